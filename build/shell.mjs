@@ -1,0 +1,43 @@
+// Everything in build/ is plain JavaScript without dependencies: it runs on Node 20, before `npm ci`.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const projectRoot = dirname(dirname(fileURLToPath(import.meta.url)));
+export const cacheRoot = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'gatehouse');
+export const isRoot = process.getuid?.() === 0;
+
+/** @param {string} message */
+export function say(message) {
+  console.error(`gatehouse: ${message}`);
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function giveUp(message) {
+  say(message);
+  process.exit(1);
+}
+
+/** @param {string} name */
+export function onPath(name) {
+  const files = process.platform === 'win32' ? [`${name}.exe`, `${name}.cmd`] : [name];
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return folders.some((folder) => files.some((file) => existsSync(join(folder, file))));
+}
+
+/**
+ * Runs a command on this terminal, and ends this process if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ */
+export function run(command, args, options = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: projectRoot, stdio: 'inherit', ...options });
+  if (error) giveUp(`could not run ${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}

@@ -1,0 +1,18 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+// Only `dependencies` (SQLite) stay outside the bundles.
+export default defineConfig({
+  main: {
+    build: { rollupOptions: { input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts' } } },
+  },
+  preload: {
+    // A sandboxed preload cannot be an ES module.
+    build: { rollupOptions: { input: 'preload/index.ts', output: { format: 'cjs' } } },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: { minify: true, assetsInlineLimit: 0, rollupOptions: { input: 'renderer/index.html' } },
+  },
+});
