@@ -1,0 +1,38 @@
+import { readlink, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+
+const MAX_LINKS = 40;
+
+export function isWithin(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+export function expandHome(path: string, home: string): string {
+  return path.replace(/^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=$|[/\\])/i, () => home);
+}
+
+/** Makes a path absolute but keeps its `..`, whose meaning depends on the links before it. */
+export function anchor(folder: string, path: string): string {
+  return isAbsolute(path) ? path : `${folder}${sep}${path}`;
+}
+
+/** Where the system would end up: links and `..` resolved, also when the last parts do not exist yet. */
+export async function realTarget(path: string, links = 0): Promise<string> {
+  try {
+    return await realpath(path);
+  } catch {
+    if (dirname(path) === path) return path;
+    if (links > MAX_LINKS) throw new Error(`${path} has too many symbolic links.`);
+    const parent = await realTarget(dirname(path), links);
+    const candidate = join(parent, basename(path));
+    const link = await readlink(candidate).catch(() => undefined);
+    return link === undefined ? candidate : realTarget(anchor(parent, link), links + 1);
+  }
+}
+
+export async function kindOfPath(path: string): Promise<'folder' | 'file' | 'other' | 'missing'> {
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats) return 'missing';
+  return stats.isDirectory() ? 'folder' : stats.isFile() ? 'file' : 'other';
+}

@@ -1,0 +1,20 @@
+import type { Result } from '../../shared/problem.ts';
+
+export interface Operation {
+  table: string;
+  method: string;
+  args: unknown[];
+}
+
+/** Operations that succeed or fail together. Its result is that of the last one. */
+export interface Job {
+  id: number;
+  operations: Operation[];
+}
+
+export type ToWorker = Job | 'close';
+
+export interface JobResult {
+  id: number;
+  result: Result<unknown>;
+}

@@ -1,0 +1,80 @@
+import { Worker } from 'node:worker_threads';
+import { messageOf, ProblemError } from '../../shared/problem.ts';
+import type { Tables } from './database.ts';
+import type { JobResult, Operation, ToWorker } from './messages.ts';
+
+type Remote<Returns extends 'promise' | 'nothing'> = {
+  [Table in keyof Tables]: {
+    [Method in keyof Tables[Table]]: Tables[Table][Method] extends (...args: infer Args) => infer Value
+      ? (...args: Args) => Returns extends 'promise' ? Promise<Value> : void
+      : never;
+  };
+};
+
+/** Collects writes that must reach the disk together. */
+export type Transaction = Remote<'nothing'>;
+
+function remote<T extends object>(handle: (operation: Operation) => unknown): T {
+  const methodsOf = (table: string): object =>
+    new Proxy(
+      {},
+      {
+        get:
+          (_, method: string) =>
+          (...args: unknown[]) =>
+            handle({ table, method, args }),
+      },
+    );
+  return new Proxy({} as T, { get: (_, table: string) => methodsOf(table) });
+}
+
+/** The database, on its own thread. Calls take effect in the order made, and resolve once on disk. */
+export class Store {
+  readonly tables = remote<Remote<'promise'>>((operation) => this.#submit([operation]));
+  readonly #worker: Worker;
+  readonly #ended: Promise<void>;
+  readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
+  #nextId = 0;
+  #unavailable?: Error;
+
+  constructor(file: string, workerScript: string | URL) {
+    this.#worker = new Worker(workerScript, { workerData: file });
+    this.#worker.on('message', (results: JobResult[]) => results.forEach((result) => this.#settle(result)));
+    this.#worker.on('error', (error) => (this.#unavailable = new Error(`The database stopped: ${messageOf(error)}`)));
+    this.#ended = new Promise((resolve) => {
+      this.#worker.once('exit', () => {
+        this.#unavailable ??= new Error('The database stopped.');
+        for (const job of this.#waiting.values()) job.reject(this.#unavailable);
+        resolve();
+      });
+    });
+  }
+
+  async commit(write: (transaction: Transaction) => void): Promise<void> {
+    const operations: Operation[] = [];
+    write(remote<Transaction>((operation) => operations.push(operation)));
+    if (operations.length > 0) await this.#submit(operations);
+  }
+
+  close(): Promise<void> {
+    if (!this.#unavailable) this.#worker.postMessage('close' satisfies ToWorker);
+    this.#unavailable ??= new Error('The database is closed.');
+    return this.#ended;
+  }
+
+  #submit(operations: Operation[]): Promise<unknown> {
+    if (this.#unavailable) return Promise.reject(this.#unavailable);
+    const id = this.#nextId++;
+    const job = Promise.withResolvers<unknown>();
+    this.#worker.postMessage({ id, operations } satisfies ToWorker);
+    this.#waiting.set(id, job);
+    return job.promise;
+  }
+
+  #settle({ id, result }: JobResult): void {
+    const job = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    if (result.ok) job?.resolve(result.value);
+    else job?.reject(new ProblemError(result.problem));
+  }
+}

@@ -1,0 +1,60 @@
+import type { Database } from 'better-sqlite3';
+import { type Item, PAGE_SIZE } from '../../../shared/transcript.ts';
+
+export interface StoredItem {
+  preview: Item;
+  /** Present when the preview is clipped. */
+  whole?: Item;
+  /** True while the item still needs its agent. Such items are closed at the next start if the app dies. */
+  unfinished: boolean;
+}
+
+export interface ItemsTable {
+  put(sessionId: string, item: StoredItem): void;
+  count(sessionId: string): number;
+  /** Previews from `from` on, or the last ones. */
+  page(sessionId: string, from?: number): Item[];
+  whole(sessionId: string, seq: number): Item | undefined;
+  unfinished(): { sessionId: string; item: Item }[];
+}
+
+const parse = (json: string): Item => JSON.parse(json) as Item;
+const WITH_BODIES = 'coalesce(whole, preview) AS json FROM items LEFT JOIN item_bodies ON item_id = id';
+
+export function itemsTable(db: Database): ItemsTable {
+  const put = db
+    .prepare<[string, number, number, string], number>(
+      `
+    INSERT INTO items (session_id, seq, unfinished, preview) VALUES (?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET unfinished = excluded.unfinished, preview = excluded.preview
+    RETURNING id`,
+    )
+    .pluck();
+  const putBody = db.prepare('INSERT OR REPLACE INTO item_bodies VALUES (?, ?)');
+  const dropBody = db.prepare('DELETE FROM item_bodies WHERE item_id = ?');
+  const last = db.prepare<[string], number | null>('SELECT max(seq) FROM items WHERE session_id = ?').pluck();
+  const page = db
+    .prepare<[string, number, number], string>(
+      'SELECT preview FROM items WHERE session_id = ? AND seq >= ? ORDER BY seq LIMIT ?',
+    )
+    .pluck();
+  const whole = db.prepare<[string, number], string>(`SELECT ${WITH_BODIES} WHERE session_id = ? AND seq = ?`).pluck();
+  const unfinished = db.prepare<[], { sessionId: string; json: string }>(
+    `SELECT session_id AS sessionId, ${WITH_BODIES} WHERE unfinished`,
+  );
+  const count = (sessionId: string): number => (last.get(sessionId) ?? -1) + 1;
+  return {
+    put(sessionId, item) {
+      const id = put.get(sessionId, item.preview.seq, Number(item.unfinished), JSON.stringify(item.preview));
+      if (item.whole) putBody.run(id, JSON.stringify(item.whole));
+      else dropBody.run(id);
+    },
+    count,
+    page: (sessionId, from = count(sessionId) - PAGE_SIZE) => page.all(sessionId, from, PAGE_SIZE).map(parse),
+    whole(sessionId, seq) {
+      const json = whole.get(sessionId, seq);
+      return json === undefined ? undefined : parse(json);
+    },
+    unfinished: () => unfinished.all().map(({ sessionId, json }) => ({ sessionId, item: parse(json) })),
+  };
+}

@@ -1,0 +1,18 @@
+import type { Database } from 'better-sqlite3';
+
+export type MemoName = 'view' | 'last-good-settings';
+
+/** Small single values that outlive a restart. Readers check their shape. */
+export interface MemosTable {
+  get(name: MemoName): unknown;
+  put(name: MemoName, value: unknown): void;
+}
+
+export function memosTable(db: Database): MemosTable {
+  const get = db.prepare<[string], string>('SELECT value FROM memos WHERE name = ?').pluck();
+  const put = db.prepare('INSERT OR REPLACE INTO memos VALUES (?, ?)');
+  return {
+    get: (name) => JSON.parse(get.get(name) ?? 'null') as unknown,
+    put: (name, value) => void put.run(name, JSON.stringify(value)),
+  };
+}

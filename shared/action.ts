@@ -1,0 +1,51 @@
+export interface FileChange {
+  path: string;
+  change: 'create' | 'modify' | 'delete';
+  /** Unified hunks, from the first `@@` on. */
+  diff: string;
+}
+
+export interface Search {
+  pattern: string;
+  glob?: string;
+  /** True when only file names are read. */
+  namesOnly: boolean;
+}
+
+/** What a tool call would do, in the same words for every agent. Paths are absolute; `args` is indented JSON. */
+export type Action =
+  | { kind: 'shell'; command: string; cwd: string; dialect?: 'powershell'; notes?: string[] }
+  | { kind: 'write'; files: FileChange[] }
+  | { kind: 'read'; paths: string[]; search?: Search }
+  | { kind: 'url'; url: string }
+  | { kind: 'mcp'; server: string; tool: string; args: string }
+  | { kind: 'other'; tool: string; args: string; bookkeeping?: boolean };
+
+export interface ToolCall {
+  /** The agent's id for the call. One call can ask more than once. */
+  id: string;
+  /** The agent's name for the tool. */
+  tool: string;
+  action: Action;
+  /** The model's own account of the call. Never a substitute for the action. */
+  description?: string;
+  /** The name of the sub-agent that made the call. */
+  subagent?: string;
+}
+
+export const RISK_LEVELS = ['low', 'medium', 'high', 'critical'] as const;
+export type RiskLevel = (typeof RISK_LEVELS)[number];
+
+export interface RiskReason {
+  level: RiskLevel;
+  text: string;
+  /** The part of a shell command that the reason is about. */
+  span?: { start: number; end: number };
+}
+
+export interface Risk {
+  level: RiskLevel;
+  reasons: RiskReason[];
+}
+
+export const isHazard = (level: RiskLevel): boolean => level === 'high' || level === 'critical';

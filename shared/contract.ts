@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import type { AgentStatus } from './agent.ts';
+import type { LaunchOutcome, LaunchRequest } from './launch.ts';
+import { MAX_PROMPT_CHARS } from './limits.ts';
+import type { Problem } from './problem.ts';
+import type { Repo } from './repo.ts';
+import type { Answer, PendingRequest } from './request.ts';
+import { MODES, type Session } from './session.ts';
+import type { SettingsState } from './settings.ts';
+import type { Item } from './transcript.ts';
+
+const id = z.string().min(1).max(200);
+const path = z.string().min(1).max(4096);
+const seq = z.int().min(0);
+const text = z.string().max(MAX_PROMPT_CHARS);
+const nothing = z.undefined();
+
+export const viewSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('home') }),
+  z.object({ kind: z.literal('settings') }),
+  z.object({ kind: z.literal('repo'), path }),
+  z.object({ kind: z.literal('session'), id }),
+]);
+export type View = z.infer<typeof viewSchema>;
+
+const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
+  target: z.discriminatedUnion('kind', [
+    z.object({
+      kind: z.literal('new'),
+      repoPath: path,
+      agentId: id.optional(),
+      model: id.optional(),
+      mode: z.enum(MODES).optional(),
+      prompt: text.optional(),
+    }),
+    z.object({ kind: z.literal('resume'), sessionId: id }),
+  ]),
+  alongside: z.array(id).optional(),
+  trust: id.optional(),
+});
+
+const answer: z.ZodType<Answer, Answer> = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'session']) }),
+  z.object({
+    kind: z.literal('reply'),
+    values: z.record(z.string(), z.union([text, z.number(), z.boolean(), z.array(text)])),
+  }),
+  z.object({ kind: z.literal('deny'), reason: text.optional() }),
+]);
+
+export interface Snapshot {
+  platform: string;
+  version: string;
+  home: string;
+  view: View;
+  repos: Repo[];
+  scanning: boolean;
+  sessions: Session[];
+  requests: PendingRequest[];
+  agents: AgentStatus[];
+  settings: SettingsState;
+  /** What went wrong before the window could be told. */
+  problems: Problem[];
+}
+
+interface Signature<Schema, Returned> {
+  input: Schema;
+  /** Carries the type alone. */
+  output?: Returned;
+}
+
+const returns = <Returned = void>() => ({
+  given: <Schema extends z.ZodType>(input: Schema): Signature<Schema, Returned> => ({ input }),
+});
+
+/** Every call that the window can make. Main checks each input against its schema. */
+export const contract = {
+  snapshot: returns<Snapshot>().given(nothing),
+  saveView: returns().given(viewSchema),
+  openLink: returns().given(z.url({ protocol: /^https?$/ })),
+  copyText: returns().given(z.string()),
+
+  chooseFolders: returns().given(nothing),
+  addFolders: returns().given(z.array(path).max(1000)),
+  removeRepo: returns().given(path),
+  refreshRepos: returns().given(z.array(path).max(1000)),
+  rescan: returns().given(nothing),
+  detectAgents: returns().given(nothing),
+
+  launch: returns<LaunchOutcome>().given(launchRequest),
+  launchDemo: returns<LaunchOutcome>().given(nothing),
+  send: returns().given(z.object({ sessionId: id, text: text.min(1) })),
+  interrupt: returns().given(id),
+  stop: returns().given(id),
+  saveDraft: returns().given(z.object({ sessionId: id, text })),
+  /** Starts `items` pushes for this session alone, and returns its last page. */
+  watch: returns<{ items: Item[]; draft: string }>().given(id),
+  unwatch: returns().given(id),
+  loadItems: returns<Item[]>().given(z.object({ sessionId: id, from: seq })),
+  loadWholeItem: returns<Item>().given(z.object({ sessionId: id, seq })),
+  /** False when the request is not waiting. */
+  answer: returns<boolean>().given(z.object({ requestId: id, answer })),
+
+  changeSetting: returns().given(z.object({ key: z.array(id).min(1).max(4), value: z.json().optional() })),
+  openSettingsFile: returns().given(nothing),
+};
+
+type Contract = typeof contract;
+export type Method = keyof Contract;
+export type Input<M extends Method> = z.output<Contract[M]['input']>;
+export type Output<M extends Method> = Contract[M] extends Signature<unknown, infer Returned> ? Returned : never;
+
+/** Everything that main tells the window unasked. */
+export type Push =
+  | { kind: 'repos'; changed: Repo[]; removed: string[]; scanning: boolean }
+  | { kind: 'session'; session: Session }
+  | { kind: 'items'; sessionId: string; items: Item[] }
+  | { kind: 'request-opened'; request: PendingRequest }
+  | { kind: 'request-closed'; id: string }
+  | { kind: 'agents'; agents: AgentStatus[] }
+  | { kind: 'settings'; settings: SettingsState }
+  | { kind: 'view'; view: View }
+  | { kind: 'problem'; problem: Problem };

@@ -1,0 +1,33 @@
+import type { Mode } from './session.ts';
+
+/** Something in a repository that an agent would run or obey as it starts, without asking. */
+export interface StartupEntry {
+  /** Relative to the repository. */
+  file: string;
+  label: string;
+  content: string;
+}
+
+export type LaunchTarget =
+  | { kind: 'new'; repoPath: string; agentId?: string; model?: string; mode?: Mode; prompt?: string }
+  | { kind: 'resume'; sessionId: string };
+
+export interface LaunchRequest {
+  target: LaunchTarget;
+  /** The running sessions that the person agreed to share the folder with. */
+  alongside?: string[];
+  /** The fingerprint of the start-up entries that the person agreed to trust. */
+  trust?: string;
+}
+
+export type LaunchOutcome =
+  | { kind: 'started'; sessionId: string }
+  | { kind: 'busy'; folder: string; sessionIds: string[] }
+  | {
+      kind: 'untrusted';
+      folder: string;
+      agentName: string;
+      fingerprint: string;
+      entries: StartupEntry[];
+      changed: boolean;
+    };

@@ -1,0 +1,31 @@
+import type { Risk, ToolCall } from './action.ts';
+import type { FieldValues, Question } from './question.ts';
+
+interface RequestBase {
+  /** Gatehouse's own id, which is also the id of the audit row. */
+  id: string;
+  sessionId: string;
+  openedAt: number;
+}
+
+export interface ApprovalRequest extends RequestBase {
+  kind: 'approval';
+  call: ToolCall;
+  risk: Risk;
+  /** Why a person is being asked. */
+  why: string;
+  /** False when only Allow once and Deny are on offer. */
+  grantable: boolean;
+}
+
+export interface QuestionRequest extends RequestBase {
+  kind: 'question';
+  question: Question;
+}
+
+export type PendingRequest = ApprovalRequest | QuestionRequest;
+
+export type Answer =
+  | { kind: 'allow'; scope: 'once' | 'session' }
+  | { kind: 'reply'; values: FieldValues }
+  | { kind: 'deny'; reason?: string };

@@ -1,0 +1,51 @@
+import type { Billing } from './agent.ts';
+import type { Problem } from './problem.ts';
+
+export const MODES = ['ask', 'guarded', 'unattended'] as const;
+export type Mode = (typeof MODES)[number];
+
+export type SessionState = 'starting' | 'working' | 'waiting' | 'idle' | 'stopping' | 'stopped' | 'failed';
+
+export const isLive = (state: SessionState): boolean => state !== 'stopped' && state !== 'failed';
+
+export interface Usage {
+  /** Includes tokens read from and written to the cache. */
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number;
+}
+
+export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    costUsd: a.costUsd + b.costUsd,
+  };
+}
+
+export interface Session {
+  id: string;
+  repoPath: string;
+  /** Where the agent works: the repository itself, or a worktree of it. */
+  folder: string;
+  agentId: string;
+  /** The model that was asked for. Absent for the agent's default. */
+  model?: string;
+  /** The model that the agent says it uses. */
+  activeModel?: string;
+  mode: Mode;
+  title?: string;
+  state: SessionState;
+  createdAt: number;
+  updatedAt: number;
+  usage: Usage;
+  billing?: Billing;
+  /** Why the session failed. */
+  problem?: Problem;
+  /** What the agent is busy with when the transcript cannot show it, such as a retry. */
+  activity?: string;
+  /** True while the agent is in its own plan mode. */
+  planning?: boolean;
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import type { Problem } from './problem.ts';
+import { MODES } from './session.ts';
+
+const environment = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
+const ruleList = z.array(z.string()).default([]);
+
+export const settingsSchema = z.object({
+  roots: z.array(z.string().trim().min(1)).default([]),
+  defaultAgent: z.string().default('claude'),
+  defaultMode: z.string().trim().toLowerCase().pipe(z.enum(MODES)).default('ask'),
+  allowUnattended: z.boolean().default(false),
+  requireGit: z.boolean().default(true),
+  maxConcurrent: z.int().min(1).default(12),
+  agents: z
+    .record(
+      z.string(),
+      z.object({ path: z.string().optional(), model: z.string().optional(), env: environment.optional() }),
+    )
+    .default({}),
+  rules: z.object({ allow: ruleList, ask: ruleList, deny: ruleList }).prefault({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+export type AgentSettings = Settings['agents'][string];
+
+export interface SettingsState {
+  file: string;
+  /** The settings in force. While the file is broken: the last good ones, made strict. */
+  values: Settings;
+  /** What is wrong with the file. */
+  problem?: Problem;
+}

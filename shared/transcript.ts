@@ -1,0 +1,70 @@
+import type { ToolCall } from './action.ts';
+import type { Decision } from './audit.ts';
+import type { Problem } from './problem.ts';
+import type { Question } from './question.ts';
+import type { Usage } from './session.ts';
+
+interface ItemBase {
+  /** The item's place in its session, from 0 without gaps. */
+  seq: number;
+  at: number;
+  /** True in a preview of a large item. The whole one is loaded on demand. */
+  clipped?: boolean;
+}
+
+export interface PromptItem extends ItemBase {
+  kind: 'prompt';
+  text: string;
+  /** `queued` until the agent takes it up; `unconfirmed` if the agent ended first. */
+  delivery: 'queued' | 'taken' | 'unconfirmed';
+}
+
+/** A long reply is several of these in a row, so that no item grows without bound. */
+export interface ReplyItem extends ItemBase {
+  kind: 'reply';
+  text: string;
+  /** The code fence or table header that `text` continues. */
+  leadIn?: string;
+  streaming: boolean;
+  subagent?: string;
+}
+
+export interface ThinkingItem extends ItemBase {
+  kind: 'thinking';
+  text: string;
+  streaming: boolean;
+  subagent?: string;
+}
+
+export type ToolStatus = 'running' | 'waiting' | 'done' | 'failed' | 'denied' | 'cancelled';
+
+export interface ToolItem extends ItemBase {
+  kind: 'tool';
+  call: ToolCall;
+  status: ToolStatus;
+  decision?: Decision;
+  output?: string;
+}
+
+export interface QuestionItem extends ItemBase {
+  kind: 'question';
+  question: Question;
+  /** Absent while it waits. Its reason holds the answer in words. */
+  decision?: Decision;
+}
+
+export interface NoticeItem extends ItemBase, Problem {
+  kind: 'notice';
+  level: 'info' | 'warning' | 'error';
+}
+
+export interface TurnItem extends ItemBase {
+  kind: 'turn';
+  outcome: 'completed' | 'interrupted' | 'failed';
+  durationMs: number;
+  usage: Usage;
+}
+
+export type Item = PromptItem | ReplyItem | ThinkingItem | ToolItem | QuestionItem | NoticeItem | TurnItem;
+
+export const PAGE_SIZE = 50;
