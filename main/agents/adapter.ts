@@ -1,0 +1,100 @@
+import type { ToolCall } from '../../shared/action.ts';
+import type { Billing, Capabilities, Detection } from '../../shared/agent.ts';
+import type { StartupEntry } from '../../shared/launch.ts';
+import type { Problem } from '../../shared/problem.ts';
+import type { FieldValues, Question } from '../../shared/question.ts';
+import type { Usage } from '../../shared/session.ts';
+import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
+import type { Log } from '../common/log.ts';
+import type { Environment } from '../common/run-program.ts';
+
+export interface ToolEnd {
+  type: 'tool-end';
+  id: string;
+  outcome: 'done' | 'failed' | 'denied' | 'cancelled';
+  output?: string;
+  /** True when the tool did its work, or tried to. */
+  ran: boolean;
+  /** True when something changed the call after the gate saw it. */
+  altered?: boolean;
+}
+
+/** What every agent says, in one vocabulary. Events may be late or repeated; `exit` is the last. */
+export type AgentEvent =
+  | { type: 'ready'; billing?: Billing }
+  /** All that the adapter needs to resume later. Nobody else reads it. */
+  | { type: 'resume-token'; token: string | undefined }
+  | { type: 'model'; name: string }
+  | { type: 'busy' }
+  | { type: 'idle' }
+  | { type: 'prompt-taken'; id: string }
+  | { type: 'text'; id: string; channel: 'reply' | 'thinking'; delta: string; subagent?: string }
+  | { type: 'text-end'; id: string }
+  | { type: 'tool-start'; call: ToolCall }
+  | ToolEnd
+  /** Use since the last such event. */
+  | { type: 'usage'; usage: Usage }
+  | { type: 'turn-end'; outcome: TurnItem['outcome'] }
+  | { type: 'notice'; level: NoticeItem['level']; problem: Problem }
+  | { type: 'activity'; text: string | undefined }
+  | { type: 'planning'; on: boolean }
+  /** `problem` is absent for a clean exit. */
+  | { type: 'exit'; problem?: Problem };
+
+export type Refusal = { allow: false; reason: string };
+export type Verdict = { allow: true } | Refusal;
+export type Reply = { allow: true; values: FieldValues } | Refusal;
+
+export interface ApprovalOptions {
+  /** Aborted when the agent stops waiting for the answer. */
+  signal: AbortSignal;
+  /** Why the agent wants a person even for a call that the gate would allow. */
+  insistence?: string;
+}
+
+/** The adapter's view of its session. Each answer is on disk before its promise resolves, and none rejects. */
+export interface AgentHost {
+  emit(event: AgentEvent): void;
+  /** Decides at once what needs no waiting. After `ask`, the adapter calls `approve`. */
+  screen(call: ToolCall): Promise<Verdict | 'ask'>;
+  approve(call: ToolCall, options: ApprovalOptions): Promise<Verdict>;
+  ask(question: Question, signal: AbortSignal): Promise<Reply>;
+}
+
+export interface Surroundings {
+  env: Environment;
+  /** The program that the settings name, instead of the one on PATH. */
+  configuredPath?: string;
+  log: Log;
+}
+
+export interface StartOptions extends Surroundings {
+  folder: string;
+  model?: string;
+  resumeToken?: string;
+}
+
+export interface Prompt {
+  id: string;
+  text: string;
+}
+
+export interface Connection {
+  /** Only after `ready`. */
+  send(prompt: Prompt): void;
+  interrupt(): void;
+  /** Ends the agent and its children. `exit` follows. */
+  stop(): void;
+}
+
+/** One kind of agent. It translates, and holds no policy. Expected failures reject with a ProblemError. */
+export interface Adapter {
+  id: string;
+  name: string;
+  capabilities: Capabilities;
+  detect(surroundings: Surroundings): Promise<Detection>;
+  /** What the agent would run from this folder as it starts, without asking. */
+  startupCode(folder: string): Promise<StartupEntry[]>;
+  /** Resolves once the agent can be stopped, which is before it is ready. */
+  start(options: StartOptions, host: AgentHost): Promise<Connection>;
+}

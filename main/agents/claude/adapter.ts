@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import { homeOf } from '../../common/user-environment.ts';
+import type { Adapter, AgentHost, Connection, StartOptions } from '../adapter.ts';
+import { locateCli } from '../locate.ts';
+import { signedOutProblem } from '../model-errors.ts';
+import { billingOf, VENDOR } from './account.ts';
+import { ControlChannel } from './channel.ts';
+import { detect } from './detect.ts';
+import { PROGRAM, spawnClaude } from './launch.ts';
+import { readProgress } from './progress.ts';
+import { HOOKS, RequestHandler } from './requests.ts';
+import { startupCode } from './startup-code.ts';
+import { StreamTranslator } from './stream.ts';
+import { initializeReply } from './wire.ts';
+
+/** Set on the process and again as settings, which outrank the `env` of every settings file. */
+const PINNED_ENV = {
+  // "Simple" mode drops all hooks, ours included.
+  CLAUDE_CODE_SIMPLE: '0',
+  CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1',
+};
+const PINNED_SETTINGS = { env: PINNED_ENV, useAutoModeDuringPlan: false };
+
+async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
+  const { folder, model, log } = options;
+  const { path, env } = await locateCli(PROGRAM, options);
+  const progress = readProgress(options.resumeToken);
+  const args = [
+    ...['--permission-prompt-tool', 'stdio', '--permission-mode', 'default', '--include-partial-messages'],
+    ...['--settings', JSON.stringify(PINNED_SETTINGS)],
+    ...(model ? [`--model=${model}`] : []),
+    ...(progress.sessionId ? [`--resume=${progress.sessionId}`] : []),
+  ];
+  const claude = await spawnClaude({ path, env: { ...env, ...PINNED_ENV } }, folder, args, log);
+  void claude.ended.then((problem) => host.emit({ type: 'exit', problem }));
+
+  const tell = (request: Parameters<ControlChannel['request']>[0]): void =>
+    void channel.request(request).catch((error) => log.warn(`Claude Code did not take "${request.subtype}"`, error));
+  const places = { cwd: folder, home: homeOf(env), config: env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), '.claude') };
+  const stream = new StreamTranslator({
+    emit: (event) => host.emit(event),
+    places,
+    progress,
+    log,
+    onStartupFailure: (problem) => claude.stop(problem),
+    onPermissionMode(mode) {
+      host.emit({ type: 'planning', on: mode === 'plan' });
+      // A hook of the user's can switch the mode. The mode on screen must stay the mode in force.
+      if (mode !== 'plan' && mode !== 'default') tell({ subtype: 'set_permission_mode', mode: 'default' });
+    },
+  });
+  const requests = new RequestHandler(host, places, stream);
+  const channel = new ControlChannel(
+    claude,
+    {
+      onMessage: (message) => stream.translate(message),
+      onRequest: (request, signal) => requests.handle(request, signal),
+    },
+    log,
+  );
+
+  claude.handshake(async () => {
+    const billing = billingOf(
+      initializeReply.parse(await channel.request({ subtype: 'initialize', hooks: HOOKS })).account,
+    );
+    if (!billing) host.emit({ type: 'notice', level: 'warning', problem: signedOutProblem(VENDOR) });
+    host.emit({ type: 'ready', billing });
+  });
+  return {
+    send: ({ id, text }) => claude.write({ type: 'user', uuid: id, message: { role: 'user', content: text } }),
+    interrupt: () => tell({ subtype: 'interrupt' }),
+    stop: () => claude.stop(),
+  };
+}
+
+export const claudeAdapter: Adapter = {
+  id: 'claude',
+  name: PROGRAM.name,
+  capabilities: { scripted: false },
+  detect,
+  startupCode,
+  start,
+};

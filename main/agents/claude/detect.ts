@@ -1,0 +1,41 @@
+import type { Detection } from '../../../shared/agent.ts';
+import { inScratchFolder } from '../../common/scratch-folder.ts';
+import type { Surroundings } from '../adapter.ts';
+import { checkVersion, locateCli } from '../locate.ts';
+import { signedOutProblem } from '../model-errors.ts';
+import { VENDOR, billingOf } from './account.ts';
+import { ControlChannel } from './channel.ts';
+import { PROGRAM, spawnClaude } from './launch.ts';
+import { initializeReply } from './wire.ts';
+
+/** The handshake names the account and the models without calling a model, a hook or an MCP server. */
+export async function detect(surroundings: Surroundings): Promise<Detection> {
+  const { log } = surroundings;
+  const cli = await locateCli(PROGRAM, surroundings);
+  const version = await checkVersion(PROGRAM, cli);
+  const { account, models } = await inScratchFolder(async (folder) => {
+    const claude = await spawnClaude(
+      cli,
+      folder,
+      ['--safe-mode', '--strict-mcp-config', '--no-session-persistence'],
+      log,
+    );
+    const channel = new ControlChannel(
+      claude,
+      { onMessage() {}, onRequest: () => Promise.reject(new Error('No session.')) },
+      log,
+    );
+    return claude.useOnce(async () => initializeReply.parse(await channel.request({ subtype: 'initialize' })));
+  });
+  const billing = billingOf(account);
+  return {
+    state: billing ? 'ready' : 'signed-out',
+    path: cli.path,
+    version,
+    billing,
+    models: models
+      .filter(({ value }) => value !== 'default')
+      .map(({ value, displayName, description }) => ({ id: value, name: displayName, description })),
+    problem: billing ? undefined : signedOutProblem(VENDOR),
+  };
+}

@@ -1,0 +1,80 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { z } from 'zod';
+import type { AgentHost, Verdict } from '../adapter.ts';
+import { elicitationQuestion } from '../mcp-form.ts';
+import { isQuestionTool, toQuestion, withAnswers } from './questions.ts';
+import type { StreamTranslator } from './stream.ts';
+import { type Places, toExactCall } from './tools.ts';
+import { agentRequest, type canUseTool, type elicitation, type hookCallback, type ToolInput } from './wire.ts';
+
+/** Sent with `initialize`. Every tool call then comes to `#hook` first, and is blocked if that fails. */
+export const HOOKS = { PreToolUse: [{ hookCallbackIds: ['gate'], onFailure: 'block' }] };
+
+const hookAnswer = (permissionDecision: string, permissionDecisionReason?: string): object => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+});
+
+const permissionAnswer = (verdict: Verdict, updatedInput: ToolInput): object =>
+  verdict.allow ? { behavior: 'allow', updatedInput } : { behavior: 'deny', message: verdict.reason };
+
+/** Answers Claude Code's requests. Hooks time out, so the hook decides at once and the waiting is in `can_use_tool`. */
+export class RequestHandler {
+  readonly #host: AgentHost;
+  readonly #places: Places;
+  readonly #stream: StreamTranslator;
+  /** What the hook saw of each call. Only the hook is told the folder that a call would run in. */
+  readonly #screened = new Map<string, { places: Places; allowed: boolean }>();
+
+  constructor(host: AgentHost, places: Places, stream: StreamTranslator) {
+    this.#host = host;
+    this.#places = places;
+    this.#stream = stream;
+  }
+
+  async handle(raw: unknown, signal: AbortSignal): Promise<object> {
+    const request = agentRequest.parse(raw);
+    if (request.subtype === 'hook_callback') return this.#hook(request);
+    return request.subtype === 'can_use_tool' ? this.#permission(request, signal) : this.#form(request, signal);
+  }
+
+  async #hook({ input: use }: z.infer<typeof hookCallback>): Promise<object> {
+    if (isQuestionTool(use.tool_name)) return hookAnswer('ask');
+    const places = { ...this.#places, cwd: use.cwd ?? this.#places.cwd };
+    const call = await toExactCall(
+      {
+        id: use.tool_use_id,
+        name: use.tool_name,
+        input: use.tool_input,
+        server: use.mcp_server?.name,
+        subagent: this.#stream.subagentName(use.agent_id),
+      },
+      places,
+    );
+    const verdict = await this.#host.screen(call);
+    this.#screened.set(call.id, { places, allowed: verdict !== 'ask' && verdict.allow });
+    if (verdict === 'ask') return hookAnswer('ask');
+    return verdict.allow ? hookAnswer('allow') : hookAnswer('deny', verdict.reason);
+  }
+
+  async #permission(request: z.infer<typeof canUseTool>, signal: AbortSignal): Promise<object> {
+    const { tool_use_id: id, tool_name: name, input } = request;
+    if (isQuestionTool(name)) {
+      const reply = await this.#host.ask(toQuestion(name, input), signal);
+      return permissionAnswer(reply, withAnswers(name, input, reply.allow ? reply.values : {}));
+    }
+    const screened = this.#screened.get(id);
+    const call = await toExactCall(
+      { id, name, input, server: request.mcp_server?.name, subagent: this.#stream.subagentName(request.agent_id) },
+      screened?.places ?? this.#places,
+    );
+    const reason = request.decision_reason ? ` ${stripVTControlCharacters(request.decision_reason)}` : '';
+    const insistence = screened?.allowed ? `Claude Code's own settings ask about this call.${reason}` : undefined;
+    return permissionAnswer(await this.#host.approve(call, { signal, insistence }), input);
+  }
+
+  async #form(request: z.infer<typeof elicitation>, signal: AbortSignal): Promise<object> {
+    const { mcp_server_name: server, message, url, requested_schema: schema } = request;
+    const reply = await this.#host.ask(elicitationQuestion({ server, message, url, schema }), signal);
+    return reply.allow ? { action: 'accept', content: url ? undefined : reply.values } : { action: 'decline' };
+  }
+}

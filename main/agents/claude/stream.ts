@@ -1,0 +1,217 @@
+import type { z } from 'zod';
+import type { Problem } from '../../../shared/problem.ts';
+import { NO_USAGE } from '../../../shared/session.ts';
+import type { Log } from '../../common/log.ts';
+import type { AgentEvent, ToolEnd } from '../adapter.ts';
+import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
+import { usageSince } from '../usage.ts';
+import { VENDOR } from './account.ts';
+import { type Progress, totalsOf } from './progress.ts';
+import { isQuestionTool } from './questions.ts';
+import { type Places, toCall } from './tools.ts';
+import * as wire from './wire.ts';
+
+const FAULTS: Record<string, ModelFault> = {
+  authentication_failed: 'signed-out',
+  rate_limit: 'rate-limit',
+  billing_error: 'billing',
+};
+
+interface Options {
+  emit: (event: AgentEvent) => void;
+  places: Places;
+  progress: Progress;
+  log: Log;
+  onPermissionMode: (mode: string) => void;
+  onStartupFailure: (problem: Problem) => void;
+}
+
+/** Turns Claude Code's output into events. */
+export class StreamTranslator {
+  readonly #options: Options;
+  readonly #emit: (event: AgentEvent) => void;
+  /** Sub-agents' names, by task id and by the id of the call that started them. */
+  readonly #subagents = new Map<string, string>();
+  readonly #backgroundCalls = new Set<string>();
+  /** The message that each conversation is streaming. Its blocks are repeated whole, and must not be shown twice. */
+  readonly #streaming = new Map<string, string>();
+  #progress: Progress;
+  #wholeBlocks = 0;
+  #errorShown = false;
+
+  constructor(options: Options) {
+    this.#options = options;
+    this.#emit = options.emit;
+    this.#progress = options.progress;
+  }
+
+  subagentName(id: string | null | undefined): string | undefined {
+    return id ? (this.#subagents.get(id) ?? 'Sub-agent') : undefined;
+  }
+
+  translate(message: { type: string }): void {
+    switch (message.type) {
+      case 'stream_event':
+        return this.#delta(wire.streamEvent.parse(message));
+      case 'assistant':
+        return this.#assistant(wire.assistantMessage.parse(message));
+      case 'user':
+        return this.#toolResults(wire.userMessage.parse(message));
+      case 'result':
+        return this.#result(wire.resultMessage.parse(message));
+      case 'system':
+        return this.#system(wire.systemMessage.parse(message));
+      case 'command_lifecycle': {
+        const { command_uuid: id, state } = wire.commandLifecycle.parse(message);
+        return state === 'started' || state === 'completed' ? this.#emit({ type: 'prompt-taken', id }) : undefined;
+      }
+      case 'conversation_reset':
+        this.#advance({ totals: NO_USAGE });
+        return this.#emit({ type: 'notice', level: 'info', problem: { message: 'The conversation was cleared.' } });
+      default:
+        return this.#options.log.debug(`Skipped a "${message.type}" event from Claude Code.`);
+    }
+  }
+
+  #delta({ event, parent_tool_use_id: parent }: z.infer<typeof wire.streamEvent>): void {
+    if (event.message) this.#streaming.set(parent ?? '', event.message.id);
+    const id = `${this.#streaming.get(parent ?? '')}:${event.index}`;
+    if (event.type === 'content_block_stop') return this.#emit({ type: 'text-end', id });
+    const delta = event.delta?.text ?? event.delta?.thinking;
+    const channel = event.delta?.text ? 'reply' : 'thinking';
+    if (delta) this.#emit({ type: 'text', id, channel, delta, subagent: this.subagentName(parent) });
+  }
+
+  #assistant({
+    message,
+    error,
+    api_error_status: status,
+    parent_tool_use_id: parent,
+  }: z.infer<typeof wire.assistantMessage>): void {
+    const subagent = this.subagentName(parent);
+    for (const block of message.content) {
+      if (block.type === 'tool_use') {
+        if (isQuestionTool(block.name)) continue;
+        this.#emit({ type: 'tool-start', call: toCall({ ...block, subagent }, this.#options.places) });
+      } else if (error && block.type === 'text') {
+        this.#errorShown = true;
+        const problem = modelProblem(VENDOR, FAULTS[error] ?? faultOfStatus(status), status, block.text);
+        this.#emit({ type: 'notice', level: 'error', problem });
+      } else if (this.#streaming.get(parent ?? '') !== message.id) {
+        const id = `whole:${this.#wholeBlocks++}`;
+        const [channel, delta] =
+          block.type === 'text' ? (['reply', block.text] as const) : (['thinking', block.thinking] as const);
+        this.#emit({ type: 'text', id, channel, delta, subagent });
+        this.#emit({ type: 'text-end', id });
+      }
+    }
+  }
+
+  #toolResults({ message, tool_result_meta: metas = [] }: z.infer<typeof wire.userMessage>): void {
+    for (const { tool_use_id: id, is_error: failed, content } of message.content) {
+      // A background sub-agent's call returns at once. Its row ends with the sub-agent.
+      if (this.#backgroundCalls.has(id) && !failed) continue;
+      const meta = metas.find((candidate) => candidate.id === id) ?? metas[0];
+      const decision = meta?.permission_decision?.decision;
+      const output =
+        typeof content === 'string' ? content : content?.map((part) => part.text ?? `[${part.type}]`).join('\n');
+      const stopped = /interrupt|cancel/.test(meta?.non_execution_kind ?? '');
+      const outcome: ToolEnd['outcome'] = !failed
+        ? 'done'
+        : stopped
+          ? 'cancelled'
+          : decision === 'reject'
+            ? 'denied'
+            : 'failed';
+      this.#emit({
+        type: 'tool-end',
+        id,
+        outcome,
+        output,
+        ran: !failed || decision === 'accept',
+        altered: meta?.input_changed,
+      });
+    }
+  }
+
+  #result(result: z.infer<typeof wire.resultMessage>): void {
+    const detail = result.errors?.join('\n') || result.result || undefined;
+    if (result.startup_failure_reason === 'resume_target_not_found') {
+      this.#emit({ type: 'resume-token', token: undefined });
+      const hint = 'Resume again to carry on here without its memory, or launch a new session.';
+      return this.#options.onStartupFailure({ message: 'Claude Code no longer has this conversation.', hint, detail });
+    }
+    const totals = totalsOf(result);
+    // A turn that never reached the model reports no totals at all.
+    if (totals.inputTokens > 0) {
+      this.#emit({ type: 'usage', usage: usageSince(this.#progress.totals, totals) });
+      this.#advance({ totals });
+    }
+    const outcome = result.terminal_reason?.startsWith('aborted')
+      ? 'interrupted'
+      : result.is_error
+        ? 'failed'
+        : 'completed';
+    if (outcome === 'failed' && !this.#errorShown) {
+      const problem = { message: 'Claude Code could not finish this turn.', hint: 'Send your message again.', detail };
+      this.#emit({ type: 'notice', level: 'error', problem });
+    }
+    this.#errorShown = false;
+    this.#emit({ type: 'turn-end', outcome });
+  }
+
+  #system(message: z.infer<typeof wire.systemMessage>): void {
+    if (message.permissionMode) this.#options.onPermissionMode(message.permissionMode);
+    switch (message.subtype) {
+      case 'init':
+        if (message.session_id && message.session_id !== this.#progress.sessionId)
+          this.#advance({ sessionId: message.session_id });
+        return message.model ? this.#emit({ type: 'model', name: message.model }) : undefined;
+      case 'session_state_changed':
+        return this.#emit({ type: message.state === 'idle' ? 'idle' : 'busy' });
+      case 'status':
+        return message.status === 'compacting'
+          ? this.#emit({ type: 'activity', text: 'Compacting the conversation' })
+          : undefined;
+      case 'compact_boundary':
+        return this.#emit({ type: 'notice', level: 'info', problem: { message: 'The conversation was compacted.' } });
+      case 'api_retry': {
+        const cause = message.error_status ? `error ${message.error_status}` : 'no connection';
+        return this.#emit({
+          type: 'activity',
+          text: `Retrying after ${cause} (${message.attempt} of ${message.max_retries})`,
+        });
+      }
+      case 'task_started':
+      case 'task_notification':
+        return this.#task(message);
+      default:
+        return this.#options.log.debug(`Skipped a "system/${message.subtype}" event from Claude Code.`);
+    }
+  }
+
+  #task({
+    subtype,
+    task_id,
+    tool_use_id: id,
+    task_type,
+    description,
+    is_backgrounded,
+    status,
+    summary,
+  }: z.infer<typeof wire.systemMessage>): void {
+    if (!id) return;
+    if (subtype === 'task_started' && task_type === 'local_agent') {
+      for (const key of [task_id ?? id, id]) this.#subagents.set(key, description ?? 'Sub-agent');
+      if (is_backgrounded) this.#backgroundCalls.add(id);
+    } else if (subtype === 'task_notification' && this.#backgroundCalls.has(id)) {
+      const outcome = status === 'completed' ? 'done' : status === 'failed' ? 'failed' : 'cancelled';
+      this.#emit({ type: 'tool-end', id, outcome, output: summary ?? undefined, ran: true });
+    }
+  }
+
+  #advance(change: Partial<Progress>): void {
+    this.#progress = { ...this.#progress, ...change };
+    this.#emit({ type: 'resume-token', token: JSON.stringify(this.#progress) });
+  }
+}

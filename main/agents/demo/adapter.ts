@@ -1,0 +1,60 @@
+import type { Billing } from '../../../shared/agent.ts';
+import { problemOf } from '../../../shared/problem.ts';
+import type { Clock } from '../../common/clock.ts';
+import { Serial } from '../../common/serial.ts';
+import type { Adapter, AgentHost, Connection } from '../adapter.ts';
+import { playTurn } from './turn.ts';
+
+export { DEMO_FILES, DEMO_PROMPT } from './script.ts';
+export const DEMO_AGENT = 'demo';
+
+const billing: Billing = { kind: 'free', label: 'No account needed' };
+
+interface Dependencies {
+  clock: Clock;
+  git: (folder: string, args: string[]) => Promise<string>;
+}
+
+function connect({ clock, git }: Dependencies, folder: string, host: AgentHost): Connection {
+  const turns = new Serial();
+  let controller = new AbortController();
+
+  async function play(id: string, signal: AbortSignal): Promise<void> {
+    host.emit({ type: 'prompt-taken', id });
+    host.emit({ type: 'busy' });
+    try {
+      await playTurn({ host, folder, clock, signal, git: (args) => git(folder, args) });
+      host.emit({ type: 'turn-end', outcome: 'completed' });
+    } catch (error) {
+      if (!signal.aborted) host.emit({ type: 'notice', level: 'error', problem: problemOf(error) });
+      host.emit({ type: 'turn-end', outcome: signal.aborted ? 'interrupted' : 'failed' });
+    }
+    host.emit({ type: 'idle' });
+  }
+
+  host.emit({ type: 'ready', billing });
+  return {
+    send({ id }) {
+      const { signal } = controller;
+      void turns.run(() => play(id, signal));
+    },
+    interrupt() {
+      controller.abort();
+      controller = new AbortController();
+    },
+    stop() {
+      controller.abort();
+      void turns.run(() => Promise.resolve(host.emit({ type: 'exit' })));
+    },
+  };
+}
+
+/** A script in place of a model, so that the gate can be tried without any CLI or account. */
+export const demoAdapter = (deps: Dependencies): Adapter => ({
+  id: DEMO_AGENT,
+  name: 'Demo agent',
+  capabilities: { scripted: true },
+  detect: () => Promise.resolve({ state: 'ready', billing, models: [] }),
+  startupCode: () => Promise.resolve([]),
+  start: ({ folder }, host) => Promise.resolve(connect(deps, folder, host)),
+});

@@ -1,0 +1,50 @@
+import type { Problem } from '../../shared/problem.ts';
+
+export type ModelFault = 'signed-out' | 'rate-limit' | 'billing' | 'other';
+
+export interface Vendor {
+  name: string;
+  /** How to sign in, as a sentence without its full stop. */
+  signIn: string;
+}
+
+export function faultOfStatus(status: number | null | undefined): ModelFault {
+  return status === 401 || status === 403
+    ? 'signed-out'
+    : status === 429
+      ? 'rate-limit'
+      : status === 402
+        ? 'billing'
+        : 'other';
+}
+
+export const signedOutProblem = ({ name, signIn }: Vendor): Problem => ({
+  message: `${name} is not signed in.`,
+  hint: `${signIn}.`,
+});
+
+/** The same words, for every agent, when its model turns a request down. */
+export function modelProblem(
+  vendor: Vendor,
+  fault: ModelFault,
+  status: number | null | undefined,
+  detail: string,
+): Problem {
+  const code = status ? ` (${status})` : '';
+  const wordings: Record<ModelFault, Problem> = {
+    'signed-out': {
+      message: `${vendor.name} is signed out, or its credentials were refused${code}.`,
+      hint: `${vendor.signIn}. Then stop this session and send your message again.`,
+    },
+    'rate-limit': {
+      message: `${vendor.name} has reached a rate or usage limit${code}.`,
+      hint: 'Wait for the limit to reset, then send your message again.',
+    },
+    billing: {
+      message: `The account behind ${vendor.name} cannot pay for this${code}.`,
+      hint: 'Check its plan or credit.',
+    },
+    other: { message: `The model behind ${vendor.name} did not answer${code}.`, hint: 'Send your message again.' },
+  };
+  return { ...wordings[fault], detail: detail || undefined };
+}

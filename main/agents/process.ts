@@ -1,0 +1,151 @@
+import { spawn } from 'cross-spawn';
+import { type ChildProcess, execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { stripVTControlCharacters } from 'node:util';
+import { MAX_LINE_BYTES } from '../../shared/limits.ts';
+import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
+import { head } from '../../shared/text.ts';
+import { withinLimit } from '../common/clock.ts';
+import type { Log } from '../common/log.ts';
+import { closePipesAfterExit, type Environment } from '../common/run-program.ts';
+import { LineReader } from './line-reader.ts';
+
+const TERMINATE_GRACE_MS = 3000;
+const HANDSHAKE_LIMIT_MS = 60_000;
+const STDERR_KEPT = 4000;
+
+export interface ProcessOptions {
+  /** The agent's name, for messages. */
+  name: string;
+  path: string;
+  args: string[];
+  env: Environment;
+  cwd: string;
+  log: Log;
+}
+
+/** A running CLI that speaks one JSON value a line. */
+export class AgentProcess {
+  /** Resolves when the process has gone, with a problem unless it ended cleanly or was told to stop. */
+  readonly ended: Promise<Problem | undefined>;
+  readonly #child: ChildProcess;
+  readonly #options: ProcessOptions;
+  #stderr = '';
+  #stopping = false;
+  #fault?: Problem;
+
+  static async start(options: ProcessOptions): Promise<AgentProcess> {
+    const { name, path, args, env, cwd } = options;
+    const child = spawn(path, args, { env, cwd, detached: process.platform !== 'win32', windowsHide: true });
+    try {
+      await once(child, 'spawn');
+    } catch (error) {
+      const hint = `Check that \`${path}\` runs in a terminal.`;
+      throw new ProblemError({ message: `${name} could not be started.`, hint, detail: messageOf(error) });
+    }
+    return new AgentProcess(child, options);
+  }
+
+  private constructor(child: ChildProcess, options: ProcessOptions) {
+    this.#child = child;
+    this.#options = options;
+    child.on('error', (error) => options.log.warn(`${options.name}: ${error.message}`));
+    child.stdin?.on('error', (error) => options.log.debug(`${options.name} takes no more input: ${error.message}`));
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
+    });
+    closePipesAfterExit(child);
+    this.ended = new Promise((resolve) => {
+      child.once('close', (code, signal) => {
+        this.#signalTree('SIGKILL');
+        resolve(this.#problemOfExit(code, signal));
+      });
+    });
+  }
+
+  /** Starts reading. A line that is not JSON, or that the listener throws on, is logged and skipped. */
+  listen(onMessage: (message: unknown) => void): void {
+    const { name, log } = this.#options;
+    const reader = new LineReader(MAX_LINE_BYTES, (line) => {
+      try {
+        onMessage(JSON.parse(line));
+      } catch (error) {
+        log.warn(`Skipped a line from ${name} (${messageOf(error)}): ${head(line, 300)}`);
+      }
+    });
+    this.#child.stdout?.on('end', () => reader.flush());
+    this.#child.stdout?.on('data', (chunk: Buffer) => {
+      if (reader.push(chunk)) return;
+      this.stop({
+        message: `${name} sent one message larger than ${MAX_LINE_BYTES / 2 ** 20} MiB, so the session was ended.`,
+        hint: 'Resume it, and ask for the output in smaller parts.',
+      });
+    });
+  }
+
+  write(message: unknown): void {
+    if (this.#child.stdin?.writable) this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Runs the opening exchange, and ends the process with a problem if that fails or takes too long. */
+  handshake(exchange: () => Promise<void>): void {
+    this.#withinHandshakeLimit(exchange).catch((error) => {
+      // A process that has gone explains itself better than the request that it left unanswered.
+      if (this.#hasExited()) return;
+      const message = `${this.#options.name} could not start a session.`;
+      const hint = `Check that \`${this.#options.path}\` works in a terminal in this folder.`;
+      this.stop(error instanceof ProblemError ? error.problem : { message, hint, detail: messageOf(error) });
+    });
+  }
+
+  /** Runs one exchange with a process that is not needed afterwards. */
+  async useOnce<T>(exchange: () => Promise<T>): Promise<T> {
+    try {
+      return await this.#withinHandshakeLimit(exchange);
+    } finally {
+      this.stop();
+      await this.ended;
+    }
+  }
+
+  /** Terminates first, because a CLI that is killed outright leaves its shells running. */
+  stop(fault?: Problem): void {
+    if (this.#stopping) return;
+    this.#stopping = true;
+    this.#fault = fault;
+    if (this.#hasExited()) return;
+    this.#signalTree('SIGTERM');
+    const timer = setTimeout(() => this.#signalTree('SIGKILL'), TERMINATE_GRACE_MS);
+    void this.ended.then(() => clearTimeout(timer));
+  }
+
+  #hasExited(): boolean {
+    return this.#child.exitCode !== null || this.#child.signalCode !== null;
+  }
+
+  #withinHandshakeLimit<T>(exchange: () => Promise<T>): Promise<T> {
+    return withinLimit(exchange(), HANDSHAKE_LIMIT_MS, `${this.#options.name} did not answer within a minute.`);
+  }
+
+  #signalTree(signal: NodeJS.Signals): void {
+    const { pid, exitCode } = this.#child;
+    if (pid === undefined) return;
+    try {
+      if (process.platform !== 'win32') process.kill(-pid, signal);
+      else if (exitCode === null)
+        execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => {});
+    } catch {
+      // The group is already empty.
+    }
+  }
+
+  #problemOfExit(code: number | null, signal: string | null): Problem | undefined {
+    if (this.#stopping) return this.#fault;
+    if (code === 0) return undefined;
+    return {
+      message: `${this.#options.name} ended unexpectedly (${signal ?? `exit code ${code}`}).`,
+      hint: 'Resume the session to carry on.',
+      detail: stripVTControlCharacters(this.#stderr).trim() || undefined,
+    };
+  }
+}

@@ -1,0 +1,94 @@
+import type { AgentStatus, Detection } from '../../shared/agent.ts';
+import { ProblemError, problemOf } from '../../shared/problem.ts';
+import type { Settings } from '../../shared/settings.ts';
+import type { Log } from '../common/log.ts';
+import type { UserEnvironment } from '../common/user-environment.ts';
+import type { Adapter, Surroundings } from './adapter.ts';
+import { CliMissing } from './locate.ts';
+
+interface Dependencies {
+  adapters: (settings: Settings) => Adapter[];
+  settings: () => Settings;
+  environment: Pick<UserEnvironment, 'get' | 'forget'>;
+  log: Log;
+  onChange: (agents: AgentStatus[]) => void;
+}
+
+/** The agents on offer, and what is known of each one's CLI. */
+export class AgentRegistry {
+  readonly #deps: Dependencies;
+  readonly #known = new Map<string, Detection>();
+  readonly #detecting = new Map<string, Promise<Detection>>();
+
+  constructor(deps: Dependencies) {
+    this.#deps = deps;
+  }
+
+  all(): AgentStatus[] {
+    return this.#adapters().map(({ id, name, capabilities }) => ({
+      id,
+      name,
+      capabilities,
+      ...(this.#known.get(id) ?? { state: 'checking', models: [] }),
+    }));
+  }
+
+  adapter(id: string): Adapter {
+    const adapters = this.#adapters();
+    const adapter = adapters.find((candidate) => candidate.id === id);
+    if (adapter) return adapter;
+    const hint = `Choose one of these in Settings: ${adapters.map((known) => known.id).join(', ')}.`;
+    throw new ProblemError({ message: `There is no agent called "${id}".`, hint });
+  }
+
+  async surroundings(id: string): Promise<Surroundings> {
+    const { environment, settings, log } = this.#deps;
+    const own = settings().agents[id];
+    return { env: { ...(await environment.get()), ...own?.env }, configuredPath: own?.path, log };
+  }
+
+  /** Looks at every CLI afresh, as a new terminal would. */
+  async detectAll(): Promise<void> {
+    if (this.#detecting.size > 0) this.#deps.environment.forget();
+    this.#known.clear();
+    this.#deps.onChange(this.all());
+    await Promise.all(this.#adapters().map((adapter) => this.#detect(adapter)));
+  }
+
+  /** Rejects with the reason when the agent's CLI cannot be run. A signed-out one may try, and says so itself. */
+  async requireRunnable(adapter: Adapter): Promise<void> {
+    const runnable = ({ state }: Detection): boolean => state === 'ready' || state === 'signed-out';
+    const earlier = this.#detecting.get(adapter.id);
+    if (earlier && runnable(await earlier)) return;
+    // It may have been installed since the last look.
+    if (earlier) this.#deps.environment.forget();
+    const detection = await this.#detect(adapter);
+    if (!runnable(detection) && detection.problem) throw new ProblemError(detection.problem);
+  }
+
+  /** Resolves once no CLI is being looked at, so that quitting leaves none running. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#detecting.values());
+  }
+
+  #adapters(): Adapter[] {
+    return this.#deps.adapters(this.#deps.settings());
+  }
+
+  async #detect(adapter: Adapter): Promise<Detection> {
+    const attempt = this.surroundings(adapter.id)
+      .then((surroundings) => adapter.detect(surroundings))
+      .catch((error): Detection => ({
+        state: error instanceof CliMissing ? 'missing' : 'unusable',
+        models: [],
+        problem: problemOf(error),
+      }));
+    this.#detecting.set(adapter.id, attempt);
+    const detection = await attempt;
+    if (this.#detecting.get(adapter.id) === attempt) {
+      this.#known.set(adapter.id, detection);
+      this.#deps.onChange(this.all());
+    }
+    return detection;
+  }
+}

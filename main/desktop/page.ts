@@ -1,0 +1,57 @@
+import { app, protocol, session } from 'electron';
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { isWithin } from '../common/paths.ts';
+
+const SCHEME = 'gatehouse';
+export const PAGE_ORIGIN = `${SCHEME}://app`;
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+const TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+};
+
+/** Must run before the app is ready. */
+export function restrictPages(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+  app.on('web-contents-created', (_, contents) => {
+    contents.on('will-frame-navigate', (event) => event.preventDefault());
+    contents.on('will-attach-webview', (event) => event.preventDefault());
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  });
+}
+
+/** Serves the built page from `folder`, and gives it no web permission and no network. */
+export function servePage(folder: string): void {
+  const { defaultSession } = session;
+  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+  defaultSession.setPermissionCheckHandler(() => false);
+  // Outside macOS the spell checker downloads dictionaries from Google.
+  if (process.platform !== 'darwin') {
+    defaultSession.setSpellCheckerEnabled(false);
+    defaultSession.setSpellCheckerLanguages([]);
+  }
+  protocol.handle(SCHEME, async (request) => {
+    const file = join(folder, new URL(request.url).pathname);
+    const type = TYPES[extname(file)];
+    const allowed = type && request.url.startsWith(`${PAGE_ORIGIN}/`) && isWithin(folder, file);
+    const body = allowed ? await readFile(file).catch(() => undefined) : undefined;
+    if (!body) return new Response(null, { status: 404 });
+    return new Response(body, {
+      headers: { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': POLICY },
+    });
+  });
+}

@@ -1,0 +1,69 @@
+import { BrowserWindow, type IpcMainInvokeEvent, Menu, nativeTheme } from 'electron';
+import { PUSH_CHANNEL } from '../../shared/bridge.ts';
+import type { Push } from '../../shared/contract.ts';
+import type { Problem } from '../../shared/problem.ts';
+import { PAGE_ORIGIN } from './page.ts';
+
+/** The app's one window. */
+export class MainWindow {
+  readonly #preload: string;
+  #window?: BrowserWindow;
+  #unseen?: Problem[] = [];
+
+  constructor(preload: string) {
+    this.#preload = preload;
+  }
+
+  get current(): BrowserWindow | undefined {
+    return this.#window?.isDestroyed() ? undefined : this.#window;
+  }
+
+  show(): void {
+    const window = this.current;
+    if (!window) return this.#create();
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  /** Problems from before the page could listen. After this call they are pushed. */
+  takeUnseenProblems(): Problem[] {
+    const problems = this.#unseen ?? [];
+    this.#unseen = undefined;
+    return problems;
+  }
+
+  push(push: Push): void {
+    if (push.kind === 'problem' && this.#unseen) this.#unseen.push(push.problem);
+    else this.current?.webContents.send(PUSH_CHANNEL, push);
+  }
+
+  /** True only for our own page in our own window. */
+  sent({ senderFrame }: IpcMainInvokeEvent): boolean {
+    return (
+      senderFrame !== null && senderFrame === this.current?.webContents.mainFrame && senderFrame.origin === PAGE_ORIGIN
+    );
+  }
+
+  #create(): void {
+    const window = (this.#window = new BrowserWindow({
+      title: 'Gatehouse',
+      width: 1240,
+      height: 820,
+      minWidth: 900,
+      minHeight: 600,
+      autoHideMenuBar: true,
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181c' : '#ffffff',
+      webPreferences: { preload: this.#preload, sandbox: true, contextIsolation: true, nodeIntegration: false },
+    }));
+    window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
+      const roles = isEditable
+        ? (['cut', 'copy', 'paste', 'selectAll'] as const)
+        : selectionText
+          ? (['copy'] as const)
+          : [];
+      if (roles.length > 0) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+    });
+    // A reload while the page loads rejects this, and is no fault.
+    window.loadURL(`${PAGE_ORIGIN}/index.html`).catch(() => undefined);
+  }
+}

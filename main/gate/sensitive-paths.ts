@@ -1,0 +1,24 @@
+// All of these ignore case, as the file systems of macOS and Windows do.
+
+const SECRET_NAME =
+  /^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars|\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token)|_netrc|id_(rsa|dsa|ecdsa|ed25519)[^.]*|.+\.(pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate|tfvars)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt|xml|csv))?|service[-_]?account.*\.json|kubeconfig|auth\.json)$/i;
+const SECRET_FOLDER =
+  /\/(\.(ssh|aws|gnupg|kube|azure|docker|password-store|secrets)|\.config\/(gh|gcloud)|keychains)(\/|$)|^\/(etc\/g?shadow|proc\/[^/]+\/environ)/i;
+const TEMPLATE = /\.(example|sample|template|dist|pub)$/i;
+const AGENT_SETTINGS =
+  /\/(\.claude\.json|\.mcp\.json|opencode\.jsonc?|managed-settings\.json|\.claude(\/(settings[^/]*|hooks(\/.*)?))?|(\.codex|\.copilot|\.gemini|\.opencode|\.config\/opencode|\.github\/(hooks|copilot))(\/.*)?)$/i;
+const RUNS_LATER =
+  /\/(\.git|\.husky|\.githooks|\.github\/workflows|\.circleci|LaunchAgents|\.config\/(autostart|systemd|fish|git))(\/|$)|\/(\.(bash|zsh)rc|\.(bash_|z)?profile|\.zshenv|\.gitconfig|\.gitlab-ci\.yml|Jenkinsfile)$/i;
+
+const slashed = (path: string): string => path.replaceAll('\\', '/');
+
+export function isSecret(path: string): boolean {
+  const name = slashed(path).split('/').at(-1) ?? '';
+  return !TEMPLATE.test(name) && (SECRET_NAME.test(name) || SECRET_FOLDER.test(slashed(path)));
+}
+
+/** Files that decide what an agent may do unasked. */
+export const isAgentSettings = (path: string): boolean => AGENT_SETTINGS.test(slashed(path));
+
+/** Start-up files, git's own files and CI: what is written there runs later, with nobody asking. */
+export const runsLater = (path: string): boolean => RUNS_LATER.test(slashed(path));

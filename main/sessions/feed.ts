@@ -1,0 +1,62 @@
+import type { Push } from '../../shared/contract.ts';
+import type { Session } from '../../shared/session.ts';
+import { type Item, PAGE_SIZE } from '../../shared/transcript.ts';
+import { type Clock, Coalescer } from '../common/clock.ts';
+import { previewOf } from './items.ts';
+
+const FRAME_MS = 16;
+
+/** Tells the window about sessions, and about the items of the one on screen: at most one batch a frame. */
+export class Feed {
+  readonly #push: (push: Push) => void;
+  readonly #frame: Coalescer;
+  readonly #sessions = new Map<string, Session>();
+  readonly #items = new Map<number, Item>();
+  #watched?: string;
+  /** The window has seen items before this one, so it must hear of every change to them. */
+  #announced = 0;
+
+  constructor(clock: Clock, push: (push: Push) => void) {
+    this.#push = push;
+    this.#frame = new Coalescer(clock, FRAME_MS, () => this.#send());
+  }
+
+  watch(sessionId: string | undefined): void {
+    this.#watched = sessionId;
+    this.#announced = Infinity;
+    this.#items.clear();
+  }
+
+  unwatch(sessionId: string): void {
+    if (this.#watched === sessionId) this.watch(undefined);
+  }
+
+  sessionChanged(session: Session): void {
+    this.#sessions.set(session.id, session);
+    this.#frame.request();
+  }
+
+  itemChanged(sessionId: string, item: Item, isNew: boolean): void {
+    if (sessionId !== this.#watched) return;
+    if (isNew) this.#announced = Math.min(this.#announced, item.seq);
+    this.#items.set(item.seq, item);
+    this.#frame.request();
+  }
+
+  flush(): void {
+    this.#frame.flush();
+  }
+
+  #send(): void {
+    for (const session of this.#sessions.values()) this.#push({ kind: 'session', session });
+    if (this.#watched && this.#items.size > 0) {
+      // Of a flood of new items, only the last page can be on screen. The window loads the rest if it needs them.
+      const all = [...this.#items.values()];
+      const items = all.filter((item, index) => item.seq < this.#announced || index >= all.length - PAGE_SIZE);
+      this.#push({ kind: 'items', sessionId: this.#watched, items: items.map(previewOf) });
+    }
+    this.#sessions.clear();
+    this.#items.clear();
+    this.#announced = Infinity;
+  }
+}

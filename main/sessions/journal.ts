@@ -1,0 +1,104 @@
+import { messageOf, type Problem } from '../../shared/problem.ts';
+import type { Session } from '../../shared/session.ts';
+import type { Item } from '../../shared/transcript.ts';
+import { type Clock, Coalescer } from '../common/clock.ts';
+import type { Store, Transaction } from '../store/store.ts';
+import type { Feed } from './feed.ts';
+import { toStored } from './items.ts';
+
+const UNFINISHED_TEXT_MS = 1000;
+
+export type NewItem<T extends Item = Item> = T extends Item ? Omit<T, 'seq' | 'at'> : never;
+
+export interface JournalServices {
+  store: Store;
+  feed: Feed;
+  clock: Clock;
+  report: (problem: Problem) => void;
+}
+
+/** A running session's record. Changes reach the window at once, and the disk in groups. */
+export class Journal {
+  readonly #services: JournalServices;
+  readonly #unsaved = new Map<number, Item>();
+  /** The newest version of each item on its way to disk, so that a failed write never brings back an older one. */
+  readonly #saving = new Map<number, Item>();
+  readonly #soon: Coalescer;
+  readonly #eventually: Coalescer;
+  #session: Session;
+  #sessionUnsaved = false;
+  #nextSeq: number;
+  #failing = false;
+
+  constructor(services: JournalServices, session: Session, itemCount: number) {
+    this.#services = services;
+    this.#session = session;
+    this.#nextSeq = itemCount;
+    this.#soon = new Coalescer(services.clock, 0, () => void this.save());
+    this.#eventually = new Coalescer(services.clock, UNFINISHED_TEXT_MS, () => void this.save());
+  }
+
+  get session(): Session {
+    return this.#session;
+  }
+
+  patch(change: Partial<Session>): void {
+    if (Object.entries(change).every(([key, value]) => this.#session[key as keyof Session] === value)) return;
+    this.#session = { ...this.#session, ...change, updatedAt: this.#services.clock.now() };
+    this.#sessionUnsaved = true;
+    this.#services.feed.sessionChanged(this.#session);
+    this.#soon.request();
+  }
+
+  append<T extends Item>(item: NewItem<T>): T {
+    return this.#changed({ ...item, seq: this.#nextSeq++, at: this.#services.clock.now() } as unknown as T, true);
+  }
+
+  replace<T extends Item>(item: T): T {
+    return this.#changed(item, false);
+  }
+
+  /** Stores every change so far, together with `write`. What fails is kept for the next attempt. */
+  async commit(write?: (transaction: Transaction) => void): Promise<void> {
+    const [items, session, sessionUnsaved] = [[...this.#unsaved.values()], this.#session, this.#sessionUnsaved];
+    this.#unsaved.clear();
+    this.#sessionUnsaved = false;
+    this.#soon.cancel();
+    this.#eventually.cancel();
+    for (const item of items) this.#saving.set(item.seq, item);
+    try {
+      await this.#services.store.commit((tx) => {
+        if (sessionUnsaved) tx.sessions.put(session);
+        for (const item of items) tx.items.put(session.id, toStored(item));
+        write?.(tx);
+      });
+    } catch (error) {
+      this.#sessionUnsaved ||= sessionUnsaved;
+      for (const item of items)
+        if (this.#saving.get(item.seq) === item && !this.#unsaved.has(item.seq)) this.#unsaved.set(item.seq, item);
+      throw error;
+    } finally {
+      for (const item of items) if (this.#saving.get(item.seq) === item) this.#saving.delete(item.seq);
+    }
+  }
+
+  /** Like `commit`, but a failure is reported to the person and not to the caller. */
+  async save(write?: (transaction: Transaction) => void): Promise<void> {
+    try {
+      await this.commit(write);
+      this.#failing = false;
+    } catch (error) {
+      const hint = 'Check that the disk has room. No tool call is allowed until it can be recorded.';
+      if (!this.#failing)
+        this.#services.report({ message: 'The session could not be saved.', hint, detail: messageOf(error) });
+      this.#failing = true;
+    }
+  }
+
+  #changed<T extends Item>(item: T, isNew: boolean): T {
+    this.#unsaved.set(item.seq, item);
+    this.#services.feed.itemChanged(this.#session.id, item, isNew);
+    ('streaming' in item && item.streaming ? this.#eventually : this.#soon).request();
+    return item;
+  }
+}
