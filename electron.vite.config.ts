@@ -13,6 +13,6 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react()],
-    build: { minify: true, assetsInlineLimit: 0, rollupOptions: { input: 'renderer/index.html' } },
+    build: { minify: true, chunkSizeWarningLimit: 1000, assetsInlineLimit: 0, rollupOptions: { input: 'renderer/index.html' } },
   },
 });

@@ -19,7 +19,7 @@ export type Action =
   | { kind: 'read'; paths: string[]; search?: Search }
   | { kind: 'url'; url: string }
   | { kind: 'mcp'; server: string; tool: string; args: string }
-  | { kind: 'other'; tool: string; args: string; bookkeeping?: boolean };
+  | { kind: 'other'; tool: string; args: string; bookkeeping?: boolean; delegates?: boolean };
 
 export interface ToolCall {
   /** The agent's id for the call. One call can ask more than once. */

@@ -69,9 +69,11 @@ interface Signature<Schema, Returned> {
   output?: Returned;
 }
 
-const returns = <Returned = void>() => ({
-  given: <Schema extends z.ZodType>(input: Schema): Signature<Schema, Returned> => ({ input }),
-});
+interface Returning<Returned> {
+  given<Schema extends z.ZodType>(input: Schema): Signature<Schema, Returned>;
+}
+
+const returns = <Returned = void>(): Returning<Returned> => ({ given: (input) => ({ input }) });
 
 /** Every call that the window can make. Main checks each input against its schema. */
 export const contract = {

@@ -129,7 +129,13 @@ function toAction(use: ToolUse, places: Places, present: string | undefined): Ac
   }
   // A sub-agent with its own worktree or permission mode is more than bookkeeping.
   const bookkeeping = BOOKKEEPING.has(name) && input.isolation === undefined && input.mode === undefined;
-  return { kind: 'other', tool: name, args: argsOf(input), bookkeeping };
+  return {
+    kind: 'other',
+    tool: name,
+    args: argsOf(input),
+    bookkeeping,
+    delegates: name === 'Agent' || name === 'Task',
+  };
 }
 
 /** The call as its arguments alone describe it. `present` is the text of the file that it would change. */

@@ -1,0 +1,47 @@
+import './app.css';
+import type { ReactNode } from 'react';
+import { DropTarget } from './home/DropTarget.tsx';
+import { Home } from './home/Home.tsx';
+import { LaunchDialog } from './launch/LaunchDialog.tsx';
+import { RepoPage } from './repo/RepoPage.tsx';
+import { SessionPage } from './session/SessionPage.tsx';
+import { SettingsPage } from './settings/SettingsPage.tsx';
+import { Sidebar } from './sidebar/Sidebar.tsx';
+import { act } from './state/api.ts';
+import { useApp } from './state/app.ts';
+import { Button } from './ui/Button.tsx';
+import { Fallible } from './ui/Fallible.tsx';
+import { Note } from './ui/Note.tsx';
+import { Toasts } from './ui/Toasts.tsx';
+
+function Page(): ReactNode {
+  const view = useApp((app) => app.view);
+  const repo = useApp((app) => (view.kind === 'repo' ? app.repos.get(view.path) : undefined));
+  const session = useApp((app) => (view.kind === 'session' ? app.sessions.get(view.id) : undefined));
+  if (session) return <SessionPage key={session.id} session={session} />;
+  if (repo) return <RepoPage repo={repo} />;
+  return view.kind === 'settings' ? <SettingsPage /> : <Home />;
+}
+
+export function App(): ReactNode {
+  const settingsProblem = useApp((app) => app.settings.problem);
+  const view = useApp((app) => app.view);
+  return (
+    <div className="app">
+      <Sidebar />
+      <main>
+        {settingsProblem && (
+          <Note level="error" problem={settingsProblem} banner>
+            <Button onClick={() => act('openSettingsFile')}>Open the file</Button>
+          </Note>
+        )}
+        <Fallible key={JSON.stringify(view)}>
+          <Page />
+        </Fallible>
+      </main>
+      <LaunchDialog />
+      <DropTarget />
+      <Toasts />
+    </div>
+  );
+}

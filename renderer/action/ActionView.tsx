@@ -1,0 +1,95 @@
+import './action.css';
+import type { ReactNode } from 'react';
+import type { Action } from '../../shared/action.ts';
+import { plural } from '../../shared/text.ts';
+import { Highlighted, type Span } from '../ui/Highlighted.tsx';
+import { PlainText } from '../ui/PlainText.tsx';
+import { Visible } from '../ui/Visible.tsx';
+import { Diff } from './Diff.tsx';
+
+const LONGEST_IN_ONE_PIECE = 15_000;
+
+interface CodeProps {
+  code: string;
+  language?: string;
+  heading?: string;
+  marks?: Span[];
+  limit?: number;
+}
+
+export function CodePanel({ code, language, heading, marks, limit }: CodeProps): ReactNode {
+  const lines = code.trimEnd().split('\n');
+  const shown = limit === undefined ? code : lines.slice(0, limit).join('\n');
+  // A long run of blank lines could otherwise hide what comes after it.
+  const length = lines.length > 3 && limit === undefined ? plural(lines.length, 'line') : undefined;
+  return (
+    <div className="panel">
+      {(heading ?? length) && (
+        <div className="panel-heading">
+          <span className="grow">
+            <Visible text={heading ?? ''} />
+          </span>
+          <span>{length}</span>
+        </div>
+      )}
+      <div className="panel-code">
+        {shown.length > LONGEST_IN_ONE_PIECE ? (
+          <PlainText text={shown} label="Full text" exact />
+        ) : (
+          <Highlighted code={shown} language={language} marks={marks} exact />
+        )}
+      </div>
+    </div>
+  );
+}
+
+interface Props {
+  action: Action;
+  folder: string;
+  marks?: Span[];
+  /** The most lines to draw of each part. Without it, all of the action is shown. */
+  limit?: number;
+  /** For a row that names the action already. */
+  bare?: boolean;
+}
+
+export function ActionView({ action, folder, marks, limit, bare }: Props): ReactNode {
+  switch (action.kind) {
+    case 'shell': {
+      const heading = [...(action.cwd === folder ? [] : [`In ${action.cwd}`]), ...(action.notes ?? [])].join(' · ');
+      return (
+        <CodePanel
+          code={action.command}
+          language={action.dialect ?? 'bash'}
+          heading={heading || undefined}
+          marks={marks}
+          limit={limit}
+        />
+      );
+    }
+    case 'write':
+      return action.files.map((file, index) => (
+        <Diff key={index} file={file} folder={folder} limit={limit} bare={bare && action.files.length === 1} />
+      ));
+    case 'read': {
+      const { search, paths } = action;
+      const heading =
+        search &&
+        `${search.namesOnly ? 'File names matching' : 'Lines matching'} ${search.pattern}${search.glob ? ` in ${search.glob}` : ''}, under`;
+      return <CodePanel code={paths.join('\n')} heading={heading} limit={limit} />;
+    }
+    case 'url':
+      return <CodePanel code={action.url} heading={URL.parse(action.url)?.host} limit={limit} />;
+    case 'mcp':
+      return (
+        <CodePanel
+          code={action.args}
+          language="json"
+          heading={bare ? undefined : `${action.server} · ${action.tool}`}
+          limit={limit}
+        />
+      );
+    case 'other':
+      return <CodePanel code={action.args} language="json" heading={bare ? undefined : action.tool} limit={limit} />;
+  }
+}

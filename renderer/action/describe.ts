@@ -1,0 +1,63 @@
+import { Blocks, Bot, FilePen, FileText, Globe, type LucideIcon, Search, SquareTerminal, Wrench } from 'lucide-react';
+import type { ToolCall } from '../../shared/action.ts';
+import { firstLine, plural } from '../../shared/text.ts';
+import { fromFolder } from '../ui/format.ts';
+
+export interface Description {
+  icon: LucideIcon;
+  /** One word, for a row. */
+  verb: string;
+  subject: string;
+  /** Completes "The agent wants to…". */
+  wish: string;
+}
+
+const VERBS = { create: 'Create', modify: 'Edit', delete: 'Delete' };
+const SUBJECT_LENGTH = 200;
+
+export function describeCall({ action, description }: ToolCall, folder: string): Description {
+  const list = (paths: string[]): string =>
+    firstLine(paths.map((path) => fromFolder(path, folder)).join(', '), SUBJECT_LENGTH);
+  switch (action.kind) {
+    case 'shell': {
+      const more = action.command.trim().includes('\n') ? ' …' : '';
+      return {
+        icon: SquareTerminal,
+        verb: 'Run',
+        subject: firstLine(action.command, SUBJECT_LENGTH) + more,
+        wish: 'run a command',
+      };
+    }
+    case 'write': {
+      const only = action.files.length === 1 ? action.files[0] : undefined;
+      const verb = VERBS[only?.change ?? 'modify'];
+      const wish = only ? `${verb.toLowerCase()} a file` : `change ${plural(action.files.length, 'file')}`;
+      return { icon: FilePen, verb, subject: list(action.files.map((file) => file.path)), wish };
+    }
+    case 'read':
+      return action.search
+        ? {
+            icon: Search,
+            verb: 'Search',
+            subject: firstLine(action.search.pattern, SUBJECT_LENGTH),
+            wish: 'search files',
+          }
+        : { icon: FileText, verb: 'Read', subject: list(action.paths), wish: 'read a file' };
+    case 'url':
+      return {
+        icon: Globe,
+        verb: 'Fetch',
+        subject: firstLine(action.url, SUBJECT_LENGTH),
+        wish: 'fetch a web address',
+      };
+    case 'mcp':
+      return { icon: Blocks, verb: 'MCP', subject: `${action.server} · ${action.tool}`, wish: 'use an MCP tool' };
+    case 'other':
+      return {
+        icon: action.delegates ? Bot : Wrench,
+        verb: action.delegates ? 'Sub-agent' : action.tool,
+        subject: firstLine(description ?? '', SUBJECT_LENGTH),
+        wish: 'use a tool',
+      };
+  }
+}

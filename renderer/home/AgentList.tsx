@@ -1,0 +1,63 @@
+import { CircleAlert, CircleCheck, CircleDashed, LoaderCircle, RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { AgentStatus } from '../../shared/agent.ts';
+import { act } from '../state/api.ts';
+import { useApp } from '../state/app.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { fromHome } from '../ui/format.ts';
+import { Hint } from '../ui/Note.tsx';
+
+const STATES = {
+  checking: { tone: 'neutral', icon: LoaderCircle, children: 'Checking' },
+  ready: { tone: 'good', icon: CircleCheck, children: 'Ready' },
+  'signed-out': { tone: 'warning', icon: CircleAlert, children: 'Not signed in' },
+  unusable: { tone: 'danger', icon: CircleAlert, children: 'Cannot run' },
+  missing: { tone: 'neutral', icon: CircleDashed, children: 'Not found' },
+} as const;
+
+function AgentLine({ agent: { name, version, state, billing, path, problem } }: { agent: AgentStatus }): ReactNode {
+  const home = useApp((app) => app.home);
+  return (
+    <div className="card-row agent">
+      <div className="grow">
+        <strong>{name}</strong> <span className="muted">{version}</span>
+        <small>
+          {problem ? (
+            <>
+              {state === 'unusable' && `${problem.message} `}
+              <Hint text={problem.hint ?? ''} /> {problem.detail}
+            </>
+          ) : (
+            [billing?.label, path && fromHome(path, home)].filter(Boolean).join(' · ') ||
+            'Looking for it as your terminal would…'
+          )}
+        </small>
+      </div>
+      <Badge {...STATES[state]} />
+    </div>
+  );
+}
+
+/** Which CLIs were found, and what to do about the others. `children` adds rows under an agent. */
+export function AgentList({ children }: { children?: (agent: AgentStatus) => ReactNode }): ReactNode {
+  const agents = useApp((app) => app.agents).filter((agent) => !agent.capabilities.scripted);
+  return (
+    <section aria-label="Agents">
+      <div className="section-heading">
+        <h2 className="grow">Agents</h2>
+        <Button look="quiet" icon={RefreshCw} onClick={() => act('detectAgents')}>
+          Check again
+        </Button>
+      </div>
+      <div className="card">
+        {agents.map((agent) => (
+          <div key={agent.id} role="group" aria-label={agent.name}>
+            <AgentLine agent={agent} />
+            {children?.(agent)}
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}

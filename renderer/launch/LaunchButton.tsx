@@ -1,0 +1,78 @@
+import { ChevronDown, LoaderCircle, Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Repo } from '../../shared/repo.ts';
+import { act } from '../state/api.ts';
+import { useApp } from '../state/app.ts';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuGroup, MenuItem } from '../ui/Menu.tsx';
+import { launch, useLaunching } from './launch.ts';
+
+const UNAVAILABLE = {
+  missing: 'Not installed',
+  unusable: 'Needs attention',
+  'signed-out': 'Not signed in',
+  checking: undefined,
+  ready: undefined,
+};
+
+function Options({ repo }: { repo: Repo }): ReactNode {
+  const agents = useApp((app) => app.agents);
+  const repoPath = repo.path;
+  return (
+    <>
+      {agents
+        .filter((agent) => !agent.capabilities.scripted)
+        .map(({ id: agentId, name, models, state }) => (
+          <MenuGroup key={agentId} label={name}>
+            <MenuItem detail={UNAVAILABLE[state]} onSelect={() => launch({ repoPath, agentId })}>
+              Default model
+            </MenuItem>
+            {models.map((model) => (
+              <MenuItem
+                key={model.id}
+                detail={model.description}
+                onSelect={() => launch({ repoPath, agentId, model: model.id })}
+              >
+                {model.name}
+              </MenuItem>
+            ))}
+          </MenuGroup>
+        ))}
+      {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
+        <MenuGroup>
+          <MenuItem onSelect={() => act('removeRepo', repoPath)}>Remove from the list</MenuItem>
+        </MenuGroup>
+      )}
+    </>
+  );
+}
+
+/** Launches with the defaults; the menu beside it offers the rest. The sidebar's is the small one. */
+export function LaunchButton({ repo, small }: { repo: Repo; small?: boolean }): ReactNode {
+  const underway = useLaunching((launching) => launching.underway.includes(repo.path));
+  const look = small ? 'quiet' : 'primary';
+  return (
+    <span className="split-button">
+      <Button
+        look={look}
+        icon={underway ? LoaderCircle : Play}
+        className={underway ? 'underway' : undefined}
+        aria-label={small ? `Launch ${repo.name}` : undefined}
+        onClick={({ detail }) => detail < 2 && launch({ repoPath: repo.path })}
+      >
+        {small ? undefined : 'New session'}
+      </Button>
+      <Menu
+        trigger={
+          <Button
+            look={look}
+            icon={ChevronDown}
+            aria-label={small ? `Options for ${repo.name}` : 'Choose an agent and model'}
+          />
+        }
+      >
+        <Options repo={repo} />
+      </Menu>
+    </span>
+  );
+}

@@ -1,0 +1,9 @@
+import './ui/tokens.css';
+import './ui/base.css';
+import './ui/controls.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './App.tsx';
+import { connect } from './state/connect.ts';
+
+const root = document.getElementById('root');
+if (root) void connect().then(() => createRoot(root).render(<App />));

@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { Problem } from '../../shared/problem.ts';
+import type { Repo } from '../../shared/repo.ts';
+import type { Session } from '../../shared/session.ts';
+import { LaunchButton } from '../launch/LaunchButton.tsx';
+import { StateMark, titleOf } from '../session/StateMark.tsx';
+import { go, useAgentName, useApp } from '../state/app.ts';
+import { formatWhen, fromHome } from '../ui/format.ts';
+import { Note } from '../ui/Note.tsx';
+import { Rows } from '../ui/Rows.tsx';
+import { RepoStatusLine } from './RepoStatusLine.tsx';
+
+function problemWith({ status }: Repo): Problem | undefined {
+  if (status?.kind === 'missing')
+    return { message: 'This folder is not there any more.', hint: 'If it was moved, add it again from its new place.' };
+  return status?.kind === 'unreadable'
+    ? {
+        message: 'git cannot read this repository.',
+        hint: 'Run `git status` there to see why.',
+        detail: status.message,
+      }
+    : undefined;
+}
+
+function SessionLine({ session }: { session: Session }): ReactNode {
+  return (
+    <button type="button" className="card-row" onClick={() => go({ kind: 'session', id: session.id })}>
+      <StateMark state={session.state} />
+      <span className="grow truncate">{titleOf(session)}</span>
+      <small>{useAgentName(session.agentId)}</small>
+      <small>{formatWhen(session.updatedAt)}</small>
+    </button>
+  );
+}
+
+export function RepoPage({ repo }: { repo: Repo }): ReactNode {
+  const home = useApp((app) => app.home);
+  const sessions = useApp(
+    useShallow((app) => [...app.sessions.values()].filter((session) => session.repoPath === repo.path).reverse()),
+  );
+  const problem = problemWith(repo);
+  return (
+    <>
+      <header className="page-header">
+        <div className="grow">
+          <h1>{repo.name}</h1>
+          <p className="facts">
+            <span>{fromHome(repo.path, home)}</span>
+            <RepoStatusLine repo={repo} />
+          </p>
+        </div>
+        <LaunchButton repo={repo} />
+      </header>
+      <div className="page">
+        <div className="page-column">
+          {problem && <Note level="warning" problem={problem} />}
+          <section>
+            <h2>Sessions</h2>
+            <div className="card">
+              {sessions.length === 0 && (
+                <p className="card-row muted">None yet. Choose New session to put an agent to work here.</p>
+              )}
+              <Rows rows={sessions} label="Sessions">
+                {(session) => <SessionLine session={session} />}
+              </Rows>
+            </div>
+          </section>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { GitBranch, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import type { Repo } from '../../shared/repo.ts';
+import { act } from '../state/api.ts';
+
+const due = new Set<string>();
+
+function refreshSoon(path: string): void {
+  if (due.size === 0) {
+    setTimeout(() => {
+      act('refreshRepos', [...due]);
+      due.clear();
+    }, 30);
+  }
+  due.add(path);
+}
+
+/** Branch and changes. Git is asked only about repositories that are on screen. */
+export function RepoStatusLine({ repo: { path, status } }: { repo: Repo }): ReactNode {
+  useEffect(() => {
+    const refresh = (): void => refreshSoon(path);
+    refresh();
+    window.addEventListener('focus', refresh);
+    return () => {
+      window.removeEventListener('focus', refresh);
+    };
+  }, [path]);
+
+  if (!status) return <span className="repo-status">…</span>;
+  if (status.kind === 'plain') return <span className="repo-status">Not a git repository</span>;
+  if (status.kind !== 'git') {
+    return (
+      <span className="repo-status trouble">
+        <TriangleAlert aria-hidden />
+        {status.kind === 'missing' ? 'Folder not found' : 'git cannot read it'}
+      </span>
+    );
+  }
+  return (
+    <span className="repo-status">
+      <GitBranch aria-hidden />
+      <span className="truncate">{status.branch}</span>
+      {status.changedFiles > 0 && (
+        <span className="changed">{status.changedFiles.toLocaleString('en-US')} changed</span>
+      )}
+    </span>
+  );
+}

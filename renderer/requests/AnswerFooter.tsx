@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import type { Answer } from '../../shared/request.ts';
+import { Button } from '../ui/Button.tsx';
+import { MOD } from '../ui/format.ts';
+import { editAnswer, useAttention } from './attention.ts';
+
+export interface Answering {
+  /** False while input is ignored. */
+  armed: boolean;
+  answer: (answer: Answer) => void;
+}
+
+interface Props extends Answering {
+  requestId: string;
+  refusal: string;
+  /** The placeholder of the reason field. Without it there is no such field. */
+  reasonPrompt?: string;
+  /** The buttons that agree. */
+  children: ReactNode;
+}
+
+export function AnswerFooter({ requestId, refusal, reasonPrompt, armed, answer, children }: Props): ReactNode {
+  const reason = useAttention(({ drafts }) => drafts[requestId]?.reason) ?? '';
+  const refuse = (): void => answer({ kind: 'deny', reason });
+  return (
+    <footer>
+      {reasonPrompt && (
+        <input
+          className="field reason"
+          aria-label="Reason"
+          placeholder={reasonPrompt}
+          value={reason}
+          onChange={({ target }) => editAnswer(requestId, { reason: target.value })}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.nativeEvent.isComposing || reason.trim() === '') return;
+            // Here Enter, with any modifier, sends the reason: nobody writes one in order to allow.
+            event.stopPropagation();
+            refuse();
+          }}
+        />
+      )}
+      <Button look="danger" keys={`${MOD} D`} data-shortcut="d" aria-disabled={!armed} onClick={refuse}>
+        {refusal}
+      </Button>
+      <span className="grow" />
+      {children}
+    </footer>
+  );
+}

@@ -1,0 +1,68 @@
+import { type ReactNode, useState } from 'react';
+import { faultOfField, type Field, type FieldValues, valueOf } from '../../shared/question.ts';
+import type { QuestionRequest } from '../../shared/request.ts';
+import { CodePanel } from '../action/ActionView.tsx';
+import { Button } from '../ui/Button.tsx';
+import { MOD } from '../ui/format.ts';
+import { Link } from '../ui/Link.tsx';
+import { LongMarkdown } from '../ui/LongMarkdown.tsx';
+import { AnswerFooter, type Answering } from './AnswerFooter.tsx';
+import { editAnswer, useAttention } from './attention.ts';
+import { FieldInput } from './FieldInput.tsx';
+
+const WORDS = {
+  plan: { agree: 'Approve plan', refusal: 'Deny', reasonPrompt: 'What should change (optional)' },
+  form: { agree: 'Answer', refusal: 'Decline' },
+  link: { agree: 'Done', refusal: 'Decline' },
+};
+
+const initialValues = (fields: Field[]): FieldValues =>
+  Object.fromEntries(fields.flatMap(({ id, initial }) => (initial === undefined ? [] : [[id, initial]])));
+
+export function QuestionBody({
+  request: { id, question },
+  armed,
+  answer,
+}: Answering & { request: QuestionRequest }): ReactNode {
+  const fields = question.kind === 'form' ? question.fields : [];
+  const values = useAttention(({ drafts }) => drafts[id]?.values) ?? initialValues(fields);
+  const [tried, setTried] = useState(false);
+  const { agree, ...refusing } = WORDS[question.kind];
+
+  function submit(): void {
+    if (fields.some((field) => faultOfField(field, values))) setTried(armed);
+    else answer({ kind: 'reply', values });
+  }
+
+  return (
+    <>
+      <div className="dialog-body" tabIndex={0} role="group" aria-label="The question">
+        {question.kind === 'plan' ? (
+          <LongMarkdown text={question.plan || 'The agent wrote no plan, and asks to leave plan mode.'} />
+        ) : (
+          question.message && <p className="message">{question.message}</p>
+        )}
+        {question.kind === 'link' && (
+          <>
+            <CodePanel code={question.url} />
+            <Link href={question.url}>Open this address in your browser, then come back.</Link>
+          </>
+        )}
+        {fields.map((field) => (
+          <FieldInput
+            key={field.id}
+            field={field}
+            value={valueOf(field, values)}
+            fault={tried ? faultOfField(field, values) : undefined}
+            onChange={(value) => editAnswer(id, { values: { ...values, [field.id]: value } })}
+          />
+        ))}
+      </div>
+      <AnswerFooter requestId={id} {...refusing} armed={armed} answer={answer}>
+        <Button look="primary" keys={`${MOD} ↵`} data-shortcut="enter" aria-disabled={!armed} onClick={submit}>
+          {agree}
+        </Button>
+      </AnswerFooter>
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import { ChevronLeft, ChevronRight, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { Answer, PendingRequest } from '../../shared/request.ts';
+import type { Session } from '../../shared/session.ts';
+import { COMPOSER_ID } from '../session/Composer.tsx';
+import { editDraft } from '../session/drafts.ts';
+import { act } from '../state/api.ts';
+import { useAgentName, useApp } from '../state/app.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { baseName, fromHome, hasMod } from '../ui/format.ts';
+import { Visible } from '../ui/Visible.tsx';
+import { Approval } from './Approval.tsx';
+import { postpone, review } from './attention.ts';
+import { QuestionBody } from './QuestionBody.tsx';
+import { headingOf } from './summary.ts';
+import { useArmed } from './useArmed.ts';
+
+interface Props {
+  request: PendingRequest;
+  /** All of the session's requests, this one included. */
+  siblings: PendingRequest[];
+  session: Session;
+}
+
+/** Presses the button that declares this key in `data-shortcut`. */
+function pressShortcut(event: KeyboardEvent<HTMLDialogElement>): void {
+  const name = `${event.shiftKey ? 'shift+' : ''}${event.key.toLowerCase()}`;
+  const button = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-shortcut]')].find(
+    ({ dataset }) => dataset.shortcut === name,
+  );
+  if (!button) return;
+  event.preventDefault();
+  if (!event.repeat) button.click();
+}
+
+export function RequestDialog({ request, siblings, session }: Props): ReactNode {
+  const armed = useArmed(request.id);
+  const [interruptedTyping] = useState(() => (document.activeElement?.id === COMPOSER_ID ? request.id : undefined));
+  const { kind, title } = headingOf(request, useAgentName(session.agentId));
+  const home = useApp((app) => app.home);
+  const elsewhere = useApp((app) => app.requests.length) - siblings.length;
+  const place = siblings.indexOf(request);
+  const [previous, next] = [siblings[place - 1], siblings[place + 1]];
+  const later = (): void => postpone(session.id, 'later');
+  const answer = (given: Answer): void => void (armed && act('answer', { requestId: request.id, answer: given }));
+
+  function onKeyDown(event: KeyboardEvent<HTMLDialogElement>): void {
+    if (hasMod(event)) return pressShortcut(event);
+    if (armed || event.target !== event.currentTarget || event.key.length > 1) return;
+    event.preventDefault();
+    // The person had just begun a message: give them back the composer and the letter.
+    if (interruptedTyping !== request.id || event.key === ' ') return;
+    flushSync(() => postpone(session.id, 'held'));
+    editDraft(session.id, (draft) => draft + event.key);
+  }
+
+  return (
+    <Dialog
+      label={`${kind}: ${title}`}
+      className="request-dialog"
+      contentKey={request.id}
+      onDismiss={later}
+      onKeyDown={onKeyDown}
+    >
+      <header>
+        <div className="grow">
+          <h2>
+            <Visible text={title} />
+          </h2>
+          <p className="facts">
+            <span>{baseName(session.repoPath)}</span>
+            <span>
+              <Visible text={fromHome(session.folder, home)} />
+            </span>
+            {request.kind === 'approval' && request.call.subagent && <span>Sub-agent: {request.call.subagent}</span>}
+          </p>
+        </div>
+        {elsewhere > 0 && <small>{elsewhere} more in other sessions</small>}
+        {siblings.length > 1 && (
+          <div className="pager">
+            <Button
+              look="quiet"
+              icon={ChevronLeft}
+              aria-label="Previous request"
+              disabled={!previous}
+              onClick={() => previous && review(previous)}
+            />
+            {place + 1} of {siblings.length}
+            <Button
+              look="quiet"
+              icon={ChevronRight}
+              aria-label="Next request"
+              disabled={!next}
+              onClick={() => next && review(next)}
+            />
+          </div>
+        )}
+        <Button look="quiet" icon={X} aria-label="Later" title="Later (Esc)" onClick={later} />
+      </header>
+      {request.kind === 'approval' ? (
+        <Approval key={request.id} request={request} folder={session.folder} armed={armed} answer={answer} />
+      ) : (
+        <QuestionBody key={request.id} request={request} armed={armed} answer={answer} />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,27 @@
+import { Circle, CircleAlert, CircleCheck, Hand, LoaderCircle, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Mode, Session, SessionState } from '../../shared/session.ts';
+
+const STATES: Record<SessionState, { icon: LucideIcon; words: string }> = {
+  starting: { icon: LoaderCircle, words: 'Starting' },
+  working: { icon: LoaderCircle, words: 'Working' },
+  waiting: { icon: Hand, words: 'Waiting for you' },
+  idle: { icon: CircleCheck, words: 'Idle' },
+  stopping: { icon: LoaderCircle, words: 'Stopping' },
+  stopped: { icon: Circle, words: 'Stopped' },
+  failed: { icon: CircleAlert, words: 'Failed' },
+};
+
+export const MODE_NAMES: Record<Mode, string> = { ask: 'Ask', guarded: 'Guarded', unattended: 'Unattended' };
+
+export const titleOf = (session: Session): string => session.title ?? 'New session';
+
+export function StateMark({ state, worded }: { state: SessionState; worded?: boolean }): ReactNode {
+  const { icon: Icon, words } = STATES[state];
+  return (
+    <span className={`state ${state}`} title={worded ? undefined : words}>
+      <Icon aria-hidden className={Icon === LoaderCircle ? 'spin' : undefined} />
+      <span className={worded ? undefined : 'screen-reader'}>{words}</span>
+    </span>
+  );
+}

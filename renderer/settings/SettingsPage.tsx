@@ -1,0 +1,125 @@
+import './settings.css';
+import { FileBraces, FolderPlus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Settings } from '../../shared/settings.ts';
+import { AgentList } from '../home/AgentList.tsx';
+import { act } from '../state/api.ts';
+import { useApp } from '../state/app.ts';
+import { Button } from '../ui/Button.tsx';
+import { fromHome } from '../ui/format.ts';
+import { change, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
+
+function Roots({ roots }: { roots: string[] }): ReactNode {
+  return (
+    <section>
+      <div className="section-heading">
+        <h2 className="grow">Folders to scan</h2>
+        <Button look="quiet" icon={FolderPlus} onClick={() => act('chooseFolders')}>
+          Add…
+        </Button>
+      </div>
+      <div className="card">
+        {roots.length === 0 && <p className="card-row muted">None yet. Add the folder that holds your repositories.</p>}
+        {[...new Set(roots)].map((root) => (
+          <div key={root} className="card-row">
+            <code className="grow truncate">{root}</code>
+            <Button
+              look="quiet"
+              icon={X}
+              aria-label={`Remove ${root}`}
+              onClick={() =>
+                change(
+                  ['roots'],
+                  roots.filter((other) => other !== root),
+                )
+              }
+            />
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Launching({ values }: { values: Settings }): ReactNode {
+  const agents = useApp((app) => app.agents);
+  const modes = [
+    { value: 'ask', label: 'Ask' },
+    { value: 'unattended', label: 'Unattended', disabled: !values.allowUnattended },
+  ];
+  return (
+    <section>
+      <h2>New sessions</h2>
+      <div className="card">
+        <SelectSetting
+          label="Default agent"
+          setting={['defaultAgent']}
+          value={values.defaultAgent}
+          options={agents.map(({ id, name }) => ({ value: id, label: name }))}
+        />
+        <SelectSetting label="Default mode" setting={['defaultMode']} value={values.defaultMode} options={modes} />
+        <SwitchSetting
+          label="Allow Unattended mode"
+          help="The gate answers for you: it allows routine calls, denies risky ones and records all of them."
+          setting={['allowUnattended']}
+          value={values.allowUnattended}
+        />
+        <SwitchSetting
+          label="Require a git repository"
+          help="Without git, there is no way back from an agent's edits."
+          setting={['requireGit']}
+          value={values.requireGit}
+        />
+        <TextSetting label="Most sessions at once" setting={['maxConcurrent']} value={values.maxConcurrent} />
+      </div>
+    </section>
+  );
+}
+
+export function SettingsPage(): ReactNode {
+  const { values, file, problem } = useApp((app) => app.settings);
+  const [home, version] = [useApp((app) => app.home), useApp((app) => app.version)];
+  return (
+    <>
+      <header className="page-header">
+        <div className="grow">
+          <h1>Settings</h1>
+          <p className="facts">
+            <span>{fromHome(file, home)}</span>
+            <span>Gatehouse {version}</span>
+          </p>
+        </div>
+        <Button icon={FileBraces} onClick={() => act('openSettingsFile')}>
+          Edit the file
+        </Button>
+      </header>
+      <div className="page">
+        <fieldset className="page-column" disabled={problem !== undefined}>
+          <Roots roots={values.roots} />
+          <Launching values={values} />
+          <AgentList>
+            {({ id, models }) => (
+              <div className="agent-settings">
+                <SelectSetting
+                  label="Model"
+                  setting={['agents', id, 'model']}
+                  value={values.agents[id]?.model ?? ''}
+                  options={[
+                    { value: '', label: "The agent's default" },
+                    ...models.map((model) => ({ value: model.id, label: model.name })),
+                  ]}
+                />
+                <TextSetting
+                  label="Path"
+                  setting={['agents', id, 'path']}
+                  value={values.agents[id]?.path ?? ''}
+                  placeholder="Search PATH"
+                />
+              </div>
+            )}
+          </AgentList>
+        </fieldset>
+      </div>
+    </>
+  );
+}

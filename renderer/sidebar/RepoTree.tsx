@@ -1,0 +1,112 @@
+import { FolderPlus, LoaderCircle, RefreshCw } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { VList, type VListHandle } from 'virtua';
+import type { View } from '../../shared/contract.ts';
+import { LaunchButton } from '../launch/LaunchButton.tsx';
+import { RepoStatusLine } from '../repo/RepoStatusLine.tsx';
+import { StateMark, titleOf } from '../session/StateMark.tsx';
+import { act } from '../state/api.ts';
+import { go, useApp } from '../state/app.ts';
+import { Button } from '../ui/Button.tsx';
+import { type SidebarRow, sidebarRows, sortedRepos } from './rows.ts';
+
+const keyOf = (row: SidebarRow): string => `${row.kind}:${row.kind === 'session' ? row.session.id : row.repo.path}`;
+const keyOfView = (view: View): string =>
+  `${view.kind}:${view.kind === 'session' ? view.id : view.kind === 'repo' ? view.path : ''}`;
+
+function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNode {
+  const current = selected ? 'page' : undefined;
+  if (row.kind === 'session') {
+    const { session } = row;
+    return (
+      <button
+        type="button"
+        className="side-row nested"
+        aria-current={current}
+        onClick={() => go({ kind: 'session', id: session.id })}
+      >
+        <StateMark state={session.state} />
+        <span className="truncate">{titleOf(session)}</span>
+      </button>
+    );
+  }
+  const { repo } = row;
+  const show = (): void => go({ kind: 'repo', path: repo.path });
+  if (row.kind === 'more') {
+    return (
+      <button type="button" className="side-row nested more" onClick={show}>
+        {row.count} earlier
+      </button>
+    );
+  }
+  return (
+    <div className={`side-row repo ${selected ? 'selected' : ''}`}>
+      <button type="button" className="side-text" title={repo.path} aria-current={current} onClick={show}>
+        <span className="truncate">{repo.name}</span>
+        <RepoStatusLine repo={repo} />
+      </button>
+      <LaunchButton repo={repo} small />
+    </div>
+  );
+}
+
+export function RepoTree(): ReactNode {
+  const [repos, sessions, view, scanning] = [
+    useApp((app) => app.repos),
+    useApp((app) => app.sessions),
+    useApp((app) => app.view),
+    useApp((app) => app.scanning),
+  ];
+  const [filter, setFilter] = useState('');
+  const sorted = useMemo(() => sortedRepos(repos.values()), [repos]);
+  const selectedId = view.kind === 'session' ? view.id : undefined;
+  const rows = useMemo(
+    () => sidebarRows(sorted, [...sessions.values()], filter, selectedId),
+    [sorted, sessions, filter, selectedId],
+  );
+
+  const list = useRef<VListHandle>(null);
+  const revealed = useRef<string>(undefined);
+  const selectedKey = keyOfView(view);
+  useEffect(() => {
+    const index = revealed.current === selectedKey ? -1 : rows.findIndex((row) => keyOf(row) === selectedKey);
+    if (index < 0) return;
+    revealed.current = selectedKey;
+    list.current?.scrollToIndex(index, { align: 'nearest' });
+  }, [rows, selectedKey]);
+
+  const emptiness = filter
+    ? 'No repository matches. Clear the filter to see all.'
+    : scanning
+      ? 'Looking for repositories…'
+      : 'Add a folder to see its repositories here.';
+  return (
+    <section className="repo-tree" aria-label="Repositories">
+      <div className="side-heading">
+        <h2 className="grow">Repositories</h2>
+        <Button
+          look="quiet"
+          icon={scanning ? LoaderCircle : RefreshCw}
+          className={scanning ? 'underway' : undefined}
+          aria-label="Scan again"
+          onClick={() => act('rescan')}
+        />
+        <Button look="quiet" icon={FolderPlus} aria-label="Add folder" onClick={() => act('chooseFolders')} />
+      </div>
+      {repos.size > 0 && (
+        <input
+          className="field filter"
+          type="search"
+          aria-label="Filter repositories"
+          placeholder="Filter"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+        />
+      )}
+      {rows.length === 0 && <p className="side-empty">{emptiness}</p>}
+      <VList ref={list} data={rows} className="repo-rows" style={{ height: undefined }}>
+        {(row) => <Row key={keyOf(row)} row={row} selected={keyOf(row) === selectedKey} />}
+      </VList>
+    </section>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Repo } from '../../shared/repo.ts';
+import { isLive, type Session } from '../../shared/session.ts';
+import { baseName } from '../ui/format.ts';
+
+const RECENT_SESSIONS = 4;
+
+export type SidebarRow =
+  { kind: 'repo'; repo: Repo } | { kind: 'session'; session: Session } | { kind: 'more'; repo: Repo; count: number };
+
+const byName = new Intl.Collator(undefined, { numeric: true });
+
+export const sortedRepos = (repos: Iterable<Repo>): Repo[] =>
+  [...repos].sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.path, b.path));
+
+/** Each repository that matches, then its running and recent sessions. */
+export function sidebarRows(repos: Repo[], sessions: Session[], filter: string, selectedId?: string): SidebarRow[] {
+  const byRepo = Map.groupBy(sessions.toReversed(), (session) => session.repoPath);
+  const listed = new Set(repos.map((repo) => repo.path));
+  // A running session stays in reach even if its repository has left the list.
+  const unlisted = [...byRepo]
+    .filter(([path, own]) => !listed.has(path) && own.some((session) => isLive(session.state)))
+    .map(([path]): Repo => ({ path, name: baseName(path), origin: 'root' }));
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = ({ name, path, status }: Repo): boolean =>
+    words.every((word) =>
+      (/[/\\]/.test(word) ? `${path} ` : `${name} `)
+        .concat(status?.kind === 'git' ? status.branch : '')
+        .toLowerCase()
+        .includes(word),
+    );
+
+  return [...unlisted, ...repos].filter(matches).flatMap((repo): SidebarRow[] => {
+    const own = byRepo.get(repo.path) ?? [];
+    const shown = own.filter(
+      (session, index) => index < RECENT_SESSIONS || isLive(session.state) || session.id === selectedId,
+    );
+    const more: SidebarRow[] =
+      own.length > shown.length ? [{ kind: 'more', repo, count: own.length - shown.length }] : [];
+    return [{ kind: 'repo', repo }, ...shown.map((session): SidebarRow => ({ kind: 'session', session })), ...more];
+  });
+}

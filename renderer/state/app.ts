@@ -1,0 +1,24 @@
+import { create } from 'zustand';
+import type { AgentStatus } from '../../shared/agent.ts';
+import type { Snapshot, View } from '../../shared/contract.ts';
+import type { Repo } from '../../shared/repo.ts';
+import type { Session } from '../../shared/session.ts';
+import { act } from './api.ts';
+
+export interface AppState extends Omit<Snapshot, 'repos' | 'sessions' | 'problems'> {
+  repos: Map<string, Repo>;
+  sessions: Map<string, Session>;
+}
+
+/** A copy of main's state. `connect` fills it before anything is drawn. */
+export const useApp = create<AppState>(() => ({}) as AppState);
+
+export function go(view: View): void {
+  useApp.setState({ view });
+  act('saveView', view);
+}
+
+export const useAgent = (id: string): AgentStatus | undefined =>
+  useApp((app) => app.agents.find((agent) => agent.id === id));
+
+export const useAgentName = (id: string): string => useAgent(id)?.name ?? id;

@@ -1,0 +1,54 @@
+import type { Push } from '../../shared/contract.ts';
+import { requestArrived, requestLeft } from '../requests/attention.ts';
+import { receiveItems } from '../transcript/items.ts';
+import { bridge } from './api.ts';
+import { useApp } from './app.ts';
+import { showProblem } from './problems.ts';
+
+function apply(push: Push): void {
+  const app = useApp.getState();
+  switch (push.kind) {
+    case 'repos': {
+      const repos = new Map(app.repos);
+      for (const repo of push.changed) repos.set(repo.path, repo);
+      for (const path of push.removed) repos.delete(path);
+      return useApp.setState({ repos, scanning: push.scanning });
+    }
+    case 'session':
+      return useApp.setState({ sessions: new Map(app.sessions).set(push.session.id, push.session) });
+    case 'items':
+      return receiveItems(push.sessionId, push.items);
+    case 'request-opened':
+      if (app.requests.some(({ id }) => id === push.request.id)) return;
+      requestArrived(push.request);
+      return useApp.setState({ requests: [...app.requests, push.request] });
+    case 'request-closed':
+      useApp.setState({ requests: app.requests.filter(({ id }) => id !== push.id) });
+      return requestLeft(push.id);
+    case 'agents':
+      return useApp.setState({ agents: push.agents });
+    case 'settings':
+      return useApp.setState({ settings: push.settings });
+    case 'view':
+      return useApp.setState({ view: push.view });
+    case 'problem':
+      return showProblem(push.problem);
+  }
+}
+
+/** Loads main's state and follows its changes. Pushes that overtake the snapshot are replayed on top of it. */
+export async function connect(): Promise<void> {
+  let early: Push[] | undefined = [];
+  bridge.onPush((push) => (early ? early.push(push) : apply(push)));
+  const snapshot = await bridge.call('snapshot', undefined);
+  if (!snapshot.ok) throw new Error(snapshot.problem.message);
+  const { repos, sessions, problems, ...rest } = snapshot.value;
+  useApp.setState({
+    ...rest,
+    repos: new Map(repos.map((repo) => [repo.path, repo])),
+    sessions: new Map(sessions.map((session) => [session.id, session])),
+  });
+  problems.forEach(showProblem);
+  early.forEach(apply);
+  early = undefined;
+}

@@ -1,0 +1,140 @@
+import { Brain, ChevronRight, CornerDownRight, ListChecks, MessageCircleQuestion } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Item, PromptItem, QuestionItem, ThinkingItem, TurnItem } from '../../shared/transcript.ts';
+import { formatDuration, formatUsage } from '../ui/format.ts';
+import { LongMarkdown } from '../ui/LongMarkdown.tsx';
+import { Markdown } from '../ui/Markdown.tsx';
+import { Note } from '../ui/Note.tsx';
+import { PlainText } from '../ui/PlainText.tsx';
+import { decisionWords } from './decision-words.ts';
+import { exceedsLines, ShowAll } from './Fold.tsx';
+import { useToggle, useTranscript } from './items.ts';
+import { ToolRow } from './ToolRow.tsx';
+import { useWhole } from './useWhole.ts';
+
+const PROMPT_LINES = 16;
+const DELIVERY = { queued: 'Queued', taken: '', unconfirmed: 'The agent may not have received this' };
+const TURN_ENDS = { completed: 'Finished in', interrupted: 'Interrupted after', failed: 'Failed after' };
+
+function Prompt({ item }: { item: PromptItem }): ReactNode {
+  const [all, toggle] = useToggle(`all:${item.seq}`, false);
+  const { text } = useWhole(item, all);
+  return (
+    <div className="prompt">
+      <div className="prompt-bubble">
+        <PlainText text={text} label="Your message" limit={all ? undefined : PROMPT_LINES} />
+        {(item.clipped === true || exceedsLines(text, PROMPT_LINES)) && <ShowAll on={all} toggle={toggle} />}
+      </div>
+      {DELIVERY[item.delivery] && <small className={item.delivery}>{DELIVERY[item.delivery]}</small>}
+    </div>
+  );
+}
+
+function Thinking({ item }: { item: ThinkingItem }): ReactNode {
+  const [open, toggle] = useToggle(`open:${item.seq}`, false);
+  const { text } = useWhole(item, open);
+  return (
+    <>
+      <button type="button" className="aside-row" aria-expanded={open} onClick={toggle}>
+        <Brain aria-hidden />
+        {item.streaming ? 'Thinking…' : 'Thought'}
+        <ChevronRight aria-hidden className="chevron" />
+      </button>
+      {open && (
+        <div className="thinking">
+          <PlainText text={text} label="Thinking" />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Asked({ item }: { item: QuestionItem }): ReactNode {
+  const [open, toggle] = useToggle(`open:${item.seq}`, false);
+  const { question } = useWhole(item, open);
+  const { decision } = item;
+  const isPlan = question.kind === 'plan';
+  const Icon = isPlan ? ListChecks : MessageCircleQuestion;
+  const topic = isPlan
+    ? 'Plan'
+    : (question.message ?? (question.kind === 'form' ? question.fields.map((field) => field.label).join(' ') : ''));
+  const yours = decision?.by === 'person' && decision.outcome !== 'withdrawn';
+  const outcome = !decision
+    ? 'Waiting for you'
+    : !yours
+      ? decisionWords(decision)
+      : decision.outcome === 'denied'
+        ? 'Declined'
+        : isPlan
+          ? 'Approved'
+          : 'Answered';
+  const row = (
+    <>
+      <Icon aria-hidden />
+      <span className="tool-verb asked">{topic}</span>
+      <span className="tool-status">{outcome}</span>
+      <ChevronRight aria-hidden className={`chevron ${isPlan ? '' : 'unseen'}`} />
+    </>
+  );
+  return (
+    <div className={`tool ${decision ? '' : 'waiting'}`}>
+      {isPlan ? (
+        <button type="button" className="tool-row" aria-expanded={open} onClick={toggle}>
+          {row}
+        </button>
+      ) : (
+        <div className="tool-row">{row}</div>
+      )}
+      {yours && decision.reason && <p className="tool-reason">{decision.reason}</p>}
+      {isPlan && open && (
+        <div className="tool-details plan">
+          <LongMarkdown text={question.plan} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function TurnEnd({ item }: { item: TurnItem }): ReactNode {
+  const parts = [`${TURN_ENDS[item.outcome]} ${formatDuration(item.durationMs)}`, formatUsage(item.usage)];
+  return <div className="turn-end">{parts.filter(Boolean).join(' · ')}</div>;
+}
+
+function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
+  switch (item.kind) {
+    case 'prompt':
+      return <Prompt item={item} />;
+    case 'reply':
+      return <Markdown text={(item.leadIn ?? '') + item.text} />;
+    case 'thinking':
+      return <Thinking item={item} />;
+    case 'tool':
+      return <ToolRow item={item} folder={folder} />;
+    case 'question':
+      return <Asked item={item} />;
+    case 'notice':
+      return <Note level={item.level} problem={item} />;
+    case 'turn':
+      return <TurnEnd item={item} />;
+  }
+}
+
+const subagentOf = (item: Item | undefined): string | undefined =>
+  item?.kind === 'tool' ? item.call.subagent : item && 'subagent' in item ? item.subagent : undefined;
+
+export function ItemView({ item, folder }: { item: Item; folder: string }): ReactNode {
+  const subagent = subagentOf(item);
+  const continues = useTranscript((transcript) => subagentOf(transcript.items.get(item.seq - 1)) === subagent);
+  if (!subagent) return <Content item={item} folder={folder} />;
+  return (
+    <div className="subagent">
+      {!continues && (
+        <div className="subagent-name">
+          <CornerDownRight aria-hidden />
+          Sub-agent: {subagent}
+        </div>
+      )}
+      <Content item={item} folder={folder} />
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { create } from 'zustand';
+import { type Item, PAGE_SIZE } from '../../shared/transcript.ts';
+import { act, call } from '../state/api.ts';
+import { restoreDraft } from '../session/drafts.ts';
+
+interface Transcript {
+  sessionId?: string;
+  loaded: boolean;
+  count: number;
+  /** Changed in place, since copying it for every frame would cost as much as the history is long. */
+  items: Map<number, Item>;
+  requestedPages: Set<number>;
+  /** What the person has folded or unfolded. Rows forget their own state when they scroll out of view. */
+  toggles: Record<string, boolean>;
+}
+
+const empty = (sessionId?: string): Transcript => ({
+  sessionId,
+  loaded: false,
+  count: 0,
+  items: new Map(),
+  requestedPages: new Set(),
+  toggles: {},
+});
+
+/** The items of the session on screen, as far as they have been needed. */
+export const useTranscript = create<Transcript>(() => empty());
+
+function add(into: Transcript['items'], items: Item[], overwrite: boolean): void {
+  const { items: current, count } = useTranscript.getState();
+  if (current !== into) return;
+  for (const item of items) if (overwrite || !into.has(item.seq)) into.set(item.seq, item);
+  useTranscript.setState({ count: items.reduce((most, item) => Math.max(most, item.seq + 1), count) });
+}
+
+export function receiveItems(sessionId: string, items: Item[]): void {
+  const transcript = useTranscript.getState();
+  if (transcript.sessionId === sessionId) add(transcript.items, items, true);
+}
+
+/** Follows one session until the returned function is called. */
+export function watchSession(sessionId: string): () => void {
+  const transcript = empty(sessionId);
+  useTranscript.setState(transcript);
+  void call('watch', sessionId).then((result) => {
+    if (!result.ok || useTranscript.getState().items !== transcript.items) return;
+    // A pushed item is never older than a loaded one, so pages only fill gaps.
+    add(transcript.items, result.value.items, false);
+    restoreDraft(sessionId, result.value.draft);
+    useTranscript.setState({ loaded: true });
+  });
+  return () => {
+    useTranscript.setState(empty());
+    act('unwatch', sessionId);
+  };
+}
+
+export async function loadPageOf(seq: number): Promise<void> {
+  const { sessionId, items, requestedPages } = useTranscript.getState();
+  const from = seq - (seq % PAGE_SIZE);
+  if (!sessionId || requestedPages.has(from)) return;
+  requestedPages.add(from);
+  const result = await call('loadItems', { sessionId, from });
+  requestedPages.delete(from);
+  if (result.ok) add(items, result.value, false);
+}
+
+export function useToggle(key: string, initially: boolean): [boolean, () => void] {
+  const on = useTranscript((transcript) => transcript.toggles[key]) ?? initially;
+  return [on, () => useTranscript.setState(({ toggles }) => ({ toggles: { ...toggles, [key]: !on } }))];
+}

@@ -1,0 +1,60 @@
+import { Fragment, type ReactNode, useEffect, useMemo } from 'react';
+import { create } from 'zustand';
+import type { Token } from './highlighter.ts';
+import { Visible } from './Visible.tsx';
+
+const LONGEST_HIGHLIGHTED = 15_000;
+
+const useHighlighter = create<{ tokenize?: (code: string, language: string) => Token[] }>(() => ({}));
+let loading: Promise<void> | undefined;
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Cuts tokens at the spans' edges, and marks the pieces inside. */
+function marked(tokens: Token[], spans: Span[]): Token[] {
+  const edges = [...new Set(spans.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
+  let offset = 0;
+  return tokens.flatMap(({ text, className = '' }) => {
+    const [from, to] = [offset, (offset += text.length)];
+    const starts = [from, ...edges.filter((edge) => edge > from && edge < to)];
+    return starts.map((start, index) => ({
+      text: text.slice(start - from, (starts[index + 1] ?? to) - from),
+      className: spans.some((span) => span.start <= start && start < span.end) ? `${className} marked` : className,
+    }));
+  });
+}
+
+interface Props {
+  code: string;
+  language?: string;
+  marks?: Span[];
+  /** Spell out invisible characters. */
+  exact?: boolean;
+}
+
+/** Code, plain at first and coloured once the highlighter has loaded. */
+export function Highlighted({ code, language, marks, exact }: Props): ReactNode {
+  const tokenize = useHighlighter((state) => state.tokenize);
+  const wanted = code.length <= LONGEST_HIGHLIGHTED ? language : undefined;
+  useEffect(() => {
+    if (wanted)
+      loading ??= import('./highlighter.ts').then((loaded) => useHighlighter.setState({ tokenize: loaded.tokenize }));
+  }, [wanted]);
+  const tokens = useMemo(
+    () => (wanted && tokenize ? tokenize(code, wanted) : [{ text: code }]),
+    [code, wanted, tokenize],
+  );
+  return (marks?.length ? marked(tokens, marks) : tokens).map(({ text, className }: Token, index) => {
+    const content = exact ? <Visible text={text} /> : text;
+    return className ? (
+      <span key={index} className={className}>
+        {content}
+      </span>
+    ) : (
+      <Fragment key={index}>{content}</Fragment>
+    );
+  });
+}

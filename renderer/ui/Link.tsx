@@ -1,0 +1,19 @@
+import type { ReactNode } from 'react';
+import { act } from '../state/api.ts';
+
+/** Opens in the browser. Anything but http(s) stays plain text. */
+export function Link({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
+  if (!href || !/^https?:\/\//i.test(href)) return <span>{children}</span>;
+  return (
+    <a
+      href={href}
+      title={href}
+      onClick={(event) => {
+        event.preventDefault();
+        act('openLink', href);
+      }}
+    >
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,25 @@
+import { type ReactNode, useMemo } from 'react';
+import { rowsOf } from './lines.ts';
+import { Rows } from './Rows.tsx';
+import { Visible } from './Visible.tsx';
+
+// eslint-disable-next-line no-control-regex
+const TERMINAL_CODES = /\u001b\[[0-9;?]*[A-Za-z]/g;
+
+interface Props {
+  text: string;
+  label: string;
+  limit?: number;
+  /** Spell out invisible characters, and not hide terminal colours. */
+  exact?: boolean;
+}
+
+/** Text of any length, line by line. */
+export function PlainText({ text, label, limit, exact }: Props): ReactNode {
+  const rows = useMemo(() => rowsOf(text), [text]);
+  return (
+    <Rows rows={rows} label={label} limit={limit}>
+      {(row) => <div className="text-row">{exact ? <Visible text={row} /> : row.replace(TERMINAL_CODES, '')}</div>}
+    </Rows>
+  );
+}

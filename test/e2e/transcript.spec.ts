@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { bash, say, sayInTwo, think, tool } from '../support/anthropic-model.ts';
+import { expect, test } from '../support/app.ts';
+import { writeFiles } from '../support/machine.ts';
+
+const paragraphs = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => `Paragraph ${from + index}. ${'Some words. '.repeat(40)}\n\n`).join('');
+
+test('Markdown streams in, thinking is folded, and nothing in it is live', async ({ app, model }) => {
+  const seen = Promise.withResolvers();
+  const rest = '\n\n<img src=x onerror="document.title=1">\n\n![pixel](https://example.com/p.png) [bad](javascript:alert(1)) [file](file:///etc/passwd) [good](https://example.com/)';
+  model.replies([think('A private thought.'), sayInTwo('# Heading\n\n| a |\n| - |\n| b |', seen.promise, rest)]);
+  await app.send('Go');
+  await expect(app.transcript.getByRole('cell', { name: 'b' })).toBeVisible();
+  await expect(app.state).toHaveText('Working');
+  seen.resolve(null);
+  await expect(app.transcript).toContainText('<img src=x');
+  await expect(app.transcript.locator('img')).toHaveCount(0);
+  await expect(app.transcript.getByRole('link')).toHaveText(['[Image: pixel]', 'good']);
+  await expect(app.transcript).toContainText('1K in · 200 out · $');
+
+  await expect(app.transcript).not.toContainText('A private thought.');
+  await app.button('Thought').click();
+  await expect(app.transcript).toContainText('A private thought.');
+
+  await app.electronApp.evaluate(({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)));
+  await app.transcript.getByRole('link', { name: 'good' }).click();
+  await expect.poll(() => app.electronApp.evaluate(() => globalThis.opened)).toBe('https://example.com/');
+});
+
+test('a long transcript is virtual, follows its end, and stays put once scrolled up', async ({ app, model }) => {
+  const scrolled = Promise.withResolvers();
+  const paragraph = (number: number) => app.transcript.getByText(`Paragraph ${number}.`);
+  model.replies([sayInTwo(paragraphs(0, 1000), scrolled.promise, paragraphs(1000, 1100))]);
+  await app.send('Write a lot');
+  await expect(paragraph(999)).toBeInViewport();
+  expect(await app.transcript.locator('p').count()).toBeLessThan(100);
+
+  await app.transcript.hover();
+  await app.page.mouse.wheel(0, -300);
+  await expect(app.button('Jump to latest')).toBeVisible();
+  scrolled.resolve(null);
+  await expect(app.state).toHaveText('Idle');
+  await expect(paragraph(993)).toBeInViewport();
+  await app.button('Jump to latest').click();
+  await expect(paragraph(1099)).toBeInViewport();
+
+  await app.page.reload();
+  await expect(paragraph(1099)).toBeInViewport();
+  await app.transcript.evaluate((log) => log.scrollTo(0, 0));
+  await expect(app.transcript.getByText('Write a lot')).toBeInViewport();
+});
+
+test('long output is folded and still reachable', async ({ app, model }) => {
+  model.replies([bash('seq 1001 4000')]);
+  await app.send('Count');
+  await app.button('Allow once').click();
+  await expect(app.transcript).toContainText('1006');
+  await expect(app.transcript).not.toContainText('1007');
+  await app.button('Show all').click();
+  const output = app.transcript.getByRole('group', { name: 'Output' });
+  await expect(async () => {
+    await output.evaluate((box) => box.scrollTo(0, box.scrollHeight));
+    await expect(output.getByText('4000')).toBeVisible({ timeout: 500 });
+  }).toPass();
+});
+
+test('each session keeps its own draft, also over a restart', async ({ machine, model, start }) => {
+  for (const name of ['one', 'two']) machine.repo(name);
+  model.replies([say('Hello.')]);
+  const app = await start();
+  await app.launch('one');
+  await app.send('First session');
+  await app.message.fill('draft\nof one');
+  await app.launch('two');
+  await expect(app.message).toHaveValue('');
+  await app.message.fill('draft of two');
+  await app.electronApp.close();
+
+  const again = await start();
+  await expect(again.message).toHaveValue('draft of two');
+  await again.button(/First session/).click();
+  await expect(again.message).toHaveValue('draft\nof one');
+});
+
+test("an MCP server's form checks its fields, after the repository has been trusted", async ({ machine, model, start }) => {
+  const repo = machine.repo('shop', { '.mcp.json': { mcpServers: { forms: { command: 'node', args: [join(import.meta.dirname, '../support/form-server.mjs')] } } } });
+  model.replies([tool('mcp__forms__release', {})]);
+  const app = await start();
+  await app.button('Launch shop').click();
+  await expect(app.page.getByRole('dialog', { name: 'Trust shop?' })).toContainText('form-server.mjs');
+  await app.button('Trust and launch').click();
+  await app.send('Release');
+  await app.button('Allow once').click();
+  await app.question.getByLabel('Replicas').fill('12');
+  await app.button('Answer').click();
+  await expect(app.question.getByRole('alert')).toHaveText(['This needs an answer.', 'Enter 9 or less.']);
+  await app.question.getByLabel('Release name').fill('Maple');
+  await app.question.getByLabel('Replicas').fill('4');
+  await app.question.getByRole('radio', { name: 'eu' }).check();
+  await app.button('Answer').click();
+  await expect(app.state).toHaveText('Idle');
+  expect(model.wasTold(String.raw`\"name\":\"Maple\",\"replicas\":4,\"region\":\"eu\",\"notify\":false`)).toBe(true);
+
+  await app.button('Stop session').click();
+  writeFiles(repo, { '.mcp.json': { mcpServers: { other: { command: 'true' } } } });
+  await app.button('Resume session').click();
+  await expect(app.page.getByRole('dialog')).toContainText('changed since you trusted');
+});

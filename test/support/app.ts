@@ -1,0 +1,110 @@
+import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import Sqlite from 'better-sqlite3';
+import { basename, join } from 'node:path';
+import { startAnthropicModel } from './anthropic-model.ts';
+import { createMachine, installClaude, type Machine, projectRoot } from './machine.ts';
+
+export { expect };
+
+if (!process.env.GATEHOUSE_TEST_ELECTRON) throw new Error('Run these tests with `npm test e2e`, which provides Electron.');
+export const electron: { binary: string; flags: string[] } = JSON.parse(process.env.GATEHOUSE_TEST_ELECTRON);
+
+export function appEnvironment(machine: Machine) {
+  const display = Object.entries(process.env).filter(([name]) => name === 'DISPLAY' || name === 'XAUTHORITY');
+  return { ...machine.env, ...Object.fromEntries(display), GATEHOUSE_HOME: machine.data };
+}
+
+/** The window by its stable names. */
+function windowOf(electronApp: ElectronApplication, page: Page) {
+  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+  const message = page.getByRole('textbox', { name: 'Message' });
+  const state = page.getByRole('status', { name: 'Session state' });
+  return {
+    electronApp,
+    page,
+    button,
+    message,
+    state,
+    transcript: page.getByRole('log', { name: 'Transcript' }),
+    approval: page.getByRole('dialog', { name: /^Approval/ }),
+    question: page.getByRole('dialog', { name: /^Question/ }),
+    needsYou: page.getByRole('region', { name: 'Needs you' }),
+    alert: page.getByRole('alert'),
+    async launch(repoName: string) {
+      await button(`Launch ${repoName}`).click();
+      await expect(state).toHaveText('Idle');
+    },
+    async send(text: string) {
+      await message.fill(text);
+      await message.press('Enter');
+    },
+    /** Resolves once the dialog takes input. */
+    armed: () => expect(button(/^(Deny|Decline)$/)).toBeEnabled(),
+  };
+}
+
+export type AppWindow = ReturnType<typeof windowOf>;
+
+export function query(machine: Machine, sql: string) {
+  const db = new Sqlite(join(machine.data, 'gatehouse.db'), { readonly: true });
+  try {
+    return db.prepare(sql).raw().all();
+  } finally {
+    db.close();
+  }
+}
+
+interface Fixtures {
+  machine: Machine;
+  /** Asking for this installs the real Claude Code on the machine, pointed at the scripted model. */
+  model: Awaited<ReturnType<typeof startAnthropicModel>>;
+  start: (...args: string[]) => Promise<AppWindow>;
+  repo: string;
+  /** The app, with Claude Code running in `repo`. */
+  app: AppWindow;
+}
+
+export const test = base.extend<Fixtures>({
+  // eslint-disable-next-line no-empty-pattern
+  async machine({}, use) {
+    const machine = createMachine();
+    await use(machine);
+    machine.remove();
+  },
+  async model({ machine }, use) {
+    const model = await startAnthropicModel();
+    installClaude(machine, model.url);
+    await use(model);
+    model.close();
+  },
+  async start({ machine }, use, info) {
+    const started: AppWindow[] = [];
+    const faults: string[] = [];
+    await use(async (...args) => {
+      const electronApp = await _electron.launch({
+        executablePath: electron.binary,
+        args: [...electron.flags, projectRoot, ...args],
+        env: appEnvironment(machine),
+        cwd: machine.home,
+      });
+      const page = await electronApp.firstWindow();
+      page.on('pageerror', (error) => faults.push(error.message));
+      page.on('console', (entry) => entry.type() === 'error' && faults.push(entry.text()));
+      await page.getByRole('navigation').waitFor();
+      started.push(windowOf(electronApp, page));
+      return started.at(-1);
+    });
+    for (const { electronApp, page } of started) {
+      if (info.status !== info.expectedStatus) await page.screenshot({ path: info.outputPath('window.png') }).catch(() => {});
+      await electronApp.close().catch(() => {});
+    }
+    if (!info.tags.includes('@provokes-errors')) expect(faults).toEqual([]);
+  },
+  repo: ({ machine }, use) => use(machine.repo('shop')),
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- naming a fixture is what sets it up
+  async app({ repo, model, start }, use) {
+    const app = await start();
+    await app.launch(basename(repo));
+    await use(app);
+  },
+});

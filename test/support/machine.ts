@@ -1,0 +1,81 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+export const projectRoot = join(import.meta.dirname, '..', '..');
+export const realCli = (name: string) => join(projectRoot, 'test', 'clis', 'node_modules', '.bin', name);
+
+export function writeFiles(folder: string, files: Record<string, string | object>) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
+  }
+}
+
+/** A developer's laptop in a temporary folder. Its environment is built from nothing, so no CLI sees this machine's. */
+export function createMachine() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'gh-')));
+  const [home, bin, temporary] = ['home', 'bin', 'tmp'].map((name) => join(root, name));
+  const [code, data] = [join(home, 'code'), join(home, 'gatehouse-data')];
+  for (const folder of [code, data, bin, temporary]) mkdirSync(folder, { recursive: true });
+  symlinkSync(process.execPath, join(bin, 'node'));
+  writeFiles(home, {
+    '.profile': `export PATH="${bin}:/usr/bin:/bin"\n`,
+    '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
+  });
+  const env: Record<string, string> = { HOME: home, SHELL: '/bin/bash', PATH: '/usr/bin:/bin', LANG: 'C.UTF-8', TMPDIR: temporary };
+  const git = (folder: string, ...args: string[]) => execFileSync('git', ['-C', folder, ...args], { env, encoding: 'utf8', stdio: 'pipe' });
+
+  const machine = {
+    root,
+    home,
+    bin,
+    code,
+    data,
+    env,
+    git,
+    repo(name: string, files: Record<string, string | object> = {}, parent = code) {
+      const folder = join(parent, name);
+      writeFiles(folder, { 'README.md': `# ${name}\n`, ...files });
+      git(folder, 'init', '-q');
+      git(folder, 'add', '-Af');
+      git(folder, 'commit', '-qm', 'Start');
+      return folder;
+    },
+    settings: (values: object = {}) => writeFiles(data, { 'settings.json': { roots: ['~/code'], ...values } }),
+    install: (name: string) => symlinkSync(realCli(name), join(bin, name)),
+    /** Puts a Node script on PATH. */
+    script(name: string, source: string) {
+      writeFileSync(join(bin, name), `#!/usr/bin/env node\n${source}`, { mode: 0o755 });
+      return join(bin, name);
+    },
+    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
+  };
+  machine.settings();
+  return machine;
+}
+
+export type Machine = ReturnType<typeof createMachine>;
+
+export function installClaude(machine: Machine, modelUrl: string) {
+  machine.install('claude');
+  Object.assign(machine.env, {
+    ANTHROPIC_API_KEY: 'sk-ant-made-up',
+    ANTHROPIC_BASE_URL: modelUrl,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    CLAUDE_CODE_MAX_RETRIES: '0',
+    CLAUDE_CODE_TMPDIR: machine.env.TMPDIR,
+    DISABLE_AUTOUPDATER: '1',
+  });
+}
+
+/** A process that has ended but that nobody has collected counts as gone. */
+export function isAlive(pid: number) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
