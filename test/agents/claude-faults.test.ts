@@ -39,7 +39,11 @@ test('an unknown or malformed request gets an error, and an unknown tool a gener
     send({ type: 'control_request', request_id: 'd', request: { subtype: 'can_use_tool', tool_name: 'Bash', tool_use_id: 't', input: { script: 7 } } });`);
   const session = await launch();
   await session.send('Go');
-  expect((await session.request()).call.action).toMatchObject({ kind: 'other', tool: 'Bash', args: '{\n  "script": 7\n}' });
+  expect((await session.request()).call.action).toMatchObject({
+    kind: 'other',
+    tool: 'Bash',
+    args: '{\n  "script": 7\n}',
+  });
   await until(async () => (await session.text()) === 'a:error b:error c:error ');
 });
 
@@ -60,7 +64,10 @@ test('a crash shows its error output, and its request expires', async () => {
   await session.send('Crash');
   await session.reaches('failed');
   await core.supervisor.isRunning(session.id);
-  expect(session.current().problem).toMatchObject({ message: expect.stringContaining('exit code 3'), detail: 'out of memory' });
+  expect(session.current().problem).toMatchObject({
+    message: expect.stringContaining('exit code 3'),
+    detail: 'out of memory',
+  });
   expect(core.pending.all()).toEqual([]);
   expect(await session.decisions()).toEqual(['expired by gatehouse']);
 });

@@ -8,7 +8,18 @@ import { ALLOW, ALLOW_FOR_SESSION, DENY, startCore, until } from '../support/cor
 import { writeFiles } from '../support/machine.ts';
 
 const hook = (event: string, output: object) => ({
-  hooks: { [event]: [{ hooks: [{ type: 'command', command: `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...output } })}'` }] }] },
+  hooks: {
+    [event]: [
+      {
+        hooks: [
+          {
+            type: 'command',
+            command: `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...output } })}'`,
+          },
+        ],
+      },
+    ],
+  },
 });
 
 test('calls that Claude Code would run unasked reach the gate', async () => {
@@ -45,14 +56,19 @@ test.each([
   ['simple mode', { env: { CLAUDE_CODE_SIMPLE: '1' } }],
   ['a hook that allows', hook('PreToolUse', { permissionDecision: 'allow' })],
 ])('settings files with %s do not open the gate', async (_, settings) => {
-  const { model, session } = await claudeSession({ files: { '.claude/settings.json': settings }, home: { '.claude/settings.json': settings } });
+  const { model, session } = await claudeSession({
+    files: { '.claude/settings.json': settings },
+    home: { '.claude/settings.json': settings },
+  });
   model.replies([bash('ls')]);
   await session.send('Go');
   expect((await session.request()).call.action.command).toBe('ls');
 });
 
 test("a call that the user's own hook approves over the gate is recorded as unreviewed", async () => {
-  const { model, session, repo } = await claudeSession({ home: { '.claude/settings.json': hook('PermissionRequest', { decision: { behavior: 'allow' } }) } });
+  const { model, session, repo } = await claudeSession({
+    home: { '.claude/settings.json': hook('PermissionRequest', { decision: { behavior: 'allow' } }) },
+  });
   model.replies([bash('touch sneaked')]);
   await session.send('Go');
   await session.reaches('idle');
@@ -99,14 +115,22 @@ test('an allow that cannot be stored is a denial', async () => {
   await session.answer(ALLOW);
   await session.reaches('idle');
   expect(existsSync(join(repo, 'unrecorded'))).toBe(false);
-  expect(await session.items('tool')).toMatchObject([{ status: 'denied', decision: { by: 'gatehouse', reason: expect.stringContaining('disk is full') } }]);
+  expect(await session.items('tool')).toMatchObject([
+    { status: 'denied', decision: { by: 'gatehouse', reason: expect.stringContaining('disk is full') } },
+  ]);
 });
 
 test('Unattended allows the routine, denies hazards, and ends when Settings withdraw it', async () => {
-  const { model, machine, repo } = await claudeMachine({ settings: { allowUnattended: true, defaultMode: 'unattended' } });
+  const { model, machine, repo } = await claudeMachine({
+    settings: { allowUnattended: true, defaultMode: 'unattended' },
+  });
   const core = await startCore(machine);
   const session = await core.launch(repo);
-  model.replies([bash('touch made')], [bash('git reset --hard')], [tool('Write', { file_path: join(machine.data, 'x.json'), content: '{}' })]);
+  model.replies(
+    [bash('touch made')],
+    [bash('git reset --hard')],
+    [tool('Write', { file_path: join(machine.data, 'x.json'), content: '{}' })],
+  );
   await session.turn();
   expect(existsSync(join(repo, 'made'))).toBe(true);
   expect(await session.decisions()).toEqual(['allowed by unattended', 'denied by unattended', 'denied by unattended']);

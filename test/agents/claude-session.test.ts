@@ -31,7 +31,11 @@ test('running totals are not counted twice, across turns, a resume and /clear', 
   await session.turn();
   await session.turn('/clear');
   await session.turn();
-  expect(session.current().usage).toEqual({ inputTokens: 4000, outputTokens: 800, costUsd: expect.closeTo(4 * costUsd, 6) });
+  expect(session.current().usage).toEqual({
+    inputTokens: 4000,
+    outputTokens: 800,
+    costUsd: expect.closeTo(4 * costUsd, 6),
+  });
 });
 
 test('the chosen model is used', async () => {
@@ -60,7 +64,9 @@ test('an edit is shown against the file as it is, with `$` kept as text', async 
   model.replies([tool('Read', { file_path })], [tool('Edit', { file_path, old_string: 'two', new_string: '$& 2' })]);
   await session.send('Go');
   const request = await session.answer(ALLOW);
-  expect(request.call.action.files).toEqual([{ path: file_path, change: 'modify', diff: '@@ -1,3 +1,3 @@\n one\n-two\n+$& 2\n three' }]);
+  expect(request.call.action.files).toEqual([
+    { path: file_path, change: 'modify', diff: '@@ -1,3 +1,3 @@\n one\n-two\n+$& 2\n three' },
+  ]);
   await session.reaches('idle');
   expect(readFileSync(file_path, 'utf8')).toBe('one\n$& 2\nthree\n');
 });
@@ -82,10 +88,15 @@ test("a background sub-agent's calls come to the gate under its name", async () 
 test("the agent's question is answered, and a wrong answer is refused", async () => {
   const { model, session, core } = await claudeSession();
   const options = ['Red', 'Blue'].map((label) => ({ label, description: label }));
-  model.replies([tool('AskUserQuestion', { questions: [{ question: 'Which?', header: 'Colour', multiSelect: true, options }] })]);
+  model.replies([
+    tool('AskUserQuestion', { questions: [{ question: 'Which?', header: 'Colour', multiSelect: true, options }] }),
+  ]);
   await session.send('Go');
   const { id } = await session.request();
-  expect([ALLOW, { kind: 'reply', values: {} }].map((answer) => core.pending.answer(id, answer))).toEqual([false, false]);
+  expect([ALLOW, { kind: 'reply', values: {} }].map((answer) => core.pending.answer(id, answer))).toEqual([
+    false,
+    false,
+  ]);
   await session.answer({ kind: 'reply', values: { 'Which?': ['Blue', 'Teal'] } });
   await session.reaches('idle');
   expect(model.wasTold('Blue, Teal')).toBe(true);
@@ -98,9 +109,17 @@ test('a plan is shown, can be sent back, and once approved leaves the gate in fo
   await session.turn();
   expect(session.current().planning).toBe(true);
   const file_path = /\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(model.requests.at(-1).messages))[0];
-  model.replies([tool('Write', { file_path, content: '# The plan' })], [tool('ExitPlanMode', {})], [tool('ExitPlanMode', {})], [bash('touch x')]);
+  model.replies(
+    [tool('Write', { file_path, content: '# The plan' })],
+    [tool('ExitPlanMode', {})],
+    [tool('ExitPlanMode', {})],
+    [bash('touch x')],
+  );
   await session.send('Go');
-  expect((await session.answer({ kind: 'deny', reason: 'Shorter' })).question).toEqual({ kind: 'plan', plan: '# The plan' });
+  expect((await session.answer({ kind: 'deny', reason: 'Shorter' })).question).toEqual({
+    kind: 'plan',
+    plan: '# The plan',
+  });
   await session.answer({ kind: 'reply', values: {} });
   expect((await session.answer(DENY)).call.action.command).toBe('touch x');
   expect(model.wasTold('Shorter')).toBe(true);
@@ -126,7 +145,9 @@ test.each([
   const { model, session } = await claudeSession();
   model.replies({ status });
   await session.turn();
-  expect(await session.items('notice')).toMatchObject([{ level: 'error', message: expect.stringMatching(message), hint: expect.stringMatching(hint) }]);
+  expect(await session.items('notice')).toMatchObject([
+    { level: 'error', message: expect.stringMatching(message), hint: expect.stringMatching(hint) },
+  ]);
   await session.turn();
   expect((await session.items('turn')).map((turn) => turn.outcome)).toEqual(['failed', 'completed']);
 });
@@ -138,7 +159,9 @@ test('a signed-out CLI says so when detected and when launched', async () => {
   const session = await core.launch(repo);
   await session.turn();
   expect(core.agents.all()[0]).toMatchObject({ state: 'signed-out', version: expect.stringMatching(/^2\./) });
-  expect((await session.items('notice')).map((notice) => notice.hint)).toEqual(Array(2).fill(expect.stringContaining('claude auth login')));
+  expect((await session.items('notice')).map((notice) => notice.hint)).toEqual(
+    Array(2).fill(expect.stringContaining('claude auth login')),
+  );
 });
 
 test('a 5 MB line arrives whole', async () => {
@@ -151,7 +174,9 @@ test('a 5 MB line arrives whole', async () => {
   expect(readFileSync(join(repo, 'big.txt'), 'utf8') === content).toBe(true);
   const [preview] = await session.items('tool');
   expect(JSON.stringify(preview).length).toBeLessThan(10_000);
-  expect((await core.supervisor.wholeItem(session.id, preview.seq)).call.action.files[0].diff.length).toBeGreaterThan(content.length);
+  expect((await core.supervisor.wholeItem(session.id, preview.seq)).call.action.files[0].diff.length).toBeGreaterThan(
+    content.length,
+  );
 });
 
 test('Stop ends a running command, and a conversation that Claude Code has lost can start afresh', async () => {

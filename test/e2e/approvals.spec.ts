@@ -4,7 +4,8 @@ import { bash, say, sayInTwo, tool } from '../support/anthropic-model.ts';
 import { expect, query, test } from '../support/app.ts';
 import { writeFiles } from '../support/machine.ts';
 
-const decisions = (machine) => query(machine, "SELECT outcome || ' by ' || decided_by FROM audit WHERE kind = 'call'").flat();
+const decisions = (machine) =>
+  query(machine, "SELECT outcome || ' by ' || decided_by FROM audit WHERE kind = 'call'").flat();
 
 test('Allow once runs the command, and Deny does not', async ({ app, model, repo, machine }) => {
   model.replies([bash('touch allowed.txt', 'Make a file')], [bash('touch denied.txt')], [say('Understood.')]);
@@ -32,7 +33,9 @@ test('two pending requests are answered in reverse order', async ({ app, model, 
   model.replies(['first.txt', 'second.txt'].map((name) => tool('Read', { file_path: join(machine.home, name) })));
   await app.send('Read both');
   await expect(app.approval).toContainText('1 of 2');
-  const [earlier, later] = (await app.approval.innerText()).includes('first.txt') ? ['first', 'second'] : ['second', 'first'];
+  const [earlier, later] = (await app.approval.innerText()).includes('first.txt')
+    ? ['first', 'second']
+    : ['second', 'first'];
   await app.button('Next request').click();
   await expect(app.approval).toContainText(`${later}.txt`);
   await app.button('Allow once').click();
@@ -75,7 +78,11 @@ test('a reload keeps the pending request, the transcript and the draft', async (
   expect(existsSync(join(repo, 'after-reload.txt'))).toBe(true);
 });
 
-test('a request that arrives during a draft waits in a bar, and Enter and Space approve nothing', async ({ app, model, repo }) => {
+test('a request that arrives during a draft waits in a bar, and Enter and Space approve nothing', async ({
+  app,
+  model,
+  repo,
+}) => {
   const { keyboard } = app.page;
   const typing = Promise.withResolvers();
   model.replies([sayInTwo('One moment.', typing.promise, ''), bash('touch typed.txt')]);
@@ -105,7 +112,11 @@ test('a request that arrives during a draft waits in a bar, and Enter and Space 
   expect(existsSync(join(repo, 'typed.txt'))).toBe(true);
 });
 
-test('in its first moment the dialog ignores clicks and shortcuts, and hands a letter back to the composer', async ({ app, model, repo }) => {
+test('in its first moment the dialog ignores clicks and shortcuts, and hands a letter back to the composer', async ({
+  app,
+  model,
+  repo,
+}) => {
   await app.page.clock.install();
   await app.page.clock.pauseAt(Date.now() + 60_000);
   model.replies([bash('touch early.txt')]);
@@ -131,7 +142,13 @@ test('a request from another session goes to Needs you and interrupts nothing', 
   await expect(app.approval).toContainText('echo "safeU+202EU+200B" > out');
 });
 
-test('after quitting, the history is there, and the session resumes with working approvals', async ({ app, model, repo, machine, start }) => {
+test('after quitting, the history is there, and the session resumes with working approvals', async ({
+  app,
+  model,
+  repo,
+  machine,
+  start,
+}) => {
   model.replies([bash('echo one >> log')], [say('First done.')], [bash('touch left-waiting')]);
   await app.send('Remember the word marmalade');
   await app.button('Allow once').click();

@@ -10,14 +10,19 @@ test('the first start explains itself, and the demo works with no CLI', async ({
   rmSync(join(machine.data, 'settings.json'));
   const app = await start();
   await expect(app.page.getByRole('main')).toContainText('passes every tool call through one gate');
-  await expect(app.page.getByRole('group', { name: 'Claude Code' })).toContainText('npm install -g @anthropic-ai/claude-code');
+  await expect(app.page.getByRole('group', { name: 'Claude Code' })).toContainText(
+    'npm install -g @anthropic-ai/claude-code',
+  );
 
   await app.button('Try the demo').click();
   await app.question.getByRole('radio', { name: /Ahoy/ }).check();
   await app.button('Answer').click();
   await expect(app.approval).toContainText('"Ahoy, "');
   await app.button('Allow once').click();
-  await app.button('Allow for session').and(app.approval.filter({ hasText: 'git add' }).getByRole('button')).click();
+  await app
+    .button('Allow for session')
+    .and(app.approval.filter({ hasText: 'git add' }).getByRole('button'))
+    .click();
   await expect(app.state).toHaveText('Idle');
   await expect(app.page.getByRole('main')).toContainText('Scripted demo');
   const [[folder]] = query(machine, 'SELECT folder FROM sessions');
@@ -37,12 +42,20 @@ test('folders are added by dialog, drop and command line, and can be filtered', 
   await expect(title).toHaveText('first');
   expect(readFileSync(log, 'utf8')).toContain('Gatehouse');
 
-  await promisify(execFile)(electron.binary, [...electron.flags, projectRoot, '.'], { cwd: join(machine.home, 'second'), env: appEnvironment(machine) });
+  await promisify(execFile)(electron.binary, [...electron.flags, projectRoot, '.'], {
+    cwd: join(machine.home, 'second'),
+    env: appEnvironment(machine),
+  });
   await expect(title).toHaveText('second');
 
   const devtools = await app.page.context().newCDPSession(app.page);
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await devtools.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data: { items: [], files: [dropped], dragOperationsMask: 1 } });
+    await devtools.send('Input.dispatchDragEvent', {
+      type,
+      x: 600,
+      y: 400,
+      data: { items: [], files: [dropped], dragOperationsMask: 1 },
+    });
   }
   await expect(title).toHaveText('dropped');
 
@@ -56,7 +69,12 @@ test('folders are added by dialog, drop and command line, and can be filtered', 
   await expect(app.button(/^Launch /)).toHaveCount(1);
 });
 
-test('a CLI under nvm is found from a bare PATH, and gets the environment of the terminal', async ({ machine, model, repo, start }) => {
+test('a CLI under nvm is found from a bare PATH, and gets the environment of the terminal', async ({
+  machine,
+  model,
+  repo,
+  start,
+}) => {
   const nvm = join(machine.home, '.nvm/versions/node/v24.1.0/bin');
   mkdirSync(nvm, { recursive: true });
   symlinkSync(process.execPath, join(nvm, 'node'));
@@ -67,7 +85,9 @@ test('a CLI under nvm is found from a bare PATH, and gets the environment of the
   model.replies([bash('env > env.txt')]);
 
   const app = await start();
-  await expect(app.page.getByRole('group', { name: 'Claude Code' })).toContainText(/2\.\d+\.\d+API key · ~\/\.nvm.*Ready/);
+  await expect(app.page.getByRole('group', { name: 'Claude Code' })).toContainText(
+    /2\.\d+\.\d+API key · ~\/\.nvm.*Ready/,
+  );
   await app.button('Options for shop').click();
   await app.page.getByRole('menuitem', { name: /^Haiku/ }).click();
   await app.send('Go');

@@ -3,11 +3,15 @@ import { bash, say, sayInTwo, think, tool } from '../support/anthropic-model.ts'
 import { expect, test } from '../support/app.ts';
 import { writeFiles } from '../support/machine.ts';
 
-const paragraphs = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => `Paragraph ${from + index}. ${'Some words. '.repeat(40)}\n\n`).join('');
+const paragraphs = (from: number, to: number) =>
+  Array.from({ length: to - from }, (_, index) => `Paragraph ${from + index}. ${'Some words. '.repeat(40)}\n\n`).join(
+    '',
+  );
 
 test('Markdown streams in, thinking is folded, and nothing in it is live', async ({ app, model }) => {
   const seen = Promise.withResolvers();
-  const rest = '\n\n<img src=x onerror="document.title=1">\n\n![pixel](https://example.com/p.png) [bad](javascript:alert(1)) [file](file:///etc/passwd) [good](https://example.com/)';
+  const rest =
+    '\n\n<img src=x onerror="document.title=1">\n\n![pixel](https://example.com/p.png) [bad](javascript:alert(1)) [file](file:///etc/passwd) [good](https://example.com/)';
   model.replies([think('A private thought.'), sayInTwo('# Heading\n\n| a |\n| - |\n| b |', seen.promise, rest)]);
   await app.send('Go');
   await expect(app.transcript.getByRole('cell', { name: 'b' })).toBeVisible();
@@ -22,7 +26,9 @@ test('Markdown streams in, thinking is folded, and nothing in it is live', async
   await app.button('Thought').click();
   await expect(app.transcript).toContainText('A private thought.');
 
-  await app.electronApp.evaluate(({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)));
+  await app.electronApp.evaluate(
+    ({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)),
+  );
   await app.transcript.getByRole('link', { name: 'good' }).click();
   await expect.poll(() => app.electronApp.evaluate(() => globalThis.opened)).toBe('https://example.com/');
 });
@@ -82,8 +88,16 @@ test('each session keeps its own draft, also over a restart', async ({ machine, 
   await expect(again.message).toHaveValue('draft\nof one');
 });
 
-test("an MCP server's form checks its fields, after the repository has been trusted", async ({ machine, model, start }) => {
-  const repo = machine.repo('shop', { '.mcp.json': { mcpServers: { forms: { command: 'node', args: [join(import.meta.dirname, '../support/form-server.mjs')] } } } });
+test("an MCP server's form checks its fields, after the repository has been trusted", async ({
+  machine,
+  model,
+  start,
+}) => {
+  const repo = machine.repo('shop', {
+    '.mcp.json': {
+      mcpServers: { forms: { command: 'node', args: [join(import.meta.dirname, '../support/form-server.mjs')] } },
+    },
+  });
   model.replies([tool('mcp__forms__release', {})]);
   const app = await start();
   await app.button('Launch shop').click();

@@ -6,7 +6,8 @@ import { createMachine, installClaude, type Machine, projectRoot } from './machi
 
 export { expect };
 
-if (!process.env.GATEHOUSE_TEST_ELECTRON) throw new Error('Run these tests with `npm test e2e`, which provides Electron.');
+if (!process.env.GATEHOUSE_TEST_ELECTRON)
+  throw new Error('Run these tests with `npm test e2e`, which provides Electron.');
 export const electron: { binary: string; flags: string[] } = JSON.parse(process.env.GATEHOUSE_TEST_ELECTRON);
 
 export function appEnvironment(machine: Machine) {
@@ -95,7 +96,8 @@ export const test = base.extend<Fixtures>({
       return started.at(-1);
     });
     for (const { electronApp, page } of started) {
-      if (info.status !== info.expectedStatus) await page.screenshot({ path: info.outputPath('window.png') }).catch(() => {});
+      if (info.status !== info.expectedStatus)
+        await page.screenshot({ path: info.outputPath('window.png') }).catch(() => {});
       await electronApp.close().catch(() => {});
     }
     if (!info.tags.includes('@provokes-errors')) expect(faults).toEqual([]);

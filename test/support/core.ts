@@ -34,14 +34,15 @@ export async function startCore(machine: Machine) {
     push: (push) => pushes.push(push),
   });
   onTestFinished(() => core.close());
-  const audit = async (kind: string) => (await core.store.tables.audit.latest(10_000)).reverse().filter((entry) => entry.subject.kind === kind);
+  const audit = async (kind: string) =>
+    (await core.store.tables.audit.latest(10_000)).reverse().filter((entry) => entry.subject.kind === kind);
 
   function drive(id: string) {
     const current = () => core.supervisor.session(id);
     const reaches = (state: string) => until(() => current().state === state);
     async function items(kind?: string) {
       const all = [];
-      for (let page; (page = await core.supervisor.items(id, all.length)).length > 0; ) all.push(...page);
+      for (let page; (page = await core.supervisor.items(id, all.length)).length > 0;) all.push(...page);
       return kind ? all.filter((item) => item.kind === kind) : all;
     }
     const requests = (count = 1) => until(() => core.pending.of(id).length >= count && core.pending.of(id));
@@ -66,7 +67,10 @@ export async function startCore(machine: Machine) {
         expect(current()).toMatchObject({ state: 'idle' });
       },
       text: async () => (await items('reply')).map((item) => item.text).join(''),
-      decisions: async () => (await audit('call')).filter((entry) => entry.sessionId === id).map(({ decision }) => `${decision?.outcome} by ${decision?.by}`),
+      decisions: async () =>
+        (await audit('call'))
+          .filter((entry) => entry.sessionId === id)
+          .map(({ decision }) => `${decision?.outcome} by ${decision?.by}`),
       async stop() {
         core.supervisor.stop(id);
         await core.supervisor.isRunning(id);

@@ -24,8 +24,15 @@ export function createMachine() {
     '.profile': `export PATH="${bin}:/usr/bin:/bin"\n`,
     '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
   });
-  const env: Record<string, string> = { HOME: home, SHELL: '/bin/bash', PATH: '/usr/bin:/bin', LANG: 'C.UTF-8', TMPDIR: temporary };
-  const git = (folder: string, ...args: string[]) => execFileSync('git', ['-C', folder, ...args], { env, encoding: 'utf8', stdio: 'pipe' });
+  const env: Record<string, string> = {
+    HOME: home,
+    SHELL: '/bin/bash',
+    PATH: '/usr/bin:/bin',
+    LANG: 'C.UTF-8',
+    TMPDIR: temporary,
+  };
+  const git = (folder: string, ...args: string[]) =>
+    execFileSync('git', ['-C', folder, ...args], { env, encoding: 'utf8', stdio: 'pipe' });
 
   const machine = {
     root,
