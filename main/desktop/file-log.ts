@@ -5,6 +5,7 @@ import type { Log } from '../common/log.ts';
 /** Logs to `logs/main.log`, or at debug level to the file that `--log-file` names. */
 export function openLog(dataFolder: string, debugFile: string | undefined): Log {
   const { file, console } = logger.transports;
+  file.setAppName('Gatehouse');
   file.resolvePathFn = () => debugFile ?? join(dataFolder, 'logs', 'main.log');
   file.level = debugFile ? 'debug' : 'info';
   file.maxSize = 5 * 2 ** 20;

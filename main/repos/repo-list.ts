@@ -123,6 +123,7 @@ export class RepoList {
 
   /** Asks git about these repositories, a few at a time. */
   refresh(paths: string[]): void {
+    if (this.#closed) return;
     for (const path of paths) if (this.#repos.has(path)) this.#stale.add(path);
     while (this.#statusWorkers < Math.min(STATUS_WORKERS, this.#stale.size)) void this.#refreshStale();
   }

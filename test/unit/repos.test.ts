@@ -37,3 +37,13 @@ test('reading the status runs nothing that the repository configures', async () 
   machine.git(repo, 'status');
   expect(existsSync(ran)).toBe(true);
 });
+
+test('quitting with a session in a listed repository finishes', async () => {
+  const machine = testMachine();
+  const repo = machine.repo('app');
+  const core = await startCore(machine);
+  await core.repos.rescan();
+  const session = await core.launch(repo, { agentId: 'demo' });
+  await core.close();
+  expect(session.current().state).toBe('stopped');
+});
