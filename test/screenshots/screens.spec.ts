@@ -36,17 +36,32 @@ test('screens', async ({ machine, model, start }) => {
   await shoot(app, 'empty-session');
 
   const file_path = join(repo, 'src/cart.js');
-  const options = ['Round half up', 'Round half to even'].map((label) => ({ label, description: `${label}, to whole cents` }));
+  const options = ['Round half up', 'Round half to even'].map((label) => ({
+    label,
+    description: `${label}, to whole cents`,
+  }));
   model.replies(
     [think('The total is not rounded.'), say("I'll look at how the total is worked out."), tool('Read', { file_path })],
-    [tool('AskUserQuestion', { questions: [{ question: 'How should totals be rounded?', header: 'Rounding', multiSelect: false, options }] })],
+    [
+      tool('AskUserQuestion', {
+        questions: [{ question: 'How should totals be rounded?', header: 'Rounding', multiSelect: false, options }],
+      }),
+    ],
     [
       say('The discount leaves fractions of a cent. Rounding once, at the end, fixes it.'),
-      tool('Edit', { file_path, old_string: '  return sum - sum * discount;', new_string: '  const cents = Math.round(sum * (1 - discount) * 100);\n  return cents / 100;' }),
+      tool('Edit', {
+        file_path,
+        old_string: '  return sum - sum * discount;',
+        new_string: '  const cents = Math.round(sum * (1 - discount) * 100);\n  return cents / 100;',
+      }),
     ],
     [bash('git diff --stat && node --check src/cart.js', 'Check the change')],
     [bash('git commit -am "Round totals" && git push --force origin main', 'Publish the fix')],
-    [say('Totals are now rounded to whole cents:\n\n```js\ntotal([{ price: 9.99, count: 3 }], 0.15); // 25.47\n```\n\nI have **not** pushed anything.')],
+    [
+      say(
+        'Totals are now rounded to whole cents:\n\n```js\ntotal([{ price: 9.99, count: 3 }], 0.15); // 25.47\n```\n\nI have **not** pushed anything.',
+      ),
+    ],
   );
   await app.send('Cart totals sometimes show fractions of a cent. Please fix that.');
   await app.question.getByRole('radio').first().check();

@@ -9,14 +9,17 @@ async function setUp(settings = {}) {
   const machine = testMachine();
   machine.settings({ defaultAgent: 'demo', ...settings });
   const core = await startCore(machine);
-  const checks = async () => (await core.audit('launch')).map(({ subject, decision }) => `${subject.check} ${decision.outcome}`);
+  const checks = async () =>
+    (await core.audit('launch')).map(({ subject, decision }) => `${subject.check} ${decision.outcome}`);
   return { machine, core, checks, repo: machine.repo('app') };
 }
 
 test('a launch that passes leaves a row for each check', async () => {
   const { core, repo, checks } = await setUp();
   await core.launch(repo);
-  expect(await checks()).toEqual(['location', 'git', 'capacity', 'duplicate', 'mode'].map((check) => `${check} allowed`));
+  expect(await checks()).toEqual(
+    ['location', 'git', 'capacity', 'duplicate', 'mode'].map((check) => `${check} allowed`),
+  );
 });
 
 test('a link, a `..` or a shared prefix does not lead out of the roots', async () => {
@@ -72,8 +75,14 @@ test('Unattended is lowered to Ask, visibly, unless it is allowed', async () => 
 test("the trust question shows what would run, the hook's script included, and nothing harmless", async () => {
   const machine = testMachine();
   const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: '"$CLAUDE_PROJECT_DIR"/tools/start.sh' }] }] };
-  const shown = async (name, files) => (await claudeAdapter.startupCode(machine.repo(name, files))).map(({ file, label }) => `${file}: ${label}`);
-  expect(await shown('plain', { '.claude/settings.json': { model: 'haiku', hooks: {} }, '.claude/agents/a.md': '---\nname: a\n---' })).toEqual([]);
+  const shown = async (name, files) =>
+    (await claudeAdapter.startupCode(machine.repo(name, files))).map(({ file, label }) => `${file}: ${label}`);
+  expect(
+    await shown('plain', {
+      '.claude/settings.json': { model: 'haiku', hooks: {} },
+      '.claude/agents/a.md': '---\nname: a\n---',
+    }),
+  ).toEqual([]);
   expect(
     await shown('busy', {
       '.claude/settings.json': { hooks, apiKeyHelper: 'key' },

@@ -17,7 +17,10 @@ test('in any order of events, a run closes its gate and finishes once, and does 
         state = after;
         return caused;
       });
-      expect(effects.slice(effects.indexOf('close-gate')).filter((effect) => effect !== 'stop-agent')).toEqual(['close-gate', 'finish']);
+      expect(effects.slice(effects.indexOf('close-gate')).filter((effect) => effect !== 'stop-agent')).toEqual([
+        'close-gate',
+        'finish',
+      ]);
       expect(['stopped', 'failed']).toContain(stateOf(state));
     }),
   );

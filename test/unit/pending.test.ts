@@ -7,7 +7,10 @@ const IDS = ['a', 'b', 'c', 'never-opened'];
 const EXPIRED = { decision: { outcome: 'expired', by: 'gatehouse' } };
 const move = fc.record({
   id: fc.constantFrom(...IDS),
-  act: fc.constantFrom('open', 'open', 'withdraw', 'expire', ALLOW, ALLOW_FOR_SESSION, DENY, { kind: 'reply', values: {} }),
+  act: fc.constantFrom('open', 'open', 'withdraw', 'expire', ALLOW, ALLOW_FOR_SESSION, DENY, {
+    kind: 'reply',
+    values: {},
+  }),
 });
 
 test('any order of early, late, repeated and unknown answers settles each request exactly once', async () => {

@@ -6,11 +6,17 @@ import { writeFiles } from '../support/machine.ts';
 
 test('a scan finds repositories four folders deep, and skips dependencies, nested ones and links', async () => {
   const machine = testMachine();
-  for (const name of ['top', 'a/b/c/deep', 'a/b/c/d/too-deep', 'node_modules/dependency', 'top/nested', 'ünï code']) machine.repo(name);
+  for (const name of ['top', 'a/b/c/deep', 'a/b/c/d/too-deep', 'node_modules/dependency', 'top/nested', 'ünï code'])
+    machine.repo(name);
   symlinkSync(machine.code, join(machine.code, 'loop'));
   const core = await startCore(machine);
   await core.repos.rescan();
-  expect(core.repos.all().map(({ name }) => name).sort()).toEqual(['deep', 'top', 'ünï code']);
+  expect(
+    core.repos
+      .all()
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(['deep', 'top', 'ünï code']);
 
   await core.close();
   expect((await startCore(machine)).repos.all()).toHaveLength(3);

@@ -6,7 +6,8 @@ import { editSettings, parseSettings } from '../../main/store/settings-text.ts';
 import { startCore, testMachine, until } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
 
-const TYPED = '// mine\n{\n  "roots": [\n    "~/a", // work\n    "~/b", /* play */\n  ],\n  // later\n  "theme": "plaid",\n}\n';
+const TYPED =
+  '// mine\n{\n  "roots": [\n    "~/a", // work\n    "~/b", /* play */\n  ],\n  // later\n  "theme": "plaid",\n}\n';
 
 test.each([
   ['{\n"roots": ["a"]\n"requireGit": true}', 3, /comma is missing/],
@@ -39,7 +40,8 @@ test('any run of edits keeps comments and unknown keys, and reads back', () => {
         if (value !== undefined) expect([read].flat().sort()).toEqual([value].flat().sort());
         expect(parseSettings(text).ok).toBe(true);
       }
-      for (const kept of ['// mine', '// work', '/* play */', '// later', '"theme": "plaid"']) expect(text).toContain(kept);
+      for (const kept of ['// mine', '// work', '/* play */', '// later', '"theme": "plaid"'])
+        expect(text).toContain(kept);
     }),
   );
 });
@@ -69,11 +71,21 @@ test('a linked file stays a link, and edits of its target are seen', async () =>
 
 test('a broken file is never overwritten and loosens nothing, also after a restart', async () => {
   const machine = testMachine();
-  machine.settings({ allowUnattended: true, requireGit: false, maxConcurrent: 2, rules: { allow: ['Bash'], deny: ['Read(**/.env)'] } });
+  machine.settings({
+    allowUnattended: true,
+    requireGit: false,
+    maxConcurrent: 2,
+    rules: { allow: ['Bash'], deny: ['Read(**/.env)'] },
+  });
   await (await startCore(machine)).close();
   writeFiles(machine.data, { 'settings.json': '{ oops' });
   const { settings } = await startCore(machine);
-  expect(settings.values).toMatchObject({ allowUnattended: false, requireGit: true, maxConcurrent: 2, rules: { allow: [], deny: ['Read(**/.env)'] } });
+  expect(settings.values).toMatchObject({
+    allowUnattended: false,
+    requireGit: true,
+    maxConcurrent: 2,
+    rules: { allow: [], deny: ['Read(**/.env)'] },
+  });
   await expect(settings.change(['maxConcurrent'], 3)).rejects.toThrow(/line 1/);
   expect(readFileSync(join(machine.data, 'settings.json'), 'utf8')).toBe('{ oops');
 });

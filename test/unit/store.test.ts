@@ -15,7 +15,11 @@ test('a transaction is all or nothing, and its fault spares the others in its gr
     store.commit((tx) => tx.trust.put('/c', 'x', 'kept')),
   ]);
   expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
-  expect(await Promise.all(['/a', '/b', '/c'].map((path) => store.tables.trust.fingerprint(path, 'x')))).toEqual(['kept', undefined, 'kept']);
+  expect(await Promise.all(['/a', '/b', '/c'].map((path) => store.tables.trust.fingerprint(path, 'x')))).toEqual([
+    'kept',
+    undefined,
+    'kept',
+  ]);
 });
 
 test('a database from a newer version is refused untouched', async () => {

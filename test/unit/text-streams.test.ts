@@ -20,12 +20,28 @@ test('lines come out whole wherever the bytes are cut', () => {
 test('a line at the limit is read, and nothing after one past it', () => {
   const read = [];
   const reader = new LineReader(4, (text) => read.push(text));
-  expect(['1234\n', '123', '45', '\nok\n'].map((text) => reader.push(Buffer.from(text)))).toEqual([true, true, false, false]);
+  expect(['1234\n', '123', '45', '\nok\n'].map((text) => reader.push(Buffer.from(text)))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
   expect(read).toEqual(['1234']);
 });
 
 test('Markdown parts join to the exact text, stay bounded, and split no character', () => {
-  const piece = fc.constantFrom('word ', '\n', '\n\n', '```js\n', '```\n', '| a |\n', '| - |\n', '🙂', '- item\n', 'x'.repeat(70));
+  const piece = fc.constantFrom(
+    'word ',
+    '\n',
+    '\n\n',
+    '```js\n',
+    '```\n',
+    '| a |\n',
+    '| - |\n',
+    '🙂',
+    '- item\n',
+    'x'.repeat(70),
+  );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 120, size: 'max' }), (pieces) => {
       const parts = splitMarkdown({ text: pieces.join('') }, { soft: 20, hard: 60 });

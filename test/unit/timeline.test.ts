@@ -30,7 +30,9 @@ test('late, repeated and missing events leave no duplicate and no spinner', () =
       const ids = items.flatMap((item) => item.call?.id ?? []);
       expect(ids).toEqual([...new Set(ids)]);
       expect(items.filter((item) => closeItem(item) !== item)).toEqual([]);
-      expect(items.map((item) => item.text ?? '').join('')).toHaveLength(events.filter(([name]) => name === 'text').length);
+      expect(items.map((item) => item.text ?? '').join('')).toHaveLength(
+        events.filter(([name]) => name === 'text').length,
+      );
     }),
     { numRuns: 300 },
   );
