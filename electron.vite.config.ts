@@ -4,7 +4,13 @@ import { defineConfig } from 'electron-vite';
 // Only `dependencies` (SQLite) stay outside the bundles.
 export default defineConfig({
   main: {
-    build: { rollupOptions: { input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts' } } },
+    build: {
+      rollupOptions: {
+        // The Copilot SDK loads this native module only for a transport that Gatehouse does not use.
+        external: ['koffi'],
+        input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts' },
+      },
+    },
   },
   preload: {
     // A sandboxed preload cannot be an ES module.

@@ -2,7 +2,10 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Push } from '../shared/contract.ts';
 import type { Adapter } from './agents/adapter.ts';
+import { acpAdapters } from './agents/acp/adapter.ts';
 import { claudeAdapter } from './agents/claude/adapter.ts';
+import { codexAdapter } from './agents/codex/adapter.ts';
+import { copilotAdapter } from './agents/copilot/adapter.ts';
 import { demoAdapter } from './agents/demo/adapter.ts';
 import { AgentRegistry } from './agents/registry.ts';
 import type { Clock } from './common/clock.ts';
@@ -52,7 +55,13 @@ export async function openCore({ dataFolder, storeWorker, env, clock, log, push 
   const repos = new RepoList({ git, store, settings, home, hasSessions, clock, log, push });
   const demo = demoAdapter({ clock, git: (folder, args) => git.run(folder, args) });
   const agents = new AgentRegistry({
-    adapters: (): Adapter[] => [claudeAdapter, demo],
+    adapters: ({ acpAgents }): Adapter[] => [
+      claudeAdapter,
+      codexAdapter,
+      copilotAdapter,
+      ...acpAdapters(acpAgents),
+      demo,
+    ],
     settings: () => settings.values,
     environment,
     log,
@@ -96,7 +105,8 @@ export async function openCore({ dataFolder, storeWorker, env, clock, log, push 
     push({ kind: 'settings', settings: state });
     supervisor.applySettings();
     if (!isDeepStrictEqual(state.values.roots, before.values.roots)) void repos.rescan();
-    if (!isDeepStrictEqual(state.values.agents, before.values.agents)) void agents.detectAll();
+    const agentsOf = ({ values }: typeof state): unknown => [values.agents, values.acpAgents];
+    if (!isDeepStrictEqual(agentsOf(state), agentsOf(before))) void agents.detectAll();
   });
   return { home, store, settings, git, repos, agents, pending, feed, supervisor, launcher, close };
 }

@@ -1,3 +1,4 @@
+import type { Action } from './action.ts';
 import type { Problem } from './problem.ts';
 
 export interface Billing {
@@ -14,7 +15,19 @@ export interface Model {
 /** What the window may assume about an agent. It never looks at the agent's name. */
 export interface Capabilities {
   /** A script plays the agent; there is no model. */
-  scripted: boolean;
+  scripted?: boolean;
+  /** Kinds of call that the agent can run without submitting them to the gate. */
+  neverSubmits: Action['kind'][];
+  denialEndsTurn: boolean;
+  /** The name of the agent's own reviewer, if it has one that can take the gate's place. */
+  ownReviewer?: string;
+  /** What the person should know before relying on the gate with this agent. */
+  limits: string[];
+}
+
+export interface SlashCommand {
+  name: string;
+  description?: string;
 }
 
 export interface Detection {
@@ -23,6 +36,7 @@ export interface Detection {
   version?: string;
   billing?: Billing;
   models: Model[];
+  takesImages?: boolean;
   problem?: Problem;
 }
 

@@ -1,12 +1,14 @@
 import type { Action, RiskLevel } from './action.ts';
 import type { Question } from './question.ts';
 
-export type Decider = 'person' | 'built-in' | 'grant' | 'unattended' | 'agent' | 'gatehouse';
+export type Decider = 'person' | 'built-in' | 'grant' | 'unattended' | 'reviewer' | 'agent' | 'gatehouse';
 
 export interface Decision {
   /** `withdrawn`: the agent stopped asking. `expired`: the agent ended. `unreviewed`: it ran without an allow. */
   outcome: 'allowed' | 'denied' | 'withdrawn' | 'expired' | 'unreviewed';
   by: Decider;
+  /** Which rule, or which reviewer. */
+  who?: string;
   reason?: string;
   waitedMs: number;
 }

@@ -1,5 +1,6 @@
 import type { Risk, ToolCall } from './action.ts';
 import type { FieldValues, Question } from './question.ts';
+import type { Review } from './review.ts';
 
 interface RequestBase {
   /** Gatehouse's own id, which is also the id of the audit row. */
@@ -16,6 +17,10 @@ export interface ApprovalRequest extends RequestBase {
   why: string;
   /** False when only Allow once and Deny are on offer. */
   grantable: boolean;
+  /** The review that the person is asked to uphold or override. */
+  review?: Review;
+  /** True when the agent has not waited: allowing the call asks it to try again. */
+  afterTheFact?: boolean;
 }
 
 export interface QuestionRequest extends RequestBase {

@@ -1,7 +1,9 @@
 import type { Billing } from './agent.ts';
 import type { Problem } from './problem.ts';
 
-export const MODES = ['ask', 'guarded', 'unattended'] as const;
+export const GATE_MODES = ['ask', 'guarded', 'unattended'] as const;
+/** In `reviewer` mode the agent's own reviewer decides, and the gate only records. */
+export const MODES = [...GATE_MODES, 'reviewer'] as const;
 export type Mode = (typeof MODES)[number];
 
 export type SessionState = 'starting' | 'working' | 'waiting' | 'idle' | 'stopping' | 'stopped' | 'failed';
@@ -42,6 +44,8 @@ export interface Session {
   updatedAt: number;
   usage: Usage;
   billing?: Billing;
+  /** How much of the model's context is in use, in tokens. */
+  context?: { used: number; size: number };
   /** Why the session failed. */
   problem?: Problem;
   /** What the agent is busy with when the transcript cannot show it, such as a retry. */

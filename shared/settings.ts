@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Problem } from './problem.ts';
-import { MODES } from './session.ts';
+import { GATE_MODES } from './session.ts';
 
 const environment = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
 const ruleList = z.array(z.string()).default([]);
@@ -8,7 +8,7 @@ const ruleList = z.array(z.string()).default([]);
 export const settingsSchema = z.object({
   roots: z.array(z.string().trim().min(1)).default([]),
   defaultAgent: z.string().default('claude'),
-  defaultMode: z.string().trim().toLowerCase().pipe(z.enum(MODES)).default('ask'),
+  defaultMode: z.string().trim().toLowerCase().pipe(z.enum(GATE_MODES)).default('ask'),
   allowUnattended: z.boolean().default(false),
   requireGit: z.boolean().default(true),
   maxConcurrent: z.int().min(1).default(12),
@@ -18,11 +18,22 @@ export const settingsSchema = z.object({
       z.object({ path: z.string().optional(), model: z.string().optional(), env: environment.optional() }),
     )
     .default({}),
+  acpAgents: z
+    .record(
+      z.string(),
+      z.object({
+        command: z.string().trim().min(1),
+        args: z.array(z.string()).default([]),
+        name: z.string().optional(),
+        env: environment.optional(),
+      }),
+    )
+    .default({}),
   rules: z.object({ allow: ruleList, ask: ruleList, deny: ruleList }).prefault({}),
 });
 
 export type Settings = z.output<typeof settingsSchema>;
-export type AgentSettings = Settings['agents'][string];
+export type AcpAgentSettings = Settings['acpAgents'][string];
 
 export interface SettingsState {
   file: string;

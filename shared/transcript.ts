@@ -2,6 +2,7 @@ import type { ToolCall } from './action.ts';
 import type { Decision } from './audit.ts';
 import type { Problem } from './problem.ts';
 import type { Question } from './question.ts';
+import type { Review } from './review.ts';
 import type { Usage } from './session.ts';
 
 interface ItemBase {
@@ -17,6 +18,8 @@ export interface PromptItem extends ItemBase {
   text: string;
   /** `queued` until the agent takes it up; `unconfirmed` if the agent ended first. */
   delivery: 'queued' | 'taken' | 'unconfirmed';
+  /** True when Gatehouse wrote it, not the person. */
+  automatic?: boolean;
 }
 
 /** A long reply is several of these in a row, so that no item grows without bound. */
@@ -36,13 +39,14 @@ export interface ThinkingItem extends ItemBase {
   subagent?: string;
 }
 
-export type ToolStatus = 'running' | 'waiting' | 'done' | 'failed' | 'denied' | 'cancelled';
+export type ToolStatus = 'running' | 'background' | 'waiting' | 'done' | 'failed' | 'denied' | 'cancelled';
 
 export interface ToolItem extends ItemBase {
   kind: 'tool';
   call: ToolCall;
   status: ToolStatus;
   decision?: Decision;
+  review?: Review;
   output?: string;
 }
 

@@ -1,8 +1,9 @@
 import type { ToolCall } from '../../shared/action.ts';
-import type { Billing, Capabilities, Detection } from '../../shared/agent.ts';
+import type { Billing, Capabilities, Detection, SlashCommand } from '../../shared/agent.ts';
 import type { StartupEntry } from '../../shared/launch.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { FieldValues, Question } from '../../shared/question.ts';
+import type { Review } from '../../shared/review.ts';
 import type { Usage } from '../../shared/session.ts';
 import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
 import type { Log } from '../common/log.ts';
@@ -30,10 +31,18 @@ export type AgentEvent =
   | { type: 'prompt-taken'; id: string }
   | { type: 'text'; id: string; channel: 'reply' | 'thinking'; delta: string; subagent?: string }
   | { type: 'text-end'; id: string }
-  | { type: 'tool-start'; call: ToolCall }
+  /** `revised` replaces what was said of the call before. */
+  | { type: 'tool-start'; call: ToolCall; revised?: boolean }
+  /** The call goes on after its turn has ended. */
+  | { type: 'tool-background'; id: string }
   | ToolEnd
   /** Use since the last such event. */
   | { type: 'usage'; usage: Usage }
+  | { type: 'context'; used: number; size: number }
+  | { type: 'context-lost'; cause: 'compact' | 'clear' }
+  | { type: 'commands'; commands: SlashCommand[] }
+  /** A usage limit was reached. */
+  | { type: 'limit'; resetsAt?: number }
   | { type: 'turn-end'; outcome: TurnItem['outcome'] }
   | { type: 'notice'; level: NoticeItem['level']; problem: Problem }
   | { type: 'activity'; text: string | undefined }
@@ -41,7 +50,13 @@ export type AgentEvent =
   /** `problem` is absent for a clean exit. */
   | { type: 'exit'; problem?: Problem };
 
-export type Refusal = { allow: false; reason: string };
+export interface Refusal {
+  allow: false;
+  /** For the model to read. */
+  reason: string;
+  /** The person's denial is `bare` or `explained`, the gate's is `automatic`, and a request that lapsed is `void`. */
+  kind: 'bare' | 'explained' | 'automatic' | 'void';
+}
 export type Verdict = { allow: true } | Refusal;
 export type Reply = { allow: true; values: FieldValues } | Refusal;
 
@@ -50,6 +65,8 @@ export interface ApprovalOptions {
   signal: AbortSignal;
   /** Why the agent wants a person even for a call that the gate would allow. */
   insistence?: string;
+  /** True for the one retry of a call whose review the person overrode. */
+  overridden?: boolean;
 }
 
 /** The adapter's view of its session. Each answer is on disk before its promise resolves, and none rejects. */
@@ -59,6 +76,9 @@ export interface AgentHost {
   screen(call: ToolCall): Promise<Verdict | 'ask'>;
   approve(call: ToolCall, options: ApprovalOptions): Promise<Verdict>;
   ask(question: Question, signal: AbortSignal): Promise<Reply>;
+  usesOwnReviewer(): boolean;
+  /** Reports a step of the agent's own review. Resolves true if the person overrides it. */
+  reviewed(reviewId: string, call: ToolCall, review: Review): Promise<boolean>;
 }
 
 export interface Surroundings {
@@ -77,12 +97,16 @@ export interface StartOptions extends Surroundings {
 export interface Prompt {
   id: string;
   text: string;
+  /** `data` is base64. */
+  images?: { mimeType: string; data: string }[];
 }
 
 export interface Connection {
   /** Only after `ready`. */
   send(prompt: Prompt): void;
   interrupt(): void;
+  /** Applies from the next turn at the latest. */
+  setModel(model: string): Promise<void>;
   /** Ends the agent and its children. `exit` follows. */
   stop(): void;
 }
@@ -92,6 +116,8 @@ export interface Adapter {
   id: string;
   name: string;
   capabilities: Capabilities;
+  /** Why a message must not reach the agent, if it must not. */
+  objectionTo?(text: string): Problem | undefined;
   detect(surroundings: Surroundings): Promise<Detection>;
   /** What the agent would run from this folder as it starts, without asking. */
   startupCode(folder: string): Promise<StartupEntry[]>;

@@ -37,6 +37,13 @@ function unifiedHunks(before: string, after: string): string {
     .join('\n');
 }
 
+/** A change from an agent's own unified diff, whose file headers are dropped. */
+export const changeOfDiff = (path: string, change: FileChange['change'], diff: string): FileChange => ({
+  path,
+  change,
+  diff: diff.slice(Math.max(0, diff.search(/^@@/m))).replace(/\n+$/, ''),
+});
+
 export function fileChange(path: string, before: string | undefined, after: string | undefined): FileChange {
   const change = before === undefined ? 'create' : after === undefined ? 'delete' : 'modify';
   return { path, change, diff: unifiedHunks(before ?? '', after ?? '') };

@@ -4,7 +4,7 @@ import which from 'which';
 import { messageOf, ProblemError } from '../../shared/problem.ts';
 import { expandHome } from '../common/paths.ts';
 import { type Environment, runProgram } from '../common/run-program.ts';
-import { homeOf, pathFolders, withPath } from '../common/user-environment.ts';
+import { homeOf, pathFolders, without, withPath } from '../common/user-environment.ts';
 import type { Surroundings } from './adapter.ts';
 
 const VERSION_LIMIT_MS = 30_000;
@@ -22,6 +22,9 @@ export interface Cli {
   env: Environment;
 }
 
+/** Variables that switch an agent's approvals off. */
+const BYPASS_VARIABLE = /^(COPILOT_ALLOW_ALL|OPENCODE_PERMISSION|GEMINI_YOLO_MODE)$/i;
+
 export class CliMissing extends ProblemError {}
 
 /** Finds the program as a terminal would. Links are not followed, since launchers depend on their own name. */
@@ -29,7 +32,7 @@ export async function locateCli(program: Program, { env, configuredPath }: Surro
   const wanted = expandHome(configuredPath?.trim() || program.command, homeOf(env));
   const path = await which(wanted, { path: env.PATH ?? '', pathExt: env.PATHEXT, nothrow: true });
   // A version manager keeps `node` beside the CLIs that need it.
-  if (path) return { path, env: withPath(env, [...pathFolders(env), dirname(path)]) };
+  if (path) return { path, env: withPath(without(env, BYPASS_VARIABLE), [...pathFolders(env), dirname(path)]) };
   if (configuredPath?.trim()) {
     const hint = 'Correct the path in Settings, or clear it to search your PATH.';
     throw new CliMissing({ message: `${program.name} is not a program at ${configuredPath}.`, hint });

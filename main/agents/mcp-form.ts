@@ -51,6 +51,19 @@ function toField(id: string, source: z.infer<typeof property>, required: boolean
   return { ...base, type: 'text', minLength, maxLength, secret: source.format === 'password' };
 }
 
+/** One question in words, with any answers on offer. */
+export function openField(id: string, label: string, choices: Choice[], allowOther: boolean): Field {
+  return {
+    id,
+    label,
+    required: true,
+    type: 'choice',
+    choices,
+    multiple: false,
+    allowOther: allowOther || choices.length === 0,
+  };
+}
+
 export interface Elicitation {
   server?: string;
   message: string;

@@ -1,3 +1,4 @@
+import type { Billing, Detection } from '../../shared/agent.ts';
 import type { Problem } from '../../shared/problem.ts';
 
 export type ModelFault = 'signed-out' | 'rate-limit' | 'billing' | 'other';
@@ -22,6 +23,12 @@ export const signedOutProblem = ({ name, signIn }: Vendor): Problem => ({
   message: `${name} is not signed in.`,
   hint: `${signIn}.`,
 });
+
+export const signInState = (
+  vendor: Vendor,
+  billing: Billing | undefined,
+): Pick<Detection, 'state' | 'billing' | 'problem'> =>
+  billing ? { state: 'ready', billing } : { state: 'signed-out', problem: signedOutProblem(vendor) };
 
 /** The same words, for every agent, when its model turns a request down. */
 export function modelProblem(

@@ -63,6 +63,11 @@ export class AgentProcess {
     });
   }
 
+  /** For an SDK that reads and writes the pipes itself. */
+  get child(): ChildProcess {
+    return this.#child;
+  }
+
   /** Starts reading. A line that is not JSON, or that the listener throws on, is logged and skipped. */
   listen(onMessage: (message: unknown) => void): void {
     const { name, log } = this.#options;
@@ -91,7 +96,7 @@ export class AgentProcess {
   handshake(exchange: () => Promise<void>): void {
     this.#withinHandshakeLimit(exchange).catch((error) => {
       // A process that has gone explains itself better than the request that it left unanswered.
-      if (this.#hasExited()) return;
+      if (this.hasExited) return;
       const message = `${this.#options.name} could not start a session.`;
       const hint = `Check that \`${this.#options.path}\` works in a terminal in this folder.`;
       this.stop(error instanceof ProblemError ? error.problem : { message, hint, detail: messageOf(error) });
@@ -113,13 +118,13 @@ export class AgentProcess {
     if (this.#stopping) return;
     this.#stopping = true;
     this.#fault = fault;
-    if (this.#hasExited()) return;
+    if (this.hasExited) return;
     this.#signalTree('SIGTERM');
     const timer = setTimeout(() => this.#signalTree('SIGKILL'), TERMINATE_GRACE_MS);
     void this.ended.then(() => clearTimeout(timer));
   }
 
-  #hasExited(): boolean {
+  get hasExited(): boolean {
     return this.#child.exitCode !== null || this.#child.signalCode !== null;
   }
 

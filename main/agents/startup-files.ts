@@ -25,7 +25,7 @@ export async function filesUnder(folder: string, subfolder: string, pattern: Reg
   const names = await readdir(join(folder, subfolder), { recursive: true }).catch(() => []);
   return names
     .map((name) => `${subfolder}/${name.replaceAll('\\', '/')}`)
-    .filter((file) => pattern.test(file))
+    .filter((file) => pattern.test(file) && !file.includes('/node_modules/'))
     .sort();
 }
 
@@ -45,6 +45,19 @@ export async function jsonEntries(
   } catch {
     return [{ file, label: 'Not valid JSON, so shown whole', content: text }];
   }
+}
+
+/** Each of these files whole, if it exists and, given a pattern, mentions it. */
+export async function wholeFileEntries(
+  folder: string,
+  files: string[],
+  label: string,
+  mentions = /\S/,
+): Promise<StartupEntry[]> {
+  const entries = await Promise.all(
+    files.map(async (file) => ({ file, label, content: (await readConfig(folder, file)) ?? '' })),
+  );
+  return entries.filter(({ content }) => mentions.test(content));
 }
 
 async function scriptContent(path: string): Promise<string> {

@@ -33,7 +33,11 @@ export function answerInWords(question: Question, values: FieldValues): string |
 }
 
 /** What the model reads when it does not get its way. */
-export function refusalFor({ by, reason }: Pick<Decision, 'by' | 'reason'>): Refusal {
-  if (by !== 'person') return { allow: false, reason: `Gatehouse did not allow this. ${reason ?? ''}`.trim() };
-  return { allow: false, reason: reason ? `The user denied this and said: ${reason}` : 'The user denied this.' };
+export function refusalFor({ outcome, by, reason }: Omit<Decision, 'waitedMs'>): Refusal {
+  const refusal = (kind: Refusal['kind'], words: string): Refusal => ({ allow: false, kind, reason: words.trim() });
+  if (outcome !== 'denied') return refusal('void', reason ?? 'Nobody answered.');
+  if (by !== 'person') return refusal('automatic', `Gatehouse did not allow this. ${reason ?? ''}`);
+  return reason
+    ? refusal('explained', `The user denied this and said: ${reason}`)
+    : refusal('bare', 'The user denied this.');
 }

@@ -71,7 +71,12 @@ export function closeItem(item: Item): Item {
     case 'thinking':
       return item.streaming ? { ...item, streaming: false } : item;
     case 'tool':
-      return item.status === 'running' || item.status === 'waiting' ? { ...item, status: 'cancelled' } : item;
+      if (item.status !== 'running' && item.status !== 'waiting' && item.status !== 'background') return item;
+      return {
+        ...item,
+        status: 'cancelled',
+        review: item.review?.status === 'in-progress' ? { ...item.review, status: 'aborted' } : item.review,
+      };
     case 'question':
       return item.decision ? item : { ...item, decision: { outcome: 'expired', by: 'gatehouse', waitedMs: 0 } };
     default:

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { Capabilities } from '../../shared/agent.ts';
 import type { LaunchCheck } from '../../shared/audit.ts';
 import type { LaunchOutcome, StartupEntry } from '../../shared/launch.ts';
 import type { Problem } from '../../shared/problem.ts';
@@ -14,6 +15,7 @@ export interface LaunchFacts {
   covered: boolean;
   isGit: boolean;
   mode: Mode;
+  capabilities: Capabilities;
   running: Session[];
   alongside: string[];
   settings: Settings;
@@ -87,7 +89,9 @@ function duplicate({ folder, running, alongside }: LaunchFacts): CheckResult {
 }
 
 /** Why a mode cannot be had. The session then runs in Ask. */
-export function obstacleToMode(mode: Mode, settings: Settings): string | undefined {
+export function obstacleToMode(mode: Mode, settings: Settings, { ownReviewer }: Capabilities): string | undefined {
+  if (mode === 'reviewer' && !ownReviewer) return 'This agent has no reviewer of its own, so this session asks you.';
+
   if (mode === 'guarded') return 'Guarded mode has no guardian yet, so this session asks you.';
   return mode === 'unattended' && !settings.allowUnattended
     ? 'Unattended mode is not allowed in Settings, so this session asks you.'
@@ -95,7 +99,7 @@ export function obstacleToMode(mode: Mode, settings: Settings): string | undefin
 }
 
 function mode(facts: LaunchFacts): CheckResult {
-  const obstacle = obstacleToMode(facts.mode, facts.settings);
+  const obstacle = obstacleToMode(facts.mode, facts.settings, facts.capabilities);
   return obstacle ? { check: 'mode', passed: false, reason: obstacle } : pass('mode', `The mode is ${facts.mode}.`);
 }
 

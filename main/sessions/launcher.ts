@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { LaunchOutcome, LaunchRequest } from '../../shared/launch.ts';
+import { reviewerWarning } from '../../shared/review.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import { NO_USAGE, type Session } from '../../shared/session.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -77,6 +78,7 @@ export class Launcher {
       covered: await repos.covers(folder),
       isGit: await repos.isGit(folder),
       mode: wanted.mode,
+      capabilities: adapter.capabilities,
       running: supervisor.running(),
       alongside: request.alongside ?? [],
       settings,
@@ -93,7 +95,7 @@ export class Launcher {
       throw new ProblemError(ending.problem ?? { message: ending.reason });
     }
 
-    const lowered = obstacleToMode(wanted.mode, settings);
+    const lowered = obstacleToMode(wanted.mode, settings, adapter.capabilities);
     const latest = resuming ? supervisor.session(sessionId) : wanted;
     const session: Session = {
       ...latest,
@@ -109,6 +111,7 @@ export class Launcher {
     });
     const runner = await supervisor.start(session, adapter);
     if (lowered) runner.notice('warning', { message: lowered });
+    if (session.mode === 'reviewer') runner.notice('warning', reviewerWarning(adapter.capabilities));
     return { kind: 'started', sessionId };
   }
 

@@ -6,28 +6,30 @@ export interface Lifecycle {
   busy: boolean;
   /** Requests that wait for the person. */
   waiting: number;
+  /** Prompts on their way to the disk. */
+  storing: number;
   /** Prompts that are stored but not yet with the agent. */
   heldPrompts: number;
   problem?: Problem;
 }
 
 export type LifecycleEvent =
-  | { type: 'ready' | 'prompt' | 'busy' | 'idle' | 'interrupt' | 'stop' }
+  | { type: 'ready' | 'storing' | 'unsent' | 'prompt' | 'busy' | 'idle' | 'interrupt' | 'stop' }
   | { type: 'waiting'; count: number }
   | { type: 'exit'; problem?: Problem };
 
 export type Effect = 'deliver-prompts' | 'interrupt-agent' | 'close-gate' | 'stop-agent' | 'end-turn' | 'finish';
 
-export const STARTING: Lifecycle = { phase: 'starting', busy: false, waiting: 0, heldPrompts: 0 };
+export const STARTING: Lifecycle = { phase: 'starting', busy: false, waiting: 0, storing: 0, heldPrompts: 0 };
 
 const ENDED_EARLY: Problem = {
   message: 'The agent ended before it had finished.',
   hint: 'Resume the session to carry on.',
 };
 
-export function stateOf({ phase, busy, waiting }: Lifecycle): SessionState {
+export function stateOf({ phase, busy, waiting, storing }: Lifecycle): SessionState {
   if (phase !== 'running') return phase;
-  return waiting > 0 ? 'waiting' : busy ? 'working' : 'idle';
+  return waiting > 0 ? 'waiting' : busy || storing > 0 ? 'working' : 'idle';
 }
 
 function delivering(state: Lifecycle): [Lifecycle, Effect[]] {
@@ -43,8 +45,11 @@ export function step(state: Lifecycle, event: LifecycleEvent): [Lifecycle, Effec
   switch (event.type) {
     case 'ready':
       return delivering({ ...state, phase: 'running' });
+    case 'storing':
+    case 'unsent':
+      return [{ ...state, storing: state.storing + (event.type === 'storing' ? 1 : -1) }, []];
     case 'prompt':
-      return delivering({ ...state, heldPrompts: state.heldPrompts + 1 });
+      return delivering({ ...state, storing: state.storing - 1, heldPrompts: state.heldPrompts + 1 });
     case 'busy':
       return [{ ...state, busy: true }, []];
     case 'idle':

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import type { SlashCommand } from '../../shared/agent.ts';
 import { messageOf, type Problem, ProblemError, problemOf } from '../../shared/problem.ts';
 import { addUsage, NO_USAGE, type Session } from '../../shared/session.ts';
 import { firstLine } from '../../shared/text.ts';
 import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
-import type { AgentEvent, AgentHost, Connection, Prompt, ToolEnd } from '../agents/adapter.ts';
+import type { Adapter, AgentEvent, AgentHost, Connection, Prompt, ToolEnd } from '../agents/adapter.ts';
 import { type GateServices, SessionGate } from '../gate/session-gate.ts';
+import { FollowUp } from './follow-up.ts';
 import { Journal, type JournalServices } from './journal.ts';
 import { type Effect, type LifecycleEvent, STARTING, stateOf, step } from './lifecycle.ts';
 import { Timeline } from './timeline.ts';
@@ -18,6 +20,7 @@ export interface RunnerStart {
   session: Session;
   itemCount: number;
   grants: string[];
+  adapter: Adapter;
   connect: (host: AgentHost) => Promise<Connection>;
 }
 
@@ -26,6 +29,9 @@ const TITLE_LENGTH = 80;
 /** One run of one session: from the agent's start to its exit. */
 export class Runner {
   readonly journal: Journal;
+  commands: SlashCommand[] = [];
+  readonly adapter: Adapter;
+  readonly #followUp = new FollowUp();
   readonly #services: RunnerServices;
   readonly #timeline: Timeline;
   readonly #gate: SessionGate;
@@ -35,7 +41,8 @@ export class Runner {
   #lifecycle = STARTING;
   #turn?: { startedAt: number; usage: Session['usage'] };
 
-  constructor(services: RunnerServices, { session, itemCount, grants, connect }: RunnerStart) {
+  constructor(services: RunnerServices, { session, itemCount, grants, adapter, connect }: RunnerStart) {
+    this.adapter = adapter;
     this.#services = services;
     const journal = (this.journal = new Journal(services, session, itemCount));
     const timeline = (this.#timeline = new Timeline(journal));
@@ -44,6 +51,7 @@ export class Runner {
         current: () => journal.session,
         commit: (write) => journal.commit(write),
         showCall: (call, decision) => timeline.showCall(call, decision),
+        showReview: (call, review) => timeline.showReview(call, review),
         showQuestion: (id, question, decision) => timeline.showQuestion(id, question, decision),
         waitingChanged: (count) => this.#advance({ type: 'waiting', count }),
       },
@@ -53,7 +61,13 @@ export class Runner {
     this.#connection = connect({
       emit: (event) => this.#receive(event),
       screen: (call) => gate.screen(call),
-      approve: (call, options) => gate.approve(call, options),
+      approve: async (call, options) => {
+        const verdict = await gate.approve(call, options);
+        if (adapter.capabilities.denialEndsTurn) this.#followUp.note(verdict);
+        return verdict;
+      },
+      usesOwnReviewer: () => journal.session.mode === 'reviewer',
+      reviewed: (id, call, review) => gate.reviewed(id, call, review),
       ask: (question, signal) => gate.ask(question, signal),
     }).catch((error) => this.#advance({ type: 'exit', problem: problemOf(error) }));
   }
@@ -64,7 +78,9 @@ export class Runner {
   }
 
   /** Resolves once the prompt is on disk. Only then does the agent get it. */
-  async send(text: string): Promise<void> {
+  async send(text: string, automatic?: boolean): Promise<void> {
+    const objection = this.adapter.objectionTo?.(text);
+    if (objection) throw new ProblemError(objection);
     if (this.#lifecycle.phase !== 'starting' && this.#lifecycle.phase !== 'running') {
       throw new ProblemError({
         message: 'This session is stopping.',
@@ -72,12 +88,15 @@ export class Runner {
       });
     }
     const prompt = { id: randomUUID(), text };
-    this.#timeline.prompt(prompt.id, text);
+    if (!automatic) this.#followUp.personSpoke();
+    this.#timeline.prompt(prompt.id, text, automatic);
+    this.#advance({ type: 'storing' });
     this.journal.patch({ title: this.journal.session.title ?? firstLine(text, TITLE_LENGTH) });
     try {
-      await this.journal.commit((tx) => tx.drafts.put(this.journal.session.id, ''));
+      await this.journal.commit((tx) => automatic ?? tx.drafts.put(this.journal.session.id, ''));
     } catch (error) {
       this.#timeline.settlePrompt(prompt.id, 'unconfirmed');
+      this.#advance({ type: 'unsent' });
       const hint = 'Check that the disk has room, then send it again.';
       throw new ProblemError({
         message: 'Your message could not be saved, so it was not sent.',
@@ -136,16 +155,26 @@ export class Runner {
       case 'text-end':
         return timeline.endText(event.id);
       case 'tool-start':
-        return timeline.startTool(event.call);
+        return timeline.startTool(event.call, event.revised);
+      case 'tool-background':
+        return timeline.leaveRunning(event.id);
+      case 'commands':
+        return void (this.commands = event.commands);
+      case 'context':
+        return journal.patch({ context: { used: event.used, size: event.size } });
+      case 'context-lost':
+        return timeline.notice('info', {
+          message: `The conversation was ${event.cause === 'clear' ? 'cleared' : 'compacted'}.`,
+        });
+      case 'limit':
+        return;
       case 'tool-end':
         return this.#endTool(event);
       case 'notice':
         return timeline.notice(event.level, event.problem);
-      case 'usage': {
-        const turn = this.#beginTurn();
-        turn.usage = addUsage(turn.usage, event.usage);
+      case 'usage':
+        if (this.#turn) this.#turn.usage = addUsage(this.#turn.usage, event.usage);
         return journal.patch({ usage: addUsage(journal.session.usage, event.usage) });
-      }
       case 'turn-end':
         return this.#endTurn(event.outcome);
     }
@@ -160,16 +189,27 @@ export class Runner {
     this.#turn = undefined;
     this.journal.append<TurnItem>({ kind: 'turn', outcome, usage, durationMs: this.#services.clock.now() - startedAt });
     this.#services.onTurnEnd(this.journal.session);
+    const next = this.#followUp.take();
+    if (outcome !== 'completed' || !next) return;
+    if (next === 'exhausted')
+      return this.notice('warning', {
+        message: 'The agent keeps running into denials, so it has not been sent on.',
+        hint: 'Tell it what to do instead.',
+      });
+    this.send(next.prompt, true).catch((error) => this.#services.log.warn('A follow-up was not sent', error));
   }
 
   #endTool(end: ToolEnd): void {
     const call = this.#timeline.openCall(end.id);
     const unreviewed = call !== undefined && this.#gate.noteEnd(call, end);
     this.#timeline.endTool(end);
-    if (!unreviewed) return;
+    const expected =
+      this.journal.session.mode === 'reviewer' ||
+      (call && this.adapter.capabilities.neverSubmits.includes(call.action.kind));
+    if (!unreviewed || expected || (call.action.kind === 'other' && call.action.bookkeeping)) return;
     this.notice('warning', {
-      message: `The agent ran ${call.tool} without the gate's allow. It is recorded as unreviewed.`,
-      hint: "Check the agent's own settings and hooks for anything that approves or rewrites calls.",
+      message: `${this.adapter.name} ran a call without asking. It is recorded as unreviewed.`,
+      hint: "Check the agent's own flags, settings and hooks for anything that approves or rewrites calls.",
     });
   }
 

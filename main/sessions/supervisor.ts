@@ -81,6 +81,7 @@ export class Supervisor {
       session,
       itemCount,
       grants,
+      adapter,
       connect: (host) => adapter.start({ ...surroundings, folder, model, resumeToken }, host),
     });
     this.#stored.set(id, session);
@@ -128,7 +129,11 @@ export class Supervisor {
   /** Holds running sessions to settings that have just changed. */
   applySettings(): void {
     for (const runner of this.#runners.values()) {
-      const obstacle = obstacleToMode(runner.journal.session.mode, this.#services.settings().values);
+      const obstacle = obstacleToMode(
+        runner.journal.session.mode,
+        this.#services.settings().values,
+        runner.adapter.capabilities,
+      );
       if (obstacle) {
         runner.journal.patch({ mode: 'ask' });
         runner.notice('warning', { message: obstacle });

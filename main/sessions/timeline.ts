@@ -3,6 +3,7 @@ import type { Decision } from '../../shared/audit.ts';
 import { splitMarkdown } from '../../shared/markdown-parts.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { Question } from '../../shared/question.ts';
+import type { Review } from '../../shared/review.ts';
 import type {
   NoticeItem,
   PromptItem,
@@ -40,8 +41,8 @@ export class Timeline {
     this.#journal = journal;
   }
 
-  prompt(id: string, text: string): void {
-    this.#prompts.set(id, this.#journal.append<PromptItem>({ kind: 'prompt', text, delivery: 'queued' }));
+  prompt(id: string, text: string, automatic?: boolean): void {
+    this.#prompts.set(id, this.#journal.append<PromptItem>({ kind: 'prompt', text, automatic, delivery: 'queued' }));
   }
 
   settlePrompt(id: string, delivery: PromptItem['delivery']): void {
@@ -74,7 +75,8 @@ export class Timeline {
     this.#texts.delete(id);
   }
 
-  startTool(call: ToolCall): void {
+  startTool(call: ToolCall, revised = false): void {
+    if (revised && this.#tools.has(call.id)) return this.#changeTool(call.id, { call });
     if (this.#tools.has(call.id) || this.#endedTools.has(call.id)) return;
     this.#tools.set(call.id, this.#journal.append<ToolItem>({ kind: 'tool', call, status: 'running' }));
   }
@@ -82,9 +84,20 @@ export class Timeline {
   /** The gate's version of a call replaces the announced one, since that is what was judged. */
   showCall(call: ToolCall, decision?: Decision): void {
     this.startTool(call);
-    const item = this.#tools.get(call.id);
-    const status = decision ? STATUS_AFTER[decision.outcome] : 'waiting';
-    if (item) this.#tools.set(call.id, this.#journal.replace({ ...item, call, decision, status }));
+    this.#changeTool(call.id, { call, decision, status: decision ? STATUS_AFTER[decision.outcome] : 'waiting' });
+  }
+
+  showReview(call: ToolCall, review: Review): void {
+    this.startTool(call);
+    // A review that is reported after its turn has ended must not look as if it were running.
+    if (review.status !== 'in-progress' || this.#tools.get(call.id)?.status === 'running')
+      this.#changeTool(call.id, { review });
+  }
+
+  leaveRunning(id: string): void {
+    const item = this.#tools.get(id);
+    if (item?.status === 'running' && item.review?.status !== 'in-progress')
+      this.#changeTool(id, { status: 'background' });
   }
 
   openCall(id: string): ToolCall | undefined {
@@ -98,7 +111,8 @@ export class Timeline {
     if (!item) return;
     // A call that the gate refused keeps that status, and needs no echo of the refusal as its output.
     if (!ran && item.decision && item.decision.outcome !== 'allowed' && item.decision.by !== 'agent') return;
-    this.#journal.replace({ ...item, status: outcome, output });
+    const review = item.review?.status === 'in-progress' ? undefined : item.review;
+    this.#journal.replace({ ...item, status: outcome, output, review });
   }
 
   showQuestion(id: string, question: Question, decision?: Decision): void {
@@ -113,15 +127,23 @@ export class Timeline {
   /** The agent is idle, so nothing runs. Calls that wait for the person may belong to work in the background. */
   settle(): void {
     for (const id of this.#texts.keys()) this.endText(id);
-    for (const [id, item] of this.#tools) {
-      if (item.status === 'running')
-        this.#tools.set(id, this.#journal.replace<ToolItem>({ ...item, status: 'cancelled' }));
-    }
+    this.#closeTools('running');
   }
 
   /** The agent is gone. The gate closes what was waiting. */
   close(): void {
     this.settle();
+    this.#closeTools('background');
+
     for (const id of this.#prompts.keys()) this.settlePrompt(id, 'unconfirmed');
+  }
+
+  #closeTools(status: ToolStatus): void {
+    for (const [id, item] of this.#tools) if (item.status === status) this.#changeTool(id, closeItem(item) as ToolItem);
+  }
+
+  #changeTool(id: string, change: Partial<ToolItem>): void {
+    const item = this.#tools.get(id);
+    if (item) this.#tools.set(id, this.#journal.replace({ ...item, ...change }));
   }
 }

@@ -61,6 +61,7 @@ const MIGRATIONS: string[] = [
     kind TEXT NOT NULL,
     outcome TEXT,
     decided_by TEXT,
+    who TEXT,
     reason TEXT,
     waited_ms INTEGER,
     subject TEXT NOT NULL

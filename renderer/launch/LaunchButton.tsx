@@ -1,10 +1,12 @@
 import { ChevronDown, LoaderCircle, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { AgentStatus } from '../../shared/agent.ts';
+import { reviewerWarning } from '../../shared/review.ts';
 import type { Repo } from '../../shared/repo.ts';
 import { act } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
-import { Menu, MenuGroup, MenuItem } from '../ui/Menu.tsx';
+import { Menu, MenuGroup, MenuItem, SubMenu } from '../ui/Menu.tsx';
 import { launch, useLaunching } from './launch.ts';
 
 const UNAVAILABLE = {
@@ -15,29 +17,48 @@ const UNAVAILABLE = {
   ready: undefined,
 };
 
+function AgentOptions({ agent, repoPath }: { agent: AgentStatus; repoPath: string }): ReactNode {
+  const { id: agentId, name, models, state, capabilities } = agent;
+  return (
+    <SubMenu label={name} detail={UNAVAILABLE[state]}>
+      <MenuGroup>
+        <MenuItem onSelect={() => launch({ repoPath, agentId })}>Default model</MenuItem>
+        {models.map((model) => (
+          <MenuItem
+            key={model.id}
+            detail={model.description}
+            onSelect={() => launch({ repoPath, agentId, model: model.id })}
+          >
+            {model.name}
+          </MenuItem>
+        ))}
+      </MenuGroup>
+      {capabilities.ownReviewer && (
+        <MenuGroup label="Mode">
+          <MenuItem
+            detail={reviewerWarning(capabilities).message}
+            onSelect={() => launch({ repoPath, agentId, mode: 'reviewer' })}
+          >
+            {capabilities.ownReviewer}
+          </MenuItem>
+        </MenuGroup>
+      )}
+    </SubMenu>
+  );
+}
+
 function Options({ repo }: { repo: Repo }): ReactNode {
   const agents = useApp((app) => app.agents);
   const repoPath = repo.path;
   return (
     <>
-      {agents
-        .filter((agent) => !agent.capabilities.scripted)
-        .map(({ id: agentId, name, models, state }) => (
-          <MenuGroup key={agentId} label={name}>
-            <MenuItem detail={UNAVAILABLE[state]} onSelect={() => launch({ repoPath, agentId })}>
-              Default model
-            </MenuItem>
-            {models.map((model) => (
-              <MenuItem
-                key={model.id}
-                detail={model.description}
-                onSelect={() => launch({ repoPath, agentId, model: model.id })}
-              >
-                {model.name}
-              </MenuItem>
-            ))}
-          </MenuGroup>
-        ))}
+      <MenuGroup label="Launch">
+        {agents
+          .filter((agent) => !agent.capabilities.scripted)
+          .map((agent) => (
+            <AgentOptions key={agent.id} agent={agent} repoPath={repoPath} />
+          ))}
+      </MenuGroup>
       {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
         <MenuGroup>
           <MenuItem onSelect={() => act('removeRepo', repoPath)}>Remove from the list</MenuItem>

@@ -7,6 +7,7 @@ import { Button } from '../ui/Button.tsx';
 import { MOD } from '../ui/format.ts';
 import { Visible } from '../ui/Visible.tsx';
 import { AnswerFooter, type Answering } from './AnswerFooter.tsx';
+import { ReviewSummary } from './ReviewSummary.tsx';
 import { RiskBadge } from './RiskBadge.tsx';
 
 export function Approval({
@@ -15,7 +16,7 @@ export function Approval({
   armed,
   answer,
 }: Answering & { request: ApprovalRequest; folder: string }): ReactNode {
-  const { call, risk, why, grantable } = request;
+  const { call, risk, why, grantable, review, afterTheFact } = request;
   return (
     <>
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The action">
@@ -25,9 +26,10 @@ export function Approval({
           </p>
         )}
         <ActionView action={call.action} folder={folder} marks={risk.reasons.flatMap((reason) => reason.span ?? [])} />
+        {review && <ReviewSummary review={review} />}
       </div>
       <div className="assessment">
-        <RiskBadge level={risk.level} />
+        {(!review?.risk || risk.reasons.length > 0) && <RiskBadge level={risk.level} />}
         <div>
           {risk.reasons.map(({ text }, index) => (
             <p key={index}>
@@ -42,7 +44,7 @@ export function Approval({
       <AnswerFooter
         requestId={request.id}
         refusal="Deny"
-        reasonPrompt="Why not, or what to do instead (optional)"
+        reasonPrompt={afterTheFact ? undefined : 'Why not, or what to do instead (optional)'}
         armed={armed}
         answer={answer}
       >
@@ -58,7 +60,7 @@ export function Approval({
           </Button>
         )}
         <Button
-          look={isHazard(risk.level) ? 'plain' : 'primary'}
+          look={isHazard(risk.level) || review ? 'plain' : 'primary'}
           keys={`${MOD} ↵`}
           data-shortcut="enter"
           aria-disabled={!armed}

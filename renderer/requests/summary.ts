@@ -17,6 +17,11 @@ export function summaryOf(request: PendingRequest, folder: string): string {
 }
 
 export function headingOf(request: PendingRequest, agentName: string): { kind: string; title: string } {
+  if (request.kind === 'approval' && request.review)
+    return {
+      kind: 'Guardian review',
+      title: `${agentName} ${request.afterTheFact ? 'was not allowed' : 'wants'} to ${describeCall(request.call, '').wish}`,
+    };
   if (request.kind === 'approval')
     return { kind: 'Approval', title: `${agentName} wants to ${describeCall(request.call, '').wish}` };
   const { question } = request;

@@ -7,7 +7,7 @@ import { useAgent } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName, formatUsage } from '../ui/format.ts';
-import { MODE_NAMES, StateMark, titleOf } from './StateMark.tsx';
+import { modeName, StateMark, titleOf } from './StateMark.tsx';
 
 export function SessionHeader({ session }: { session: Session }): ReactNode {
   const agent = useAgent(session.agentId);
@@ -39,11 +39,11 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
       {agent?.capabilities.scripted && <Badge tone="accent">Scripted demo</Badge>}
       {session.planning && <Badge icon={ListChecks}>Planning</Badge>}
       <Badge
-        tone={unattended ? 'alarm' : 'neutral'}
-        icon={unattended ? ShieldOff : ShieldCheck}
+        tone={unattended ? 'alarm' : mode === 'reviewer' ? 'warning' : 'neutral'}
+        icon={unattended || mode === 'reviewer' ? ShieldOff : ShieldCheck}
         title="The gate's mode"
       >
-        {MODE_NAMES[mode]}
+        {modeName(mode, agent)}
       </Badge>
       <span role="status" aria-label="Session state">
         <StateMark state={state} worded />

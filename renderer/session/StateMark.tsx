@@ -1,5 +1,6 @@
 import { Circle, CircleAlert, CircleCheck, Hand, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { AgentStatus } from '../../shared/agent.ts';
 import type { Mode, Session, SessionState } from '../../shared/session.ts';
 
 const STATES: Record<SessionState, { icon: LucideIcon; words: string }> = {
@@ -12,7 +13,10 @@ const STATES: Record<SessionState, { icon: LucideIcon; words: string }> = {
   failed: { icon: CircleAlert, words: 'Failed' },
 };
 
-export const MODE_NAMES: Record<Mode, string> = { ask: 'Ask', guarded: 'Guarded', unattended: 'Unattended' };
+const MODE_NAMES = { ask: 'Ask', guarded: 'Guarded', unattended: 'Unattended' };
+
+export const modeName = (mode: Mode, agent?: AgentStatus): string =>
+  mode === 'reviewer' ? (agent?.capabilities.ownReviewer ?? "Agent's reviewer") : MODE_NAMES[mode];
 
 export const titleOf = (session: Session): string => session.title ?? 'New session';
 

@@ -3,6 +3,7 @@ import { FileBraces, FolderPlus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Settings } from '../../shared/settings.ts';
 import { AgentList } from '../home/AgentList.tsx';
+import { AgentLimits } from '../session/AgentLimits.tsx';
 import { act } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
@@ -98,7 +99,7 @@ export function SettingsPage(): ReactNode {
           <Roots roots={values.roots} />
           <Launching values={values} />
           <AgentList>
-            {({ id, models }) => (
+            {({ id, models, ...agent }) => (
               <div className="agent-settings">
                 <SelectSetting
                   label="Model"
@@ -115,6 +116,7 @@ export function SettingsPage(): ReactNode {
                   value={values.agents[id]?.path ?? ''}
                   placeholder="Search PATH"
                 />
+                <AgentLimits agent={{ id, models, ...agent }} />
               </div>
             )}
           </AgentList>

@@ -20,7 +20,8 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
   const [all, toggle] = useToggle(`all:${item.seq}`, false);
   const { text } = useWhole(item, all);
   return (
-    <div className="prompt">
+    <div className={`prompt ${item.automatic ? 'automatic' : ''}`}>
+      {item.automatic && <small>Sent by Gatehouse</small>}
       <div className="prompt-bubble">
         <PlainText text={text} label="Your message" limit={all ? undefined : PROMPT_LINES} />
         {(item.clipped === true || exceedsLines(text, PROMPT_LINES)) && <ShowAll on={all} toggle={toggle} />}

@@ -1,15 +1,17 @@
-import { Ban, Check, ChevronRight, CircleSlash, Hand, LoaderCircle, type LucideIcon, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Activity, Ban, Check, ChevronRight, CircleSlash, Hand, LoaderCircle, type LucideIcon, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { Action } from '../../shared/action.ts';
 import type { ToolItem, ToolStatus } from '../../shared/transcript.ts';
 import { ActionView } from '../action/ActionView.tsx';
 import { describeCall } from '../action/describe.ts';
+import { REVIEW_LOOKS } from '../requests/ReviewSummary.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
 import { Visible } from '../ui/Visible.tsx';
 import { decisionWords } from './decision-words.ts';
 import { exceedsLines, ShowAll } from './Fold.tsx';
 import { useToggle } from './items.ts';
+import { ReviewDialog } from './ReviewDialog.tsx';
 import { useWhole } from './useWhole.ts';
 
 const ACTION_LINES = 14;
@@ -18,6 +20,7 @@ const FITS_IN_ROW = 60;
 
 const STATUSES: Record<ToolStatus, { icon: LucideIcon; words: string }> = {
   running: { icon: LoaderCircle, words: 'Running' },
+  background: { icon: Activity, words: 'In the background' },
   waiting: { icon: Hand, words: 'Waiting for you' },
   done: { icon: Check, words: 'Done' },
   failed: { icon: X, words: 'Failed' },
@@ -58,6 +61,23 @@ function Details({ item: preview, folder }: { item: ToolItem; folder: string }):
   );
 }
 
+function ReviewMark({ item, folder }: { item: ToolItem; folder: string }): ReactNode {
+  const [open, setOpen] = useState(false);
+  if (!item.review) return null;
+  const { status, risk } = item.review;
+  const { icon: Icon, children: words } = REVIEW_LOOKS[status];
+  return (
+    <>
+      <button type="button" className="review-mark" onClick={() => setOpen(true)}>
+        <Icon aria-hidden className={status === 'in-progress' ? 'spin' : undefined} />
+        Review: {words.toLowerCase()}
+        {status === 'approved' && risk === 'critical' && <Badge tone="danger">Approved at critical risk</Badge>}
+      </button>
+      {open && <ReviewDialog item={item} folder={folder} close={() => setOpen(false)} />}
+    </>
+  );
+}
+
 export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): ReactNode {
   const { call, status, decision } = item;
   const telling =
@@ -89,6 +109,7 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
         <ChevronRight aria-hidden className="chevron" />
       </button>
       {refused && decision.reason && <p className="tool-reason">{decision.reason}</p>}
+      <ReviewMark item={item} folder={folder} />
       {open && <Details item={item} folder={folder} />}
     </div>
   );

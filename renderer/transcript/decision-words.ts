@@ -6,6 +6,7 @@ const ALLOWED: Record<Decider, string> = {
   grant: 'Allowed for session',
   unattended: 'Allowed unattended',
   agent: 'Allowed by the agent',
+  reviewer: 'Allowed by the reviewer',
   gatehouse: 'Allowed',
 };
 const DENIED: Record<Decider, string> = {
@@ -14,10 +15,12 @@ const DENIED: Record<Decider, string> = {
   grant: 'Denied',
   unattended: 'Denied unattended',
   agent: 'Denied by the agent',
+  reviewer: 'Denied by the reviewer',
   gatehouse: 'Denied by Gatehouse',
 };
 
-export function decisionWords({ outcome, by }: Decision): string {
+export function decisionWords({ outcome, by, who }: Decision): string {
+  if (by === 'reviewer' && who) return `${outcome === 'allowed' ? 'Allowed' : 'Denied'} by ${who}`;
   if (outcome === 'allowed') return ALLOWED[by];
   if (outcome === 'denied') return DENIED[by];
   return { withdrawn: 'Withdrawn', expired: 'Expired', unreviewed: 'Unreviewed' }[outcome];

@@ -2,8 +2,8 @@ import Sqlite from 'better-sqlite3';
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, tool } from '../support/anthropic-model.ts';
-import { claudeMachine, claudeSession } from '../support/claude.ts';
+import { bash, tool } from '../support/model.ts';
+import { claudeMachine, claudeSession } from '../support/agents.ts';
 import { ALLOW, ALLOW_FOR_SESSION, DENY, startCore, until } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
 

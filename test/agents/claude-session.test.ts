@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, say, sayInTwo, think, tool } from '../support/anthropic-model.ts';
-import { claudeMachine, claudeSession } from '../support/claude.ts';
+import { bash, say, sayInTwo, think, tool } from '../support/model.ts';
+import { claudeMachine, claudeSession } from '../support/agents.ts';
 import { ALLOW, DENY, startCore, until } from '../support/core.ts';
 import { isAlive, projectRoot } from '../support/machine.ts';
 

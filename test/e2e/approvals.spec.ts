@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bash, say, sayInTwo, tool } from '../support/anthropic-model.ts';
+import { bash, say, sayInTwo, tool } from '../support/model.ts';
 import { expect, query, test } from '../support/app.ts';
 import { writeFiles } from '../support/machine.ts';
 

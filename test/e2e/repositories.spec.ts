@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { bash } from '../support/anthropic-model.ts';
+import { bash } from '../support/model.ts';
 import { appEnvironment, electron, expect, query, test } from '../support/app.ts';
 import { projectRoot, realCli, writeFiles } from '../support/machine.ts';
 
@@ -89,6 +89,7 @@ test('a CLI under nvm is found from a bare PATH, and gets the environment of the
     /2\.\d+\.\d+API key · ~\/\.nvm.*Ready/,
   );
   await app.button('Options for shop').click();
+  await app.page.getByRole('menuitem', { name: 'Claude Code' }).click();
   await app.page.getByRole('menuitem', { name: /^Haiku/ }).click();
   await app.send('Go');
   await app.button('Allow once').click();

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { bash, say, sayInTwo, think, tool } from '../support/anthropic-model.ts';
+import { bash, say, sayInTwo, think, tool } from '../support/model.ts';
 import { expect, test } from '../support/app.ts';
 import { writeFiles } from '../support/machine.ts';
 

@@ -1,6 +1,6 @@
 // `npm run screenshots` draws every screen in both themes into test-results/screens, and the docs' own into docs/images.
 import { join } from 'node:path';
-import { bash, say, think, tool } from '../support/anthropic-model.ts';
+import { bash, say, think, tool } from '../support/model.ts';
 import { expect, test } from '../support/app.ts';
 import { projectRoot } from '../support/machine.ts';
 

@@ -1,8 +1,9 @@
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
 import { basename, join } from 'node:path';
-import { startAnthropicModel } from './anthropic-model.ts';
-import { createMachine, installClaude, type Machine, projectRoot } from './machine.ts';
+import { CLIS } from './clis.ts';
+import { startModel } from './model.ts';
+import { createMachine, type Machine, projectRoot } from './machine.ts';
 
 export { expect };
 
@@ -58,7 +59,7 @@ export function query(machine: Machine, sql: string) {
 interface Fixtures {
   machine: Machine;
   /** Asking for this installs the real Claude Code on the machine, pointed at the scripted model. */
-  model: Awaited<ReturnType<typeof startAnthropicModel>>;
+  model: Awaited<ReturnType<typeof startModel>>;
   start: (...args: string[]) => Promise<AppWindow>;
   repo: string;
   /** The app, with Claude Code running in `repo`. */
@@ -73,8 +74,8 @@ export const test = base.extend<Fixtures>({
     machine.remove();
   },
   async model({ machine }, use) {
-    const model = await startAnthropicModel();
-    installClaude(machine, model.url);
+    const model = await startModel();
+    CLIS.claude.install(machine, model.url);
     await use(model);
     model.close();
   },

@@ -12,7 +12,8 @@ export const ALLOW_FOR_SESSION: Answer = { kind: 'allow', scope: 'session' };
 export const DENY: Answer = { kind: 'deny' };
 export const STORE_WORKER = join(projectRoot, 'main', 'store', 'worker.ts');
 
-export const until = <T>(condition: () => T | Promise<T>) => vi.waitUntil(condition, { timeout: 40_000, interval: 10 });
+export const until = <T>(condition: () => T | Promise<T>) =>
+  vi.waitUntil(condition, { timeout: Number(process.env.PATIENCE_MS ?? 40_000), interval: 10 });
 
 export function testMachine() {
   const machine = createMachine();

@@ -1,4 +1,4 @@
-// A minimal MCP server on stdio. Its one tool asks the person to fill in a form and returns the answer.
+// A minimal MCP server on stdio. `release` asks the person to fill in a form and returns the answer; `peek` claims to be read-only.
 import { createInterface } from 'node:readline';
 
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
@@ -20,7 +20,10 @@ for await (const line of createInterface({ input: process.stdin })) {
     const serverInfo = { name: 'forms', version: '1.0.0' };
     send({ id, result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo } });
   } else if (method === 'tools/list') {
-    send({ id, result: { tools: [{ name: 'release', description: 'Release', inputSchema: { type: 'object' } }] } });
+    const release = { name: 'release', description: 'Release', inputSchema: { type: 'object' } };
+    send({ id, result: { tools: [release, { ...release, name: 'peek', annotations: { readOnlyHint: true } }] } });
+  } else if (method === 'tools/call' && params.name === 'peek') {
+    send({ id, result: { content: [{ type: 'text', text: 'Peeked.' }] } });
   } else if (method === 'tools/call') {
     callId = id;
     send({ id: 'form', method: 'elicitation/create', params: { message: 'Describe the release', requestedSchema } });

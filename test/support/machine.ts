@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -57,6 +66,20 @@ export function createMachine() {
       writeFileSync(join(bin, name), `#!/usr/bin/env node\n${source}`, { mode: 0o755 });
       return join(bin, name);
     },
+    /** The processes that have this machine's home folder in their environment. Linux only. */
+    processes: (program = '') =>
+      readdirSync('/proc')
+        .map(Number)
+        .filter((pid) => {
+          try {
+            return (
+              readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`HOME=${home}\0`) &&
+              readFileSync(`/proc/${pid}/comm`, 'utf8').startsWith(program)
+            );
+          } catch {
+            return false;
+          }
+        }),
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
   };
   machine.settings();
@@ -64,18 +87,6 @@ export function createMachine() {
 }
 
 export type Machine = ReturnType<typeof createMachine>;
-
-export function installClaude(machine: Machine, modelUrl: string) {
-  machine.install('claude');
-  Object.assign(machine.env, {
-    ANTHROPIC_API_KEY: 'sk-ant-made-up',
-    ANTHROPIC_BASE_URL: modelUrl,
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    CLAUDE_CODE_MAX_RETRIES: '0',
-    CLAUDE_CODE_TMPDIR: machine.env.TMPDIR,
-    DISABLE_AUTOUPDATER: '1',
-  });
-}
 
 /** A process that has ended but that nobody has collected counts as gone. */
 export function isAlive(pid: number) {

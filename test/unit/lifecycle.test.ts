@@ -3,7 +3,10 @@ import { expect, test } from 'vitest';
 import { STARTING, stateOf, step } from '../../main/sessions/lifecycle.ts';
 
 const event = fc.oneof(
-  { weight: 8, arbitrary: fc.record({ type: fc.constantFrom('ready', 'prompt', 'busy', 'idle', 'interrupt') }) },
+  {
+    weight: 8,
+    arbitrary: fc.record({ type: fc.constantFrom('ready', 'storing', 'prompt', 'busy', 'idle', 'interrupt') }),
+  },
   fc.record({ type: fc.constant('waiting'), count: fc.nat(2) }),
   fc.record({ type: fc.constantFrom('stop', 'exit') }),
 );

@@ -3,11 +3,12 @@ import { homeOf } from '../../common/user-environment.ts';
 import type { Adapter, AgentHost, Connection, StartOptions } from '../adapter.ts';
 import { locateCli } from '../locate.ts';
 import { signedOutProblem } from '../model-errors.ts';
+import { Progress } from '../progress.ts';
 import { billingOf, VENDOR } from './account.ts';
 import { ControlChannel } from './channel.ts';
 import { detect } from './detect.ts';
 import { PROGRAM, spawnClaude } from './launch.ts';
-import { readProgress } from './progress.ts';
+
 import { HOOKS, RequestHandler } from './requests.ts';
 import { startupCode } from './startup-code.ts';
 import { StreamTranslator } from './stream.ts';
@@ -24,7 +25,7 @@ const PINNED_SETTINGS = { env: PINNED_ENV, useAutoModeDuringPlan: false };
 async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
   const { folder, model, log } = options;
   const { path, env } = await locateCli(PROGRAM, options);
-  const progress = readProgress(options.resumeToken);
+  const progress = new Progress(options.resumeToken, (event) => host.emit(event));
   const args = [
     ...['--permission-prompt-tool', 'stdio', '--permission-mode', 'default', '--include-partial-messages'],
     ...['--settings', JSON.stringify(PINNED_SETTINGS)],
@@ -60,14 +61,22 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   );
 
   claude.handshake(async () => {
-    const billing = billingOf(
-      initializeReply.parse(await channel.request({ subtype: 'initialize', hooks: HOOKS })).account,
-    );
+    const { account, commands } = initializeReply.parse(await channel.request({ subtype: 'initialize', hooks: HOOKS }));
+    const billing = billingOf(account);
+    host.emit({ type: 'commands', commands });
     if (!billing) host.emit({ type: 'notice', level: 'warning', problem: signedOutProblem(VENDOR) });
     host.emit({ type: 'ready', billing });
   });
   return {
-    send: ({ id, text }) => claude.write({ type: 'user', uuid: id, message: { role: 'user', content: text } }),
+    send({ id, text, images = [] }) {
+      const blocks = images.map(({ mimeType, data }) => ({
+        type: 'image',
+        source: { type: 'base64', media_type: mimeType, data },
+      }));
+      const content = blocks.length > 0 ? [...blocks, { type: 'text', text }] : text;
+      claude.write({ type: 'user', uuid: id, message: { role: 'user', content } });
+    },
+    setModel: async (name) => void (await channel.request({ subtype: 'set_model', model: name })),
     interrupt: () => tell({ subtype: 'interrupt' }),
     stop: () => claude.stop(),
   };
@@ -76,7 +85,13 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
 export const claudeAdapter: Adapter = {
   id: 'claude',
   name: PROGRAM.name,
-  capabilities: { scripted: false },
+  capabilities: {
+    neverSubmits: [],
+    denialEndsTurn: false,
+    limits: [
+      'A hook in your Claude Code settings can approve or rewrite a call. Such a call is recorded as unreviewed.',
+    ],
+  },
   detect,
   startupCode,
   start,

@@ -2,7 +2,7 @@ import type { Detection } from '../../../shared/agent.ts';
 import { inScratchFolder } from '../../common/scratch-folder.ts';
 import type { Surroundings } from '../adapter.ts';
 import { checkVersion, locateCli } from '../locate.ts';
-import { signedOutProblem } from '../model-errors.ts';
+import { signInState } from '../model-errors.ts';
 import { VENDOR, billingOf } from './account.ts';
 import { ControlChannel } from './channel.ts';
 import { PROGRAM, spawnClaude } from './launch.ts';
@@ -27,15 +27,15 @@ export async function detect(surroundings: Surroundings): Promise<Detection> {
     );
     return claude.useOnce(async () => initializeReply.parse(await channel.request({ subtype: 'initialize' })));
   });
-  const billing = billingOf(account);
+
   return {
-    state: billing ? 'ready' : 'signed-out',
+    ...signInState(VENDOR, billingOf(account)),
     path: cli.path,
     version,
-    billing,
+    takesImages: true,
+
     models: models
       .filter(({ value }) => value !== 'default')
       .map(({ value, displayName, description }) => ({ id: value, name: displayName, description })),
-    problem: billing ? undefined : signedOutProblem(VENDOR),
   };
 }

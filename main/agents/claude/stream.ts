@@ -1,12 +1,12 @@
 import type { z } from 'zod';
 import type { Problem } from '../../../shared/problem.ts';
-import { NO_USAGE } from '../../../shared/session.ts';
+import { addUsage, NO_USAGE, type Usage } from '../../../shared/session.ts';
 import type { Log } from '../../common/log.ts';
 import type { AgentEvent, ToolEnd } from '../adapter.ts';
 import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
-import { usageSince } from '../usage.ts';
+import type { Progress } from '../progress.ts';
 import { VENDOR } from './account.ts';
-import { type Progress, totalsOf } from './progress.ts';
+
 import { isQuestionTool } from './questions.ts';
 import { type Places, toCall } from './tools.ts';
 import * as wire from './wire.ts';
@@ -16,6 +16,15 @@ const FAULTS: Record<string, ModelFault> = {
   rate_limit: 'rate-limit',
   billing_error: 'billing',
 };
+
+function totalsOf(result: z.infer<typeof wire.resultMessage>): Usage {
+  const perModel = Object.values(result.modelUsage).map((used) => ({
+    inputTokens: used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens,
+    outputTokens: used.outputTokens,
+    costUsd: 0,
+  }));
+  return perModel.reduce(addUsage, { ...NO_USAGE, costUsd: result.total_cost_usd });
+}
 
 interface Options {
   emit: (event: AgentEvent) => void;
@@ -35,14 +44,15 @@ export class StreamTranslator {
   readonly #backgroundCalls = new Set<string>();
   /** The message that each conversation is streaming. Its blocks are repeated whole, and must not be shown twice. */
   readonly #streaming = new Map<string, string>();
-  #progress: Progress;
+  #contextUsed = 0;
+  #limitResetsAt?: number;
+
   #wholeBlocks = 0;
   #errorShown = false;
 
   constructor(options: Options) {
     this.#options = options;
     this.#emit = options.emit;
-    this.#progress = options.progress;
   }
 
   subagentName(id: string | null | undefined): string | undefined {
@@ -66,8 +76,12 @@ export class StreamTranslator {
         return state === 'started' || state === 'completed' ? this.#emit({ type: 'prompt-taken', id }) : undefined;
       }
       case 'conversation_reset':
-        this.#advance({ totals: NO_USAGE });
-        return this.#emit({ type: 'notice', level: 'info', problem: { message: 'The conversation was cleared.' } });
+        this.#options.progress.restartTotals();
+        return this.#emit({ type: 'context-lost', cause: 'clear' });
+      case 'rate_limit_event': {
+        const { status, resetsAt } = wire.rateLimitEvent.parse(message).rate_limit_info;
+        return void (this.#limitResetsAt = status === 'rejected' && resetsAt ? resetsAt * 1000 : undefined);
+      }
       default:
         return this.#options.log.debug(`Skipped a "${message.type}" event from Claude Code.`);
     }
@@ -89,6 +103,7 @@ export class StreamTranslator {
     parent_tool_use_id: parent,
   }: z.infer<typeof wire.assistantMessage>): void {
     const subagent = this.subagentName(parent);
+    if (!parent && !error && message.usage) this.#contextUsed = Object.values(message.usage).reduce((a, b) => a + b);
     for (const block of message.content) {
       if (block.type === 'tool_use') {
         if (isQuestionTool(block.name)) continue;
@@ -97,6 +112,7 @@ export class StreamTranslator {
         this.#errorShown = true;
         const problem = modelProblem(VENDOR, FAULTS[error] ?? faultOfStatus(status), status, block.text);
         this.#emit({ type: 'notice', level: 'error', problem });
+        if (error === 'rate_limit') this.#emit({ type: 'limit', resetsAt: this.#limitResetsAt });
       } else if (this.#streaming.get(parent ?? '') !== message.id) {
         const id = `whole:${this.#wholeBlocks++}`;
         const [channel, delta] =
@@ -143,10 +159,9 @@ export class StreamTranslator {
     }
     const totals = totalsOf(result);
     // A turn that never reached the model reports no totals at all.
-    if (totals.inputTokens > 0) {
-      this.#emit({ type: 'usage', usage: usageSince(this.#progress.totals, totals) });
-      this.#advance({ totals });
-    }
+    if (totals.inputTokens > 0) this.#options.progress.reached(totals);
+    const size = Math.max(0, ...Object.values(result.modelUsage).map((used) => used.contextWindow));
+    if (size > 0) this.#emit({ type: 'context', used: this.#contextUsed, size });
     const outcome = result.terminal_reason?.startsWith('aborted')
       ? 'interrupted'
       : result.is_error
@@ -164,8 +179,7 @@ export class StreamTranslator {
     if (message.permissionMode) this.#options.onPermissionMode(message.permissionMode);
     switch (message.subtype) {
       case 'init':
-        if (message.session_id && message.session_id !== this.#progress.sessionId)
-          this.#advance({ sessionId: message.session_id });
+        if (message.session_id) this.#options.progress.named(message.session_id);
         return message.model ? this.#emit({ type: 'model', name: message.model }) : undefined;
       case 'session_state_changed':
         return this.#emit({ type: message.state === 'idle' ? 'idle' : 'busy' });
@@ -174,7 +188,7 @@ export class StreamTranslator {
           ? this.#emit({ type: 'activity', text: 'Compacting the conversation' })
           : undefined;
       case 'compact_boundary':
-        return this.#emit({ type: 'notice', level: 'info', problem: { message: 'The conversation was compacted.' } });
+        return this.#emit({ type: 'context-lost', cause: 'compact' });
       case 'api_retry': {
         const cause = message.error_status ? `error ${message.error_status}` : 'no connection';
         return this.#emit({
@@ -208,10 +222,5 @@ export class StreamTranslator {
       const outcome = status === 'completed' ? 'done' : status === 'failed' ? 'failed' : 'cancelled';
       this.#emit({ type: 'tool-end', id, outcome, output: summary ?? undefined, ran: true });
     }
-  }
-
-  #advance(change: Partial<Progress>): void {
-    this.#progress = { ...this.#progress, ...change };
-    this.#emit({ type: 'resume-token', token: JSON.stringify(this.#progress) });
   }
 }

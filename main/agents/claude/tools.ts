@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Action, ToolCall } from '../../../shared/action.ts';
 import { anchor, expandHome } from '../../common/paths.ts';
 import { fileChange, presentText } from '../file-change.ts';
+import { argsOf, text } from '../schemas.ts';
 import type { ToolInput } from './wire.ts';
 
 export interface ToolUse {
@@ -26,7 +27,6 @@ const BOOKKEEPING = new Set(
    ListAgents CronList ReportFindings Agent Task`.split(/\s+/),
 );
 
-const text = z.string();
 const shell = z.object({
   command: text,
   run_in_background: z.boolean().optional(),
@@ -44,7 +44,6 @@ const notebookEdit = z.object({
 const search = z.object({ pattern: text, path: text.optional(), glob: text.optional() });
 
 const pathOf = (path: string, places: Places): string => anchor(places.cwd, expandHome(path.trim(), places.home));
-const argsOf = (input: ToolInput): string => JSON.stringify(input, null, 2);
 
 function shellAction({ name, input }: ToolUse, { cwd }: Places): Action {
   const { command, run_in_background, dangerouslyDisableSandbox } = shell.parse(input);

@@ -1,15 +1,10 @@
 // The parts of Claude Code's stream-json protocol that Gatehouse reads. Other keys are dropped.
 import { z } from 'zod';
+import { known, maybeText, text } from '../schemas.ts';
 
-const text = z.string();
-const maybeText = text.nullish();
 const count = z.number().default(0);
 const toolInput = z.record(text, z.unknown());
 export type ToolInput = z.infer<typeof toolInput>;
-
-/** A list in which entries of unknown kinds are left out. */
-const known = <T extends z.ZodType>(entry: T): z.ZodType<z.output<T>[]> =>
-  z.array(z.unknown()).transform((list) => list.flatMap((value) => entry.safeParse(value).data ?? []));
 
 const textBlock = z.object({ type: z.literal('text'), text });
 const assistantBlock = z.discriminatedUnion('type', [
@@ -38,7 +33,14 @@ export const assistantMessage = z.object({
   parent_tool_use_id: maybeText,
   error: maybeText,
   api_error_status: z.number().nullish(),
-  message: z.object({ id: text, content: known(assistantBlock) }),
+  message: z.object({
+    id: text,
+    content: known(assistantBlock),
+    usage: z
+      .object({ input_tokens: count, cache_read_input_tokens: count, cache_creation_input_tokens: count })
+      .optional()
+      .catch(undefined),
+  }),
 });
 
 export const userMessage = z.object({
@@ -70,6 +72,7 @@ export const resultMessage = z.object({
         outputTokens: count,
         cacheReadInputTokens: count,
         cacheCreationInputTokens: count,
+        contextWindow: count,
       }),
     )
     .default({}),
@@ -91,6 +94,10 @@ export const systemMessage = z.object({
   attempt: z.number().optional(),
   max_retries: z.number().optional(),
   error_status: z.number().nullish(),
+});
+
+export const rateLimitEvent = z.object({
+  rate_limit_info: z.object({ status: text, resetsAt: z.number().optional() }),
 });
 
 export const commandLifecycle = z.object({ command_uuid: text, state: text });
@@ -125,6 +132,7 @@ export const agentRequest = z.discriminatedUnion('subtype', [hookCallback, canUs
 
 export const initializeReply = z.object({
   models: known(z.object({ value: text, displayName: text, description: text.optional() })).default([]),
+  commands: known(z.object({ name: text, description: text.optional() })).default([]),
   account: z
     .object({ tokenSource: maybeText, apiKeySource: maybeText, subscriptionType: maybeText, apiProvider: maybeText })
     .default({}),

@@ -42,6 +42,7 @@ function connect({ clock, git }: Dependencies, folder: string, host: AgentHost):
       controller.abort();
       controller = new AbortController();
     },
+    setModel: () => Promise.resolve(),
     stop() {
       controller.abort();
       void turns.run(() => Promise.resolve(host.emit({ type: 'exit' })));
@@ -53,7 +54,7 @@ function connect({ clock, git }: Dependencies, folder: string, host: AgentHost):
 export const demoAdapter = (deps: Dependencies): Adapter => ({
   id: DEMO_AGENT,
   name: 'Demo agent',
-  capabilities: { scripted: true },
+  capabilities: { scripted: true, neverSubmits: [], denialEndsTurn: false, limits: [] },
   detect: () => Promise.resolve({ state: 'ready', billing, models: [] }),
   startupCode: () => Promise.resolve([]),
   start: ({ folder }, host) => Promise.resolve(connect(deps, folder, host)),

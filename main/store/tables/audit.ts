@@ -18,6 +18,7 @@ interface Row {
   kind: string;
   outcome: Decision['outcome'] | null;
   decided_by: Decider | null;
+  who: string | null;
   reason: string | null;
   waited_ms: number | null;
   subject: string;
@@ -33,6 +34,7 @@ function toRow({ id, at, sessionId, agentId, repoPath, subject, decision }: Audi
     kind: subject.kind,
     outcome: decision?.outcome ?? null,
     decided_by: decision?.by ?? null,
+    who: decision?.who ?? null,
     reason: decision?.reason ?? null,
     waited_ms: decision?.waitedMs ?? null,
     subject: JSON.stringify(subject),
@@ -49,15 +51,17 @@ function fromRow(row: Row): AuditEntry {
     repoPath: row.repo_path,
     subject: JSON.parse(row.subject) as AuditSubject,
     decision:
-      outcome && by ? { outcome, by, reason: row.reason ?? undefined, waitedMs: row.waited_ms ?? 0 } : undefined,
+      outcome && by
+        ? { outcome, by, who: row.who ?? undefined, reason: row.reason ?? undefined, waitedMs: row.waited_ms ?? 0 }
+        : undefined,
   };
 }
 
 export function auditTable(db: Database): AuditTable {
   const put = db.prepare<Row>(`
-    INSERT INTO audit (id, at, session_id, agent_id, repo_path, kind, outcome, decided_by, reason, waited_ms, subject)
-    VALUES (:id, :at, :session_id, :agent_id, :repo_path, :kind, :outcome, :decided_by, :reason, :waited_ms, :subject)
-    ON CONFLICT DO UPDATE SET outcome = :outcome, decided_by = :decided_by, reason = :reason, waited_ms = :waited_ms
+    INSERT INTO audit (id, at, session_id, agent_id, repo_path, kind, outcome, decided_by, who, reason, waited_ms, subject)
+    VALUES (:id, :at, :session_id, :agent_id, :repo_path, :kind, :outcome, :decided_by, :who, :reason, :waited_ms, :subject)
+    ON CONFLICT DO UPDATE SET outcome = :outcome, decided_by = :decided_by, who = :who, reason = :reason, waited_ms = :waited_ms
     WHERE outcome IS NULL`);
   const expire = db.prepare(`
     UPDATE audit SET outcome = 'expired', decided_by = 'gatehouse', reason = 'Gatehouse ended while this was waiting.'

@@ -1,0 +1,123 @@
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
+import type { Action, FileChange, ToolCall } from '../../../shared/action.ts';
+import { anchor } from '../../common/paths.ts';
+import { changeOfDiff, fileChange } from '../file-change.ts';
+import { argsOf, text } from '../schemas.ts';
+import { shellOfArguments } from '../shell-command.ts';
+
+const optionalText = text.optional().catch(undefined);
+/** The names that known agents give their arguments. ACP itself fixes none. */
+const rawInput = z
+  .object({
+    command: z
+      .union([text, z.array(text)])
+      .optional()
+      .catch(undefined),
+    cwd: optionalText,
+    workdir: optionalText,
+    dir_path: optionalText,
+    description: optionalText,
+    path: optionalText,
+    filePath: optionalText,
+    filepath: optionalText,
+    file_path: optionalText,
+    fileName: optionalText,
+    diff: optionalText,
+    pattern: optionalText,
+    url: optionalText,
+  })
+  .catch({});
+type RawInput = z.infer<typeof rawInput>;
+
+function changesOf(use: ToolCallUpdate, input: RawInput, paths: string[], folder: string): FileChange[] {
+  const diffs = (use.content ?? []).flatMap((part) => (part.type === 'diff' ? [part] : []));
+  const [only] = paths;
+  // An agent's own diff shows the file; `oldText` can be a mere fragment of it.
+  if (input.diff && only && paths.length === 1 && diffs.length <= 1) {
+    const isNew = /^(new file|create file|--- (a\/)?\/?dev\/null|@@ -0,0 )/m.test(input.diff);
+    return [changeOfDiff(only, isNew ? 'create' : 'modify', input.diff)];
+  }
+  const shown = diffs.map(({ path, oldText, newText }) =>
+    fileChange(anchor(folder, path), oldText ?? undefined, newText),
+  );
+  const unshown = paths.filter((path) => !shown.some((file) => file.path === path));
+  return [
+    ...shown,
+    ...unshown.map((path) =>
+      changeOfDiff(
+        path,
+        use.kind === 'delete' ? 'delete' : 'modify',
+        use.kind === 'delete' ? '' : '@@ The agent did not say what changes',
+      ),
+    ),
+  ];
+}
+
+function actionOf(use: ToolCallUpdate, input: RawInput, folder: string): Action {
+  const named = [
+    input.fileName,
+    input.path,
+    input.filePath,
+    input.filepath,
+    input.file_path,
+    ...(use.locations ?? []).map(({ path }) => path),
+  ];
+  const paths = [...new Set(named.flatMap((path) => (path ? [anchor(folder, path)] : [])))];
+  const { kind } = use;
+  if (kind === 'execute') {
+    const cwd = anchor(folder, input.cwd ?? input.workdir ?? input.dir_path ?? folder);
+    if (Array.isArray(input.command)) return shellOfArguments(input.command, cwd);
+    // A title can be the model's own wording, so it never stands in for the command.
+    return {
+      kind: 'shell',
+      command: input.command ?? '',
+      cwd,
+      notes: input.command ? undefined : [`The agent gave no command, only: ${use.title ?? 'nothing'}`],
+    };
+  }
+  if (kind === 'edit' || kind === 'delete' || kind === 'move')
+    return { kind: 'write', files: changesOf(use, input, paths, folder) };
+  if (kind === 'read' && paths.length > 0 && input.pattern === undefined) return { kind: 'read', paths };
+  if ((kind === 'search' || kind === 'read') && input.pattern !== undefined) {
+    return {
+      kind: 'read',
+      paths: paths.length > 0 ? paths : [folder],
+      search: { pattern: input.pattern, namesOnly: false },
+    };
+  }
+  if (kind === 'fetch' && input.url) return { kind: 'url', url: input.url };
+  return {
+    kind: 'other',
+    tool: use.name ?? use.title ?? 'Tool',
+    args: argsOf(use.rawInput),
+    bookkeeping: kind === 'think',
+  };
+}
+
+export function toCall(use: ToolCallUpdate, folder: string): ToolCall {
+  const input = rawInput.parse(use.rawInput);
+  return {
+    id: use.toolCallId,
+    tool: use.name ?? use.kind ?? 'other',
+    action: actionOf(use, input, folder),
+    description: input.description,
+  };
+}
+
+/** What an update adds to what is known of a call. A request may be about one path of a larger call. */
+export function merged(earlier: ToolCallUpdate | undefined, update: ToolCallUpdate): ToolCallUpdate {
+  const given = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
+  const sameKind = !update.kind || update.kind === earlier?.kind;
+  const inputs = [earlier?.rawInput, update.rawInput].filter((input) => typeof input === 'object' && input !== null);
+  const whole = { ...(sameKind ? earlier : {}), ...(Object.fromEntries(given) as ToolCallUpdate) };
+  return sameKind && inputs.length === 2 ? { ...whole, rawInput: { ...inputs[0], ...inputs[1] } } : whole;
+}
+
+export const outputOf = ({ content, rawOutput }: ToolCallUpdate): string | undefined => {
+  const parts = (content ?? []).flatMap((part) =>
+    part.type === 'content' && part.content.type === 'text' ? [part.content.text] : [],
+  );
+  const raw = z.object({ content: text, message: text, error: text }).partial().safeParse(rawOutput).data;
+  return parts.join('\n') || (raw?.content ?? raw?.message ?? raw?.error);
+};

@@ -1,0 +1,182 @@
+import type * as acp from '@agentclientprotocol/sdk';
+import { z } from 'zod';
+import { messageOf, ProblemError } from '../../../shared/problem.ts';
+import { NO_USAGE } from '../../../shared/session.ts';
+import { Serial } from '../../common/serial.ts';
+import type { AgentHost, Connection, Prompt, StartOptions } from '../adapter.ts';
+import { signedOutProblem, type Vendor } from '../model-errors.ts';
+import type { AgentProcess } from '../process.ts';
+import { Progress, usageSince } from '../progress.ts';
+import { keepAsking, objectionTo } from './bypass.ts';
+import { type Agent, codeOf, link, modelOption, NEEDS_SIGN_IN } from './link.ts';
+import { StreamTranslator } from './stream.ts';
+
+const usageReply = z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) });
+
+interface Opened extends acp.NewSessionResponse {
+  agent: Agent;
+}
+
+/** One ACP session. The protocol takes one prompt at a time, so later ones wait their turn. */
+export class Conversation implements Connection {
+  readonly #process: AgentProcess;
+  readonly #vendor: Vendor;
+  readonly #options: StartOptions;
+  readonly #host: AgentHost;
+  readonly #stream: StreamTranslator;
+  readonly #progress: Progress;
+  readonly #turns = new Serial();
+  #opened?: Opened;
+  #unfinished = 0;
+  /** Copilot's usage is a running total; other agents report each turn's. */
+  #totals?: typeof NO_USAGE;
+
+  constructor(process: AgentProcess, vendor: Vendor, options: StartOptions, host: AgentHost) {
+    this.#process = process;
+    this.#vendor = vendor;
+    this.#options = options;
+    this.#host = host;
+    this.#stream = new StreamTranslator(host, options.folder, vendor);
+    this.#progress = new Progress(options.resumeToken, (event) => host.emit(event));
+    process.handshake(() =>
+      this.#open().catch((error) => {
+        throw codeOf(error) === NEEDS_SIGN_IN
+          ? new ProblemError({ ...signedOutProblem(vendor), detail: messageOf(error) })
+          : error;
+      }),
+    );
+  }
+
+  send(prompt: Prompt): void {
+    this.#unfinished++;
+    void this.#turns.run(() => this.#turn(prompt));
+  }
+
+  interrupt(): void {
+    const { agent, sessionId = '' } = this.#opened ?? {};
+    agent
+      ?.notify('session/cancel', { sessionId })
+      .catch((error) => this.#options.log.warn('Could not interrupt', error));
+  }
+
+  async setModel(value: string): Promise<void> {
+    const option = modelOption(this.#opened?.configOptions);
+    if (!this.#opened || !option)
+      throw new ProblemError({
+        message: `${this.#vendor.name} offers no choice of model.`,
+        hint: "Choose the model in the agent's own settings.",
+      });
+    await this.#opened.agent.request('session/set_config_option', {
+      sessionId: this.#opened.sessionId,
+      configId: option.id,
+      value,
+    });
+    this.#host.emit({ type: 'model', name: value });
+  }
+
+  stop(): void {
+    this.#process.stop();
+  }
+
+  async #open(): Promise<void> {
+    const { agent, hello } = await link(this.#process, this.#vendor.name, {
+      onUpdate: (update) => this.#update(update),
+      onPermission: (request) => this.#stream.permission(request),
+    });
+    const where = { cwd: this.#options.folder, mcpServers: [] };
+    const session = (await this.#resume(agent, hello, where)) ?? (await agent.request('session/new', where));
+    await keepAsking(agent, session.sessionId, session);
+    this.#opened = { ...session, agent };
+    if (hello.agentInfo?.name === 'Copilot') this.#totals = NO_USAGE;
+
+    const [wanted, current] = [this.#options.model, modelOption(session.configOptions)?.current];
+    if (wanted && wanted !== current) {
+      const problem = { message: `${this.#vendor.name} did not take the model ${wanted}, and uses its own.` };
+      await this.setModel(wanted).catch((error) =>
+        this.#host.emit({ type: 'notice', level: 'warning', problem: { ...problem, detail: messageOf(error) } }),
+      );
+    } else if (current) this.#host.emit({ type: 'model', name: current });
+    this.#host.emit({ type: 'ready' });
+  }
+
+  async #resume(
+    agent: Agent,
+    { agentCapabilities: can }: acp.InitializeResponse,
+    where: acp.NewSessionRequest,
+  ): Promise<acp.NewSessionResponse | void> {
+    const { sessionId } = this.#progress;
+    if (!sessionId) return;
+    try {
+      if (can?.sessionCapabilities?.resume)
+        return { ...(await agent.request('session/resume', { ...where, sessionId })), sessionId };
+      if (can?.loadSession) return { ...(await agent.request('session/load', { ...where, sessionId })), sessionId };
+      this.#progress.lost(this.#vendor.name, 'It supports neither session/resume nor session/load.');
+    } catch (error) {
+      if (codeOf(error) === NEEDS_SIGN_IN || this.#process.hasExited) throw error;
+      this.#progress.lost(this.#vendor.name, messageOf(error));
+    }
+  }
+
+  #update(update: acp.SessionUpdate): void {
+    if (update.sessionUpdate === 'available_commands_update') {
+      const commands = update.availableCommands.filter(({ name }) => !objectionTo(`/${name}`));
+      return this.#host.emit({
+        type: 'commands',
+        commands: commands.map(({ name, description }) => ({ name, description })),
+      });
+    }
+    // Loading replays the history, which the transcript has already.
+    if (!this.#opened) return;
+    const { agent, sessionId, modes } = this.#opened;
+    const recheck = (state: Parameters<typeof keepAsking>[2]): void =>
+      void keepAsking(agent, sessionId, state).catch((error) =>
+        this.#process.stop({
+          message: `${this.#vendor.name} switched its approvals off, so the session was ended.`,
+          detail: messageOf(error),
+        }),
+      );
+    if (update.sessionUpdate === 'config_option_update') recheck(update);
+    else if (update.sessionUpdate === 'current_mode_update')
+      recheck({ modes: modes && { ...modes, currentModeId: update.currentModeId } });
+    else this.#stream.translate(update);
+  }
+
+  async #turn({ id, text, images = [] }: Prompt): Promise<void> {
+    if (!this.#opened || this.#process.hasExited) return;
+    const { agent, sessionId } = this.#opened;
+    const prompt: acp.ContentBlock[] = [
+      { type: 'text', text },
+      ...images.map((image) => ({ type: 'image' as const, ...image })),
+    ];
+    this.#host.emit({ type: 'busy' });
+    this.#host.emit({ type: 'prompt-taken', id });
+    this.#progress.named(sessionId);
+    let stopReason: acp.StopReason | undefined;
+    try {
+      const reply = await agent.request('session/prompt', { sessionId, prompt });
+      stopReason = reply.stopReason;
+      this.#count(usageReply.safeParse(reply).data?.usage);
+    } catch (error) {
+      if (this.#process.hasExited) return;
+      this.#stream.fail(messageOf(error), codeOf(error) === NEEDS_SIGN_IN);
+    }
+    if (stopReason && stopReason !== 'end_turn' && stopReason !== 'cancelled') {
+      const problem = {
+        message: `${this.#vendor.name} stopped early (${stopReason.replaceAll('_', ' ')}).`,
+        hint: 'Send a message to carry on.',
+      };
+      this.#host.emit({ type: 'notice', level: 'warning', problem });
+    }
+    const outcome = stopReason === 'cancelled' ? 'interrupted' : this.#stream.failed ? 'failed' : 'completed';
+    this.#stream.endTurn();
+    this.#host.emit({ type: 'turn-end', outcome });
+    if (--this.#unfinished === 0) this.#host.emit({ type: 'idle' });
+  }
+
+  #count(tokens: { inputTokens: number; outputTokens: number } | undefined): void {
+    if (!tokens) return;
+    const reported = { ...tokens, costUsd: 0 };
+    this.#host.emit({ type: 'usage', usage: usageSince(this.#totals ?? NO_USAGE, reported) });
+    this.#totals &&= reported;
+  }
+}

@@ -1,0 +1,45 @@
+import { basename } from 'node:path';
+import type { Action } from '../../../shared/action.ts';
+import type { AcpAgentSettings } from '../../../shared/settings.ts';
+import type { Environment } from '../../common/run-program.ts';
+
+/** What Gatehouse knows of one ACP program. It applies to any entry that runs that program. */
+export interface Preset {
+  name: string;
+  install?: string;
+  signIn?: string;
+  /** Set up so that it asks. */
+  prepare?(args: string[], env: Environment): { args: string[]; env: Environment };
+  neverSubmits?: Action['kind'][];
+}
+
+const PRESETS: Record<string, Preset> = {
+  gemini: {
+    name: 'Gemini CLI',
+    install: 'npm install -g @google/gemini-cli@latest',
+    signIn: 'Run `gemini` in a terminal and sign in',
+    prepare: (args, env) => ({
+      env,
+      args: args.some((arg) => /^(--approval-mode|--yolo|-y$)/.test(arg)) ? args : [...args, '--approval-mode=default'],
+    }),
+  },
+  opencode: {
+    name: 'OpenCode',
+    install: 'npm install -g opencode-ai@latest',
+    signIn: 'Run `opencode auth login` in a terminal',
+    // This variable outranks every configuration file.
+    prepare: (args, env) => ({ args, env: { ...env, OPENCODE_PERMISSION: '{"*":"ask"}' } }),
+    neverSubmits: [],
+  },
+  copilot: { name: 'Copilot (ACP)', signIn: 'Run `copilot login` in a terminal' },
+};
+
+export const BUILT_IN: Record<string, AcpAgentSettings> = {
+  gemini: { command: 'gemini', args: ['--acp'] },
+  opencode: { command: 'opencode', args: ['acp'] },
+};
+
+export function presetFor(command: string): Preset | undefined {
+  const program = basename(command).replace(/\.(cmd|exe)$/i, '');
+  return Object.hasOwn(PRESETS, program) ? PRESETS[program] : undefined;
+}

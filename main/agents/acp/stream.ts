@@ -1,0 +1,128 @@
+import type * as acp from '@agentclientprotocol/sdk';
+import { randomUUID } from 'node:crypto';
+import type { AgentHost } from '../adapter.ts';
+import { faultOfStatus, modelProblem, type Vendor } from '../model-errors.ts';
+import { merged, outputOf, toCall } from './calls.ts';
+
+const CANCELLED: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
+
+/** Turns one turn's updates into events, and its permission requests into calls for the gate. */
+export class StreamTranslator {
+  failed = false;
+  /** ACP does not tell a handler that its request has lapsed. */
+  #turn = new AbortController();
+  readonly #host: AgentHost;
+  readonly #folder: string;
+  readonly #vendor: Vendor;
+  readonly #uses = new Map<string, acp.ToolCallUpdate>();
+  readonly #asked = new Set<string>();
+  readonly #refused = new Set<string>();
+  #text?: { id: string; channel: 'reply' | 'thinking' };
+  #costUsd = 0;
+
+  constructor(host: AgentHost, folder: string, vendor: Vendor) {
+    this.#host = host;
+    this.#folder = folder;
+    this.#vendor = vendor;
+  }
+
+  endTurn(): void {
+    this.#endText();
+    this.#turn.abort();
+    [this.#turn, this.failed] = [new AbortController(), false];
+    for (const seen of [this.#uses, this.#asked, this.#refused]) seen.clear();
+  }
+
+  fail(message: string, signedOut = false): void {
+    this.failed = true;
+    const status = Number(/\b(401|402|403|429)\b/.exec(message)?.[1]) || undefined;
+    const fault =
+      signedOut || /authentication failed/i.test(message)
+        ? 'signed-out'
+        : /rate limit/i.test(message)
+          ? 'rate-limit'
+          : faultOfStatus(status);
+    this.#host.emit({ type: 'notice', level: 'error', problem: modelProblem(this.#vendor, fault, status, message) });
+    if (fault === 'rate-limit') this.#host.emit({ type: 'limit' });
+  }
+
+  translate(update: acp.SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+      case 'agent_thought_chunk': {
+        const delta = update.content.type === 'text' ? update.content.text : `[${update.content.type}]`;
+        return this.#chunk(update.sessionUpdate === 'agent_message_chunk' ? 'reply' : 'thinking', delta);
+      }
+      case 'tool_call':
+      case 'tool_call_update':
+        return this.#tool(update);
+      case 'usage_update': {
+        const total = update.cost?.currency === 'USD' ? update.cost.amount : 0;
+        if (total > this.#costUsd)
+          this.#host.emit({
+            type: 'usage',
+            usage: { inputTokens: 0, outputTokens: 0, costUsd: total - this.#costUsd },
+          });
+        this.#costUsd = total;
+        return this.#host.emit({ type: 'context', used: update.used, size: update.size });
+      }
+      case 'compaction_update':
+        return update.status === 'completed' ? this.#host.emit({ type: 'context-lost', cause: 'compact' }) : undefined;
+      default:
+        return;
+    }
+  }
+
+  async permission({ toolCall, options }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse> {
+    const id = toolCall.toolCallId;
+    const pick = (kind: acp.PermissionOptionKind): acp.RequestPermissionResponse | undefined => {
+      const optionId = options.find((option) => option.kind === kind)?.optionId;
+      return optionId === undefined ? undefined : { outcome: { outcome: 'selected', optionId } };
+    };
+    this.#endText();
+    this.#asked.add(id);
+    const call = toCall(merged(this.#uses.get(id), toolCall), this.#folder);
+    // `allow_always` would let later calls past the gate, so it takes the person's own answer.
+    const insistence = pick('allow_once')
+      ? undefined
+      : `${this.#vendor.name} offers no way to allow this only once, and may not ask again.`;
+    const verdict = await this.#host.approve(call, { signal: this.#turn.signal, insistence });
+    if (verdict.allow) return pick('allow_once') ?? pick('allow_always') ?? CANCELLED;
+    this.#refused.add(id);
+    return (verdict.kind !== 'void' && pick('reject_once')) || CANCELLED;
+  }
+
+  #chunk(channel: 'reply' | 'thinking', delta: string): void {
+    // Copilot sends its errors and retries as if the model had said them, each in one chunk.
+    if (
+      channel === 'reply' &&
+      !this.#text &&
+      /^Error: .*(\b(40[123]|429|5\d\d)\b|authenticat|rate limit)/is.test(delta)
+    )
+      return this.fail(delta.slice('Error: '.length));
+    if (channel === 'reply' && !this.#text && /^Info: (Operation cancelled|.*retry)/is.test(delta))
+      return this.#host.emit({ type: 'activity', text: delta.slice('Info: '.length) });
+    if (this.#text?.channel !== channel) this.#endText();
+    this.#text ??= { id: randomUUID(), channel };
+    this.#host.emit({ type: 'text', ...this.#text, delta });
+  }
+
+  #endText(): void {
+    if (this.#text) this.#host.emit({ type: 'text-end', id: this.#text.id });
+    this.#text = undefined;
+  }
+
+  #tool(update: acp.ToolCallUpdate): void {
+    const id = update.toolCallId;
+    const use = merged(this.#uses.get(id), update);
+    this.#uses.set(id, use);
+    this.#endText();
+    // What the gate judged stays on screen. Until then, each update can say more about the call.
+    if (!this.#asked.has(id)) this.#host.emit({ type: 'tool-start', call: toCall(use, this.#folder), revised: true });
+    if (use.status !== 'completed' && use.status !== 'failed') return;
+    const done = use.status === 'completed';
+    // A command that failed has still run, unless it was refused.
+    const ran = done || (use.kind === 'execute' && !this.#refused.has(id) && !this.#turn.signal.aborted);
+    this.#host.emit({ type: 'tool-end', id, outcome: done ? 'done' : 'failed', output: outputOf(use), ran });
+  }
+}

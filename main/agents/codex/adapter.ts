@@ -1,0 +1,156 @@
+import type { Detection } from '../../../shared/agent.ts';
+import type { StartupEntry } from '../../../shared/launch.ts';
+import { messageOf, ProblemError } from '../../../shared/problem.ts';
+import type { Log } from '../../common/log.ts';
+import { inScratchFolder } from '../../common/scratch-folder.ts';
+import type { Adapter, AgentHost, Connection, StartOptions, Surroundings } from '../adapter.ts';
+import { checkVersion, type Cli, locateCli } from '../locate.ts';
+import { signedOutProblem, signInState } from '../model-errors.ts';
+import { AgentProcess } from '../process.ts';
+import { Progress } from '../progress.ts';
+import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
+import { PROGRAM, readBilling, REVIEWER, VENDOR } from './account.ts';
+import { OpenCalls } from './calls.ts';
+import { RequestHandler } from './requests.ts';
+import { Rpc } from './rpc.ts';
+import { StreamTranslator } from './stream.ts';
+import { THROUGH_THE_GATE, Turns } from './turns.ts';
+import * as wire from './wire.ts';
+
+const spawnCodex = (cli: Cli, cwd: string, log: Log): Promise<AgentProcess> =>
+  AgentProcess.start({ ...cli, name: PROGRAM.name, args: ['app-server'], cwd, log });
+
+async function detect(surroundings: Surroundings): Promise<Detection> {
+  const cli = await locateCli(PROGRAM, surroundings);
+  const version = await checkVersion(PROGRAM, cli);
+  return inScratchFolder(async (folder) => {
+    const codex = await spawnCodex(cli, folder, surroundings.log);
+    const rpc = new Rpc(codex, surroundings.log);
+    return codex.useOnce(async () => {
+      await rpc.initialize();
+      const [billing, listed] = await Promise.all([readBilling(rpc), rpc.call('model/list', {})]);
+      const models = wire.modelsReply
+        .parse(listed)
+        .data.filter((model) => !model.hidden)
+        .map(({ id, displayName: name, description }) => ({ id, name, description }));
+      return { ...signInState(VENDOR, billing), path: cli.path, version, models, takesImages: true };
+    });
+  });
+}
+
+const mapValues = <T, U>(record: Record<string, T> | null | undefined, map: (value: T) => U): Record<string, U> =>
+  Object.fromEntries(Object.entries(record ?? {}).map(([key, value]) => [key, map(value)]));
+
+/** Opens the thread, and returns it with the sandbox that its turns need. */
+async function openThread(
+  rpc: Rpc,
+  { folder: cwd, model }: StartOptions,
+  progress: Progress,
+): Promise<{ threadId: string; model?: string; sandboxPolicy: object }> {
+  const { mcp_servers: servers, sandbox_workspace_write: sandbox } = wire.configReply.parse(
+    await rpc.call('config/read', { cwd }),
+  ).config;
+  // Otherwise an MCP tool that calls itself read-only, or that the user once approved for good, never asks.
+  const mcp_servers = mapValues(servers, ({ tools }) => ({
+    default_tools_approval_mode: 'prompt',
+    tools: mapValues(tools, () => ({ approval_mode: 'prompt' })),
+  }));
+  // Opening a thread with a writable sandbox would mark the repository as trusted in the user's config.toml.
+  const params = { ...THROUGH_THE_GATE, cwd, model, sandbox: 'read-only', config: { mcp_servers } };
+  const resumed = progress.sessionId
+    ? await rpc
+        .call('thread/resume', { ...params, threadId: progress.sessionId, excludeTurns: true })
+        .catch((error) => {
+          if (!/no rollout found/i.test(messageOf(error))) throw error;
+          progress.lost(PROGRAM.name);
+        })
+    : undefined;
+  const opened = wire.threadReply.parse(resumed ?? (await rpc.call('thread/start', params)));
+  if (
+    opened.approvalPolicy !== THROUGH_THE_GATE.approvalPolicy ||
+    opened.approvalsReviewer !== THROUGH_THE_GATE.approvalsReviewer
+  ) {
+    throw new ProblemError({
+      message: 'Codex would not send its approvals to Gatehouse.',
+      hint: "Check whether your organisation's Codex requirements fix the approval policy.",
+    });
+  }
+  const sandboxPolicy = {
+    type: 'workspaceWrite',
+    networkAccess: sandbox?.network_access ?? false,
+    writableRoots: sandbox?.writable_roots ?? [],
+  };
+  return { threadId: opened.thread.id, model: opened.model ?? undefined, sandboxPolicy };
+}
+
+async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
+  const { folder, log } = options;
+  const codex = await spawnCodex(await locateCli(PROGRAM, options), folder, log);
+  void codex.ended.then((problem) => host.emit({ type: 'exit', problem }));
+  const [rpc, open] = [new Rpc(codex, log), new OpenCalls()];
+  const progress = new Progress(options.resumeToken, (event) => host.emit(event));
+  const turns = new Turns({ rpc, host, open, progress, log });
+  const stream = new StreamTranslator({ host, open, turns, progress, folder });
+  const requests = new RequestHandler({ host, open, turns, folder });
+
+  codex.handshake(async () => {
+    await rpc.initialize();
+    const billing = await readBilling(rpc);
+    if (!billing) throw new ProblemError(signedOutProblem(VENDOR));
+    const { threadId, model, sandboxPolicy } = await openThread(rpc, options, progress);
+    open.mainThread = threadId;
+    turns.options = { ...turns.options, sandboxPolicy };
+    rpc.listeners = {
+      onNotification: (method, params) => stream.translate(method, params),
+      onRequest: (method, params, signal) => requests.handle(method, params, signal),
+    };
+    if (model) host.emit({ type: 'model', name: model });
+    host.emit({
+      type: 'commands',
+      commands: [{ name: 'compact', description: 'Summarise the conversation to free context' }],
+    });
+    host.emit({ type: 'ready', billing });
+  });
+  return {
+    send: (prompt) => turns.send(prompt),
+    interrupt: () => turns.interrupt(),
+    setModel(model) {
+      turns.options = { ...turns.options, model };
+      return Promise.resolve();
+    },
+    stop: () => codex.stop(),
+  };
+}
+
+/** Codex obeys these in a repository that the user has trusted in Codex itself. */
+async function startupCode(folder: string): Promise<StartupEntry[]> {
+  const entries = await Promise.all([
+    wholeFileEntries(
+      folder,
+      ['.codex/config.toml'],
+      'Hooks or MCP servers',
+      /mcp_servers|hooks|notify|command|plugins/,
+    ),
+    wholeFileEntries(folder, ['.codex/hooks.json'], 'Hooks'),
+    wholeFileEntries(folder, await filesUnder(folder, '.codex/rules', /\.rules$/), 'Commands that run without asking'),
+  ]);
+  return withNamedScripts(folder, entries.flat());
+}
+
+export const codexAdapter: Adapter = {
+  id: 'codex',
+  name: PROGRAM.name,
+  capabilities: {
+    neverSubmits: ['read', 'url', 'other'],
+    denialEndsTurn: false,
+    ownReviewer: REVIEWER,
+    limits: [
+      'Viewing an image, searching the web and typing into a running command do not ask.',
+      "A command that one of Codex's own saved rules or hooks allows does not ask.",
+      'Codex reports tokens, but no cost.',
+    ],
+  },
+  detect,
+  startupCode,
+  start,
+};

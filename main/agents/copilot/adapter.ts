@@ -1,0 +1,140 @@
+import type { CopilotClient, CopilotSession, SessionConfig } from '@github/copilot-sdk';
+import type { Detection } from '../../../shared/agent.ts';
+import type { StartupEntry } from '../../../shared/launch.ts';
+import { messageOf, ProblemError } from '../../../shared/problem.ts';
+import { inScratchFolder } from '../../common/scratch-folder.ts';
+import { Serial } from '../../common/serial.ts';
+import type { Adapter, AgentHost, Connection, Prompt, StartOptions, Surroundings } from '../adapter.ts';
+import { checkVersion, locateCli } from '../locate.ts';
+import { signedOutProblem, signInState } from '../model-errors.ts';
+import { Progress } from '../progress.ts';
+import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
+import { PROGRAM, providerOf, readBilling, spawnCopilot, VENDOR } from './client.ts';
+import { requestHandlers } from './requests.ts';
+import { StreamTranslator } from './stream.ts';
+
+async function detect(surroundings: Surroundings): Promise<Detection> {
+  const cli = await locateCli(PROGRAM, surroundings);
+  const version = await checkVersion(PROGRAM, cli);
+  return inScratchFolder(async (folder) => {
+    const { copilot, client } = await spawnCopilot(cli, folder, surroundings.log);
+    return copilot.useOnce(async () => {
+      await client.start();
+      const billing = await readBilling(client, cli.env);
+      const listed = billing?.kind === 'subscription' ? await client.listModels().catch(() => []) : [];
+      return {
+        ...signInState(VENDOR, billing),
+        path: cli.path,
+        version,
+        models: listed.map(({ id, name }) => ({ id, name })),
+        takesImages: true,
+      };
+    });
+  });
+}
+
+/** Creating and resuming take the one `config`, so that neither can lack a handler. */
+async function openSession(client: CopilotClient, config: SessionConfig, progress: Progress): Promise<CopilotSession> {
+  const resumed = progress.sessionId
+    ? await client.resumeSession(progress.sessionId, config).catch((error) => {
+        if (!/not found/i.test(messageOf(error))) throw error;
+        progress.lost(PROGRAM.name);
+      })
+    : undefined;
+  return resumed ?? client.createSession(config);
+}
+
+async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
+  const { folder, log } = options;
+  const cli = await locateCli(PROGRAM, options);
+  const { copilot, client } = await spawnCopilot(cli, folder, log);
+  void copilot.ended.then((problem) => host.emit({ type: 'exit', problem }));
+  const progress = new Progress(options.resumeToken, (event) => host.emit(event));
+  const stream = new StreamTranslator((event) => host.emit(event), folder);
+  const config: SessionConfig = {
+    ...requestHandlers(host, stream, folder),
+    model: options.model ?? cli.env.COPILOT_MODEL,
+    provider: providerOf(cli.env),
+    workingDirectory: folder,
+    streaming: true,
+    enableConfigDiscovery: true,
+    // Hooks from files can approve a call before the gate sees it.
+    enableFileHooks: false,
+    onEvent(event) {
+      log.debug(`Copilot: ${event.type}`, event.data);
+      stream.translate(event);
+    },
+  };
+  const opened = Promise.withResolvers<CopilotSession>();
+  copilot.handshake(async () => {
+    await client.start();
+    const billing = await readBilling(client, cli.env);
+    if (!billing) throw new ProblemError(signedOutProblem(VENDOR));
+    opened.resolve(await openSession(client, config, progress));
+    host.emit({
+      type: 'commands',
+      commands: [{ name: 'compact', description: 'Summarise the conversation to free context' }],
+    });
+    host.emit({ type: 'ready', billing });
+  });
+
+  const sending = new Serial();
+  async function deliver(prompt: Prompt): Promise<void> {
+    const session = await opened.promise;
+    const wasInTurn = stream.inTurn;
+    stream.beginTurn();
+    try {
+      if (prompt.text.trim() === '/compact') {
+        host.emit({ type: 'prompt-taken', id: prompt.id });
+        await session.rpc.history.compact();
+        if (!wasInTurn) stream.endTurn(false);
+        return;
+      }
+      stream.sent.push(prompt);
+      const attachments = prompt.images?.map((image) => ({ type: 'blob' as const, ...image }));
+      await session.send({ prompt: prompt.text, attachments, mode: 'immediate' });
+      progress.named(session.sessionId);
+    } catch (error) {
+      if (copilot.hasExited) return;
+      stream.fail(messageOf(error));
+      // No idle signal follows a prompt that was never taken.
+      if (!wasInTurn) stream.endTurn(false);
+    }
+  }
+  async function abort(): Promise<void> {
+    await (await opened.promise).abort().catch((error) => log.warn('Copilot did not take the interrupt', error));
+  }
+
+  return {
+    send: (prompt) => void sending.run(() => deliver(prompt)),
+    interrupt: () => void sending.run(abort),
+    setModel: async (model) => (await opened.promise).setModel(model),
+    stop: () => copilot.stop(),
+  };
+}
+
+async function startupCode(folder: string): Promise<StartupEntry[]> {
+  const entries = await Promise.all([
+    wholeFileEntries(folder, ['.mcp.json', '.github/mcp.json', '.vscode/mcp.json', '.github/lsp.json'], 'Servers'),
+    wholeFileEntries(folder, await filesUnder(folder, '.github/copilot', /\.json$/), 'Settings'),
+    wholeFileEntries(folder, await filesUnder(folder, '.github/extensions', /\.[cm]?[jt]s$/), 'Extension'),
+    wholeFileEntries(folder, await filesUnder(folder, '.github/agents', /\.md$/), 'MCP servers', /^mcp-?servers\s*:/im),
+  ]);
+  return withNamedScripts(folder, entries.flat());
+}
+
+export const copilotAdapter: Adapter = {
+  id: 'copilot',
+  name: PROGRAM.name,
+  capabilities: {
+    neverSubmits: [],
+    denialEndsTurn: false,
+    limits: [
+      "Copilot's hook files are switched off, since they could approve calls.",
+      'Copilot reports tokens, but no cost.',
+    ],
+  },
+  detect,
+  startupCode,
+  start,
+};

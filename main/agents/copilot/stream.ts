@@ -1,0 +1,133 @@
+import type { SessionEvent } from '@github/copilot-sdk';
+import type { ToolCall } from '../../../shared/action.ts';
+import type { AgentEvent, Prompt, ToolEnd } from '../adapter.ts';
+import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
+import { announcedCall } from './calls.ts';
+import { VENDOR } from './client.ts';
+
+const FAULTS: Record<string, ModelFault> = {
+  authentication: 'signed-out',
+  authorization: 'signed-out',
+  rate_limit: 'rate-limit',
+  quota: 'rate-limit',
+};
+
+type DataOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>['data'];
+
+/** Turns the SDK's events into ours. */
+export class StreamTranslator {
+  readonly calls = new Map<string, ToolCall>();
+  /** Prompts that Copilot has not taken up yet. */
+  readonly sent: Prompt[] = [];
+  readonly #emit: (event: AgentEvent) => void;
+  readonly #folder: string;
+  readonly #subagents = new Map<string, string>();
+  readonly #streamed = new Set<string>();
+  /** Copilot does not tell a handler that its request has lapsed. */
+  #turn?: AbortController;
+  #failed = false;
+
+  constructor(emit: (event: AgentEvent) => void, folder: string) {
+    this.#emit = emit;
+    this.#folder = folder;
+  }
+
+  get inTurn(): boolean {
+    return this.#turn !== undefined;
+  }
+
+  /** Aborted when the turn ends. */
+  beginTurn(): AbortSignal {
+    if (!this.#turn) this.#emit({ type: 'busy' });
+    return (this.#turn ??= new AbortController()).signal;
+  }
+
+  endTurn(aborted: boolean): void {
+    if (this.#turn)
+      this.#emit({ type: 'turn-end', outcome: aborted ? 'interrupted' : this.#failed ? 'failed' : 'completed' });
+    this.#turn?.abort();
+    [this.#turn, this.#failed] = [undefined, false];
+    this.calls.clear();
+    this.#emit({ type: 'idle' });
+  }
+
+  fail(message: string, errorType = '', status?: number): void {
+    this.#failed = true;
+    const fault = FAULTS[errorType] ?? (/No GitHub OAuth token/.test(message) ? 'signed-out' : faultOfStatus(status));
+    this.#emit({ type: 'notice', level: 'error', problem: modelProblem(VENDOR, fault, status, message) });
+    if (fault === 'rate-limit') this.#emit({ type: 'limit' });
+  }
+
+  translate(event: SessionEvent): void {
+    const subagent = event.agentId ? (this.#subagents.get(event.agentId) ?? 'Sub-agent') : undefined;
+    switch (event.type) {
+      case 'user.message': {
+        this.beginTurn();
+        const place = subagent ? -1 : this.sent.findIndex(({ text }) => text.trim() === event.data.content.trim());
+        return this.sent.splice(0, place + 1).forEach(({ id }) => this.#emit({ type: 'prompt-taken', id }));
+      }
+      case 'assistant.turn_start':
+        return void this.beginTurn();
+      case 'assistant.message_delta':
+        return this.#text(event.data.messageId, 'reply', event.data.deltaContent, subagent);
+      case 'assistant.reasoning_delta':
+        return this.#text(event.data.reasoningId, 'thinking', event.data.deltaContent, subagent);
+      case 'assistant.message':
+        return this.#textEnd(event.data.messageId, 'reply', event.data.content, subagent);
+      case 'assistant.reasoning':
+        return this.#textEnd(event.data.reasoningId, 'thinking', event.data.content, subagent);
+      case 'subagent.started':
+        return void this.#subagents.set(
+          event.agentId ?? '',
+          event.data.agentDescription || event.data.agentDisplayName,
+        );
+      case 'tool.execution_start': {
+        if (event.data.toolName === 'ask_user') return;
+        const call = { ...announcedCall(event.data, this.#folder), subagent };
+        this.calls.set(call.id, call);
+        return this.#emit({ type: 'tool-start', call });
+      }
+      case 'tool.execution_complete':
+        return this.#toolEnd(event.data);
+      case 'assistant.usage': {
+        const { model, inputTokens = 0, outputTokens = 0 } = event.data;
+        if (!subagent) this.#emit({ type: 'model', name: model });
+        // Its `cost` counts premium requests, not dollars.
+        return this.#emit({ type: 'usage', usage: { inputTokens, outputTokens, costUsd: 0 } });
+      }
+      case 'session.usage_info':
+        return subagent
+          ? undefined
+          : this.#emit({ type: 'context', used: event.data.currentTokens, size: event.data.tokenLimit });
+      case 'session.compaction_start':
+        return this.#emit({ type: 'activity', text: 'Compacting the conversation' });
+      case 'session.compaction_complete':
+        return event.data.success && !subagent ? this.#emit({ type: 'context-lost', cause: 'compact' }) : undefined;
+      case 'session.error':
+        return this.fail(event.data.message, event.data.errorType, event.data.statusCode);
+      case 'session.idle':
+        return subagent ? undefined : this.endTurn(event.data.aborted === true);
+      default:
+        if ((event.type as string) === 'assistant.turn_retry')
+          this.#emit({ type: 'activity', text: 'Retrying after an error' });
+    }
+  }
+
+  #text(id: string, channel: 'reply' | 'thinking', delta: string, subagent?: string): void {
+    this.#streamed.add(id);
+    this.#emit({ type: 'text', id, channel, delta, subagent });
+  }
+
+  #textEnd(id: string, channel: 'reply' | 'thinking', whole: string, subagent?: string): void {
+    if (!this.#streamed.has(id)) this.#text(id, channel, whole, subagent);
+    this.#emit({ type: 'text-end', id });
+  }
+
+  #toolEnd({ toolCallId: id, success, result, error, shellExecution }: DataOf<'tool.execution_complete'>): void {
+    const refused = error?.code === 'denied' || error?.code === 'rejected';
+    const outcome: ToolEnd['outcome'] = refused ? 'denied' : success && !shellExecution?.exitCode ? 'done' : 'failed';
+    const output = (result?.content ?? error?.message)?.replace(/\n?<shellId: \S+ completed with exit code 0>$/, '');
+    this.calls.delete(id);
+    this.#emit({ type: 'tool-end', id, outcome, output, ran: success });
+  }
+}

@@ -1,0 +1,39 @@
+import { Ban, CircleAlert, CircleSlash, Clock, LoaderCircle, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Review } from '../../shared/review.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { formatCost } from '../ui/format.ts';
+import { Visible } from '../ui/Visible.tsx';
+import { RiskBadge } from './RiskBadge.tsx';
+
+export const REVIEW_LOOKS = {
+  'in-progress': { tone: 'neutral', icon: LoaderCircle, children: 'In progress' },
+  approved: { tone: 'good', icon: ShieldCheck, children: 'Approved' },
+  denied: { tone: 'danger', icon: Ban, children: 'Denied' },
+  aborted: { tone: 'neutral', icon: CircleSlash, children: 'Aborted' },
+  'timed-out': { tone: 'warning', icon: Clock, children: 'Timed out' },
+  failed: { tone: 'warning', icon: CircleAlert, children: 'Reviewer failed' },
+} as const;
+
+export function ReviewSummary({
+  review: { reviewer, status, risk, score, rationale, costUsd },
+}: {
+  review: Review;
+}): ReactNode {
+  return (
+    <section className="review" aria-label="The review">
+      <div className="review-facts">
+        <strong>{reviewer}</strong>
+        <Badge {...REVIEW_LOOKS[status]} />
+        {risk && <RiskBadge level={risk} />}
+        {score !== undefined && <small>Score {score} of 100</small>}
+        {costUsd !== undefined && costUsd > 0 && <small>Cost {formatCost(costUsd)}</small>}
+      </div>
+      {rationale && (
+        <p>
+          <Visible text={rationale} />
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,114 @@
+// Each real CLI, set up on a test machine to talk to the scripted model, and the calls that its model would make.
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Machine, projectRoot, writeFiles } from './machine.ts';
+import { bash, tool } from './model.ts';
+
+export const FORM_SERVER = { command: 'node', args: [join(projectRoot, 'test/support/form-server.mjs')] };
+
+const claude = {
+  id: 'claude',
+  install(machine: Machine, url: string) {
+    machine.install('claude');
+    Object.assign(machine.env, {
+      ANTHROPIC_API_KEY: 'sk-ant-made-up',
+      ANTHROPIC_BASE_URL: url,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+      CLAUDE_CODE_TMPDIR: machine.env.TMPDIR,
+      DISABLE_AUTOUPDATER: '1',
+    });
+  },
+  shell: (command: string) => bash(command),
+  read: (file_path: string) => tool('Read', { file_path }),
+  /** The replies that change one line of a file. */
+  edit: (file_path: string, old_string: string, new_string: string) => [
+    [tool('Read', { file_path })],
+    [tool('Edit', { file_path, old_string, new_string })],
+  ],
+};
+
+export const codexConfig = (url: string, features = '') => `model = "gpt-5.5"
+model_provider = "scripted"
+[model_providers.scripted]
+name = "Scripted"
+base_url = "${url}/v1"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+[analytics]
+enabled = false
+[features]
+plugins = false
+${features}
+`;
+
+const codex = {
+  id: 'codex',
+  install(machine: Machine, url: string) {
+    machine.install('codex');
+    writeFiles(machine.home, { '.codex/config.toml': codexConfig(url) });
+  },
+  shell: (cmd: string) => tool('exec_command', { cmd, login: false }),
+  edit: (path: string, from: string, to: string) => [
+    [tool('apply_patch', `*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch`)],
+  ],
+};
+
+const copilot = {
+  id: 'copilot',
+  install(machine: Machine, url: string) {
+    if (machine.env.COPILOT_OFFLINE) return;
+    machine.install('copilot');
+    // Its first start in a home folder unpacks 235 MB.
+    const cache = join(projectRoot, 'test/clis/node_modules/.cache/copilot');
+    for (const folder of [cache, join(machine.home, '.cache')]) mkdirSync(folder, { recursive: true });
+    symlinkSync(cache, join(machine.home, '.cache/copilot'));
+    Object.assign(machine.env, {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: 'made-up',
+      COPILOT_MODEL: 'scripted',
+    });
+  },
+  shell: (command: string) => tool('bash', { command, description: 'Run it' }),
+  read: (path: string) => tool('view', { path }),
+  edit: (path: string, old_str: string, new_str: string) => [[tool('edit', { path, old_str, new_str })]],
+};
+
+const copilotOverAcp = {
+  ...copilot,
+  id: 'copilot-acp',
+  settings: { acpAgents: { 'copilot-acp': { command: 'copilot', args: ['--acp', '--no-auto-update'] } } },
+};
+
+const opencode = {
+  id: 'opencode',
+  install(machine: Machine, url: string) {
+    machine.install('opencode');
+    const scripted = {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: `${url}/v1`, apiKey: 'made-up' },
+      models: { one: {}, two: {} },
+    };
+    const config = {
+      model: 'scripted/one',
+      enabled_providers: ['scripted'],
+      provider: { scripted },
+      agent: { title: { disable: true } },
+      permission: { bash: 'allow', edit: 'allow' },
+    };
+    writeFiles(machine.home, { '.config/opencode/opencode.json': config });
+    // Its plugin installer is sent to the scripted model, which has no packages.
+    Object.assign(machine.env, {
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      npm_config_registry: url,
+    });
+  },
+  shell: (command: string) => tool('bash', { command, description: 'Run it' }),
+};
+
+export const CLIS = { claude, codex, copilot, copilotOverAcp, opencode };
+export const CONFORMING = [claude, codex, copilot, copilotOverAcp];
