@@ -88,9 +88,7 @@ test('a CLI under nvm is found from a bare PATH, and gets the environment of the
   await expect(app.page.getByRole('group', { name: 'Claude Code' })).toContainText(
     /2\.\d+\.\d+API key · ~\/\.nvm.*Ready/,
   );
-  await app.button('Options for shop').click();
-  await app.page.getByRole('menuitem', { name: 'Claude Code' }).click();
-  await app.page.getByRole('menuitem', { name: /^Haiku/ }).click();
+  await app.launchFromMenu('shop', 'Claude Code', /^Haiku/);
   await app.send('Go');
   await app.button('Allow once').click();
   await expect(app.state).toHaveText('Idle');

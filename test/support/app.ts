@@ -30,10 +30,17 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
     transcript: page.getByRole('log', { name: 'Transcript' }),
     approval: page.getByRole('dialog', { name: /^Approval/ }),
     question: page.getByRole('dialog', { name: /^Question/ }),
+    review: page.getByRole('dialog', { name: /^Guardian review/ }),
     needsYou: page.getByRole('region', { name: 'Needs you' }),
     alert: page.getByRole('alert'),
     async launch(repoName: string) {
       await button(`Launch ${repoName}`).click();
+      await expect(state).toHaveText('Idle');
+    },
+    async launchFromMenu(repoName: string, agent: string, choice: string | RegExp) {
+      await button(`Options for ${repoName}`).click();
+      await page.getByRole('menuitem', { name: agent, exact: true }).click();
+      await page.getByRole('menuitem', { name: choice }).click();
       await expect(state).toHaveText('Idle');
     },
     async send(text: string) {

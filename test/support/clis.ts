@@ -2,7 +2,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Machine, projectRoot, writeFiles } from './machine.ts';
-import { bash, tool } from './model.ts';
+import { bash, say, tool } from './model.ts';
 
 export const FORM_SERVER = { command: 'node', args: [join(projectRoot, 'test/support/form-server.mjs')] };
 
@@ -112,3 +112,13 @@ const opencode = {
 
 export const CLIS = { claude, codex, copilot, copilotOverAcp, opencode };
 export const CONFORMING = [claude, codex, copilot, copilotOverAcp];
+
+/** Queues the verdicts of Codex's own reviewer. */
+export const codexReviews = (model, ...replies) =>
+  model.repliesWhen((_, headers) => headers['x-openai-subagent'] === 'guardian', ...replies);
+export const codexVerdict = (outcome: string, risk_level: string, rationale = 'Because.') => [
+  say(JSON.stringify({ outcome, risk_level, rationale })),
+];
+/** A command that asks to leave Codex's sandbox, which is what its reviewer reviews. */
+export const escalated = (cmd: string) =>
+  tool('exec_command', { cmd, login: false, sandbox_permissions: 'require_escalated', justification: 'It needs to' });

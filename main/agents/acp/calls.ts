@@ -24,6 +24,7 @@ const rawInput = z
     file_path: optionalText,
     fileName: optionalText,
     diff: optionalText,
+    parentDir: optionalText,
     pattern: optionalText,
     url: optionalText,
   })
@@ -86,6 +87,8 @@ function actionOf(use: ToolCallUpdate, input: RawInput, folder: string): Action 
       search: { pattern: input.pattern, namesOnly: false },
     };
   }
+  // OpenCode's leave to look outside the repository. The call itself asks next.
+  if (kind === 'other' && input.parentDir && paths.length > 0) return { kind: 'read', paths };
   if (kind === 'fetch' && input.url) return { kind: 'url', url: input.url };
   return {
     kind: 'other',

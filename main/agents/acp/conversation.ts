@@ -103,7 +103,7 @@ export class Conversation implements Connection {
     agent: Agent,
     { agentCapabilities: can }: acp.InitializeResponse,
     where: acp.NewSessionRequest,
-  ): Promise<acp.NewSessionResponse | void> {
+  ): Promise<acp.NewSessionResponse | undefined> {
     const { sessionId } = this.#progress;
     if (!sessionId) return;
     try {

@@ -141,11 +141,11 @@ export const codexAdapter: Adapter = {
   id: 'codex',
   name: PROGRAM.name,
   capabilities: {
-    neverSubmits: ['read', 'url', 'other'],
+    neverSubmits: ['read', 'url'],
     denialEndsTurn: false,
     ownReviewer: REVIEWER,
     limits: [
-      'Viewing an image, searching the web and typing into a running command do not ask.',
+      'Viewing an image, searching the web and starting a sub-agent do not ask.',
       "A command that one of Codex's own saved rules or hooks allows does not ask.",
       'Codex reports tokens, but no cost.',
     ],

@@ -37,6 +37,8 @@ function knownAction(item: wire.AnyItem, folder: string): Action | undefined {
     }
     case 'imageView':
       return { kind: 'read', paths: [anchor(folder, wire.imageItem.parse(item).path)] };
+    case 'webSearch':
+      return { kind: 'url', url: `web-search:${String(item.query)}` };
     default:
       return undefined;
   }

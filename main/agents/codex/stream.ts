@@ -119,6 +119,9 @@ export class StreamTranslator {
     if (this.#ended.has(item.id)) return;
     this.#itemStarted(event);
     if (item.type === 'collabAgentToolCall' || item.type === 'subAgentActivity') this.#nameSubagents(item);
+    // Only a finished search says what it searched for.
+    const search = item.type === 'webSearch' && callOfItem(item, this.#parts.folder);
+    if (search) this.#host.emit({ type: 'tool-start', call: search, revised: true });
     if (open.calls.delete(item.id)) this.#toolEnd(item);
     else if (item.type === 'contextCompaction') this.#host.emit({ type: 'context-lost', cause: 'compact' });
     else this.#textEnd(item, threadId);
