@@ -22,3 +22,14 @@ export const isAgentSettings = (path: string): boolean => AGENT_SETTINGS.test(sl
 
 /** Start-up files, git's own files and CI: what is written there runs later, with nobody asking. */
 export const runsLater = (path: string): boolean => RUNS_LATER.test(slashed(path));
+
+const DEFINES_COMMANDS =
+  /\/(package\.json|composer\.json|deno\.jsonc?|(GNU)?makefile|[^/]+\.mk|justfile|taskfile\.ya?ml|rakefile|tox\.ini|noxfile\.py|\.(npmrc|yarnrc(\.yml)?|pnpmfile\.cjs|envrc)|\.?mise\.toml|\.cargo\/config(\.toml)?|\.vscode\/tasks\.json|gradlew|mvnw|node_modules\/.*)$/i;
+const BUILD_OUTPUT =
+  /(^|\/)(node_modules|dist|_?build|out|target|bin|obj|coverage|htmlcov|vendor|deps|Pods|DerivedData|_?site|public|te?mp|logs?|generated|gen|cmake-build[^/]*|build-[^/]+|storybook-static|playwright-report|test-results|__pycache__|venv|\.(venv|next|nuxt|output|turbo|vite|svelte-kit|astro|expo|gradle|build|cxx|terraform|tox|nyc_output|docusaurus|dart_tool|coverage|DS_Store|ipynb_checkpoints)|\.?([\w.-]+[-_])?cache|[^/]+\.(egg-info|pyc|o|class|log|tsbuildinfo))(\/|$)/;
+
+/** Files that decide what an allowed command, such as `npm test`, runs. */
+export const definesCommands = (path: string): boolean => DEFINES_COMMANDS.test(slashed(path));
+
+/** By its name, something that a build or an install makes again. */
+export const isBuildOutput = (path: string): boolean => BUILD_OUTPUT.test(slashed(path));

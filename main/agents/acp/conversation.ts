@@ -84,7 +84,8 @@ export class Conversation implements Connection {
       onPermission: (request) => this.#stream.permission(request),
     });
     const where = { cwd: this.#options.folder, mcpServers: [] };
-    const session = (await this.#resume(agent, hello, where)) ?? (await agent.request('session/new', where));
+    const resumed = await this.#resume(agent, hello, where);
+ const session: acp.NewSessionResponse = resumed ? resumed : await agent.request('session/new', where);
     await keepAsking(agent, session.sessionId, session);
     this.#opened = { ...session, agent };
     if (hello.agentInfo?.name === 'Copilot') this.#totals = NO_USAGE;

@@ -1,0 +1,199 @@
+import { basename } from 'node:path';
+import { Options, programOf, splitGit } from './options.ts';
+import type { Word } from './words.ts';
+import { FIND_RUNS, foundBy } from './wrappers.ts';
+
+/** Which files under a folder a search reads. */
+export interface Reach {
+  ignored: boolean;
+  hidden: boolean;
+  include: string[];
+  exclude: string[];
+}
+
+export interface FileUse {
+  word: Word;
+  /** `list` sees names alone. `mention` is an argument of a program that Gatehouse does not know. */
+  use: 'list' | 'read' | 'write' | 'delete' | 'mention';
+  /** Set when a folder's contents are read too. */
+  reach?: Reach;
+  /** What a search looks for. */
+  pattern?: string;
+}
+
+interface Reader {
+  /** Flags whose value is not a file. */
+  valued?: string;
+  /** Flags that write, execute, follow links or read files that the line does not name. */
+  refused?: string;
+  /** The first operand is a pattern or a program, unless `-e` gives one. */
+  codeFirst?: boolean;
+  /** A further operand would be written to. */
+  mostOperands?: number;
+  namesOnly?: boolean;
+}
+
+const FROM_LIST = '--files0-from';
+const GREP: Reader = {
+  valued: '-e -A -B -C -m --regexp --include --exclude --exclude-dir --max-count --context',
+  refused: '-R -S -f -d --file --dereference-recursive --directories --exclude-from',
+  codeFirst: true,
+};
+const plain = (names: string, reader: Reader = {}): [string, Reader][] => names.split(' ').map((name) => [name, reader]);
+
+export const READERS: Record<string, Reader> = Object.fromEntries([
+  ...plain('cat tac nl rev od strings cmp comm paste fold column expand'),
+  ...plain('md5sum sha1sum sha256sum shasum cksum', { refused: '-c --check' }),
+  ...plain('head tail', { valued: '-n -c' }),
+  ...plain('grep egrep fgrep', GREP),
+  ...plain('ls stat realpath readlink df', { namesOnly: true }),
+  ...plain('wc du', { namesOnly: true, refused: FROM_LIST }),
+  ['rg', { valued: '-e -g -t -T -A -B -C -m -M -r --regexp --glob --iglob --type --type-not --max-count --context --replace --max-depth --sort', refused: '-L -f -z --pre --hostname-bin --search-zip --follow --file --ignore-file', codeFirst: true }],
+  ['fd', { valued: '-e -t -d -E', refused: '-x -X -l --exec --exec-batch --list-details', namesOnly: true }],
+  ['tree', { valued: '-L -I -P', refused: '-o -R -H --fromfile', namesOnly: true }],
+  ['file', { refused: '-C -f -m -z -Z --compile --files-from --magic-file --uncompress', namesOnly: true }],
+  ['cut', { valued: '-d -f -c -b' }],
+  ['sort', { valued: '-k -t', refused: `-o -T --output --compress-program --temporary-directory ${FROM_LIST}` }],
+  ['uniq', { valued: '-f -s -w', mostOperands: 1 }],
+  ['xxd', { valued: '-l -s -c -g', mostOperands: 1 }],
+  ['base64', { refused: '-o --output', valued: '-w' }],
+  ['diff', { valued: '-U -I', refused: '-r -l -X --recursive --paginate' }],
+  ['sed', { valued: '-e', codeFirst: true }],
+  ['awk', { valued: '-F -v', codeFirst: true }],
+  ['jq', { valued: '--indent', refused: '-f -L --from-file --arg --argjson --rawfile --slurpfile --run-tests', codeFirst: true }],
+]);
+
+const EVERYTHING: Reach = { ignored: true, hidden: true, include: [], exclude: [] };
+const NO_FILES = /^(echo|printf|true|false|:|sleep|seq|which|type|command|basename|dirname|tr|exit|date|export|set|read|kill|pkill)$/;
+const MESSAGE_FLAGS = '--message --title --body --notes --grep --author';
+
+export const INTERPRETER = /^(python[\d.]*|node|deno|bun|ruby|perl|php|osascript)$/;
+/** Programs for which an argument that only running can tell may be a hazard. */
+export const ARGUMENTS_MATTER = /^(git|find|rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|tee|touch|mkdir|truncate|chmod|chown|dd|tar|source|\.)$/;
+
+const as = (use: FileUse['use'], words: Word[], reach?: Reach): FileUse[] => words.map((word) => ({ word, use, reach }));
+const rewritten = (word: Word, text: string): Word => ({ text, span: word.span, unknown: word.unknown });
+
+/** The paths that an argument can hold: `@file`, `name=file`, `revision:file`, `folder:/mount`. */
+function mentions(words: Word[], use: FileUse['use'] = 'mention'): FileUse[] {
+  const pieces = words.flatMap((word) => (/^\w+:\/\//.test(word.text) && !word.text.startsWith('file:') ? [] : [word, ...word.text.split(/[=:@,<]/).filter((piece) => piece && piece !== word.text).map((piece) => rewritten(word, piece))]));
+  return as(use, pieces);
+}
+
+const allArguments = (options: Options, skipped = ''): Word[] => [
+  ...options.operands,
+  ...options.flags.flatMap(({ name, value }) => (value && !skipped.split(' ').includes(name) ? [value] : [])),
+];
+
+function searchReach(program: string, options: Options): Reach | undefined {
+  const texts = (flags: string): string[] => options.values(flags).map(({ text }) => text);
+  if (program === 'diff') return EVERYTHING;
+  if (program.endsWith('grep')) {
+    const recursive = options.has('-r -R -d --recursive --dereference-recursive --directories');
+    return recursive ? { ...EVERYTHING, include: texts('--include'), exclude: texts('--exclude --exclude-dir') } : undefined;
+  }
+  if (program !== 'rg') return undefined;
+  const globs = texts('-g --glob');
+  const include = globs.filter((glob) => !glob.startsWith('!'));
+  // A glob that includes a file overrides ripgrep's ignoring of it.
+  const widened = include.length > 0 || options.has('--iglob');
+  const ignored = widened || options.flags.some(({ name }) => /^(-u|--unrestricted|--no-ignore)/.test(name));
+  const hidden = ignored || options.has('-. --hidden -t --type');
+  return { ignored, hidden, include: options.has('--iglob') ? [] : include, exclude: widened && !globs.at(-1)?.startsWith('!') ? [] : globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)) };
+}
+
+function readerUses(program: string, reader: Reader, words: Word[], fed: boolean): FileUse[] {
+  const options = new Options(words.slice(1), reader.valued);
+  const namesOnly = reader.namesOnly === true || (program === 'rg' && options.flags.some(({ name }) => name === '--files'));
+  const given = options.values('-e --regexp');
+  const skipsFirst = reader.codeFirst && !namesOnly && given.length === 0 && !options.has('-f --file --expression');
+  const files = allArguments(options, `${reader.valued} --color --expression`).slice(skipsFirst ? 1 : 0);
+  const reach = namesOnly ? undefined : searchReach(program, options);
+  const pattern = [...given, ...(skipsFirst ? options.operands.slice(0, 1) : [])].map(({ text }) => text).join(' ');
+  const searchesHere = reach && program !== 'diff' && options.operands.length <= (skipsFirst ? 1 : 0) && !(fed && program === 'rg');
+  const here = words[0] && (searchesHere || (namesOnly && files.length === 0)) ? [rewritten(words[0], '.')] : [];
+  const edits = program === 'sed' && options.has('-i -I --in-place');
+  const outputs = [...(program === 'sort' || program === 'tree' ? new Options(words.slice(1), '-o --output').values('-o --output') : []), ...options.operands.slice(reader.mostOperands ?? Infinity)];
+  return [...as(namesOnly ? 'list' : 'read', [...files, ...here], reach).map((use) => ({ ...use, pattern })), ...as('write', edits ? files : outputs)];
+}
+
+function copyUses(program: string, args: Word[]): FileUse[] {
+  const options = new Options(args, program === 'scp' ? '-i -P -o' : '-t -m --target-directory');
+  const [target = options.operands.at(-1)] = options.values('-t --target-directory');
+  const sources = options.operands.filter((word) => word !== target);
+  if (!target || (program === 'scp' && target.text.includes(':'))) return as('read', sources, EVERYTHING);
+  // The target can be a folder, and then it is the file in it that is written.
+  const written = [target, ...sources.map((word) => rewritten(target, `${target.text}/${basename(word.text)}`))];
+  return [...as('read', sources, program === 'ln' ? undefined : EVERYTHING), ...as('write', program === 'mv' ? [...sources, ...written] : written)];
+}
+
+function rsyncUses(args: Word[]): FileUse[] {
+  const options = new Options(args, '-e --exclude --include');
+  const target = options.operands.slice(-1).filter(({ text }) => !text.includes(':'));
+  const exclude = options.values('--exclude').map(({ text }) => text);
+  return [...as('read', options.operands.slice(0, -1), { ...EVERYTHING, exclude }), ...as('write', target)];
+}
+
+function archiveUses(program: string, args: Word[]): FileUse[] {
+  const dashed = program === 'tar' && args[0] && !args[0].text.startsWith('-') ? [rewritten(args[0], `-${args[0].text}`), ...args.slice(1)] : args;
+  const options = new Options(dashed, '-f -C -d --file --directory --exclude');
+  if (program === 'zip') return [...as('write', options.operands.slice(0, 1)), ...as('read', options.operands.slice(1), EVERYTHING)];
+  const archive = options.values('-f --file').filter(({ text }) => text !== '-');
+  if (program === 'tar' && options.has('-c -r --create')) return [...as('write', archive), ...as('read', options.operands, EVERYTHING), ...as('mention', options.values('-C --directory'))];
+  return [...as('mention', [...archive, ...options.operands]), ...as('write', options.values('-C -d --directory'))];
+}
+
+function gitUses(words: Word[]): FileUse[] {
+  const { global, subcommand, args } = splitGit(words);
+  const options = new Options(args, `${subcommand === 'commit' || subcommand === 'tag' || subcommand === 'stash' ? '-m' : ''} ${MESSAGE_FLAGS} -S -G -e --output`);
+  const folders = global.values('-C --git-dir --work-tree');
+  const named = allArguments(options, `${MESSAGE_FLAGS} -m -S -G -e --format --pretty`).slice(subcommand === 'grep' && !options.has('-e') ? 1 : 0);
+  const within = (word: Word): Word => (folders[0] && !word.text.startsWith('/') ? rewritten(word, `${folders[0].text}/${word.text}`) : word);
+  const namesOnly = /^(status|ls-files|ls-tree|check-ignore|rm|restore|reset)$/.test(subcommand) || (subcommand === 'log' && !options.has('-p -u -L --patch'));
+  const searched = subcommand === 'grep' && words[0] ? as('read', [within(rewritten(words[0], '.'))], { ...EVERYTHING, ignored: false }) : [];
+  const created = subcommand === 'clone' || subcommand === 'worktree' ? options.operands.slice(1, 2) : [];
+  return [
+    ...as('list', folders),
+    ...mentions(named, namesOnly ? 'list' : 'mention').map((use) => ({ ...use, word: within(use.word) })),
+    ...searched,
+    ...as('write', [...options.values('--output'), ...created].map(within)),
+  ];
+}
+
+function findUses(words: Word[]): FileUse[] {
+  const [program] = words;
+  if (!program) return [];
+  const below = foundBy(words);
+  const written = words.filter((_, index) => /^-(fls|fprint[0f]?)$/.test(words[index - 1]?.text ?? ''));
+  const ownEnd = words.findIndex(({ text }) => FIND_RUNS.test(text));
+  const unknown = words.slice(0, ownEnd < 0 ? undefined : ownEnd).filter((word) => word.unknown);
+  const deleted = words.some(({ text }) => text === '-delete') ? [{ ...program, unknown: 'many' as const, below }] : [];
+  return [...as('list', [...below.folders.map((folder) => rewritten(program, folder)), ...unknown]), ...as('write', written), ...as('delete', deleted)];
+}
+
+/** The files that a command names, and what it does with each. `fed` is true when it has input of its own. */
+export function fileUses(words: Word[], input: Word | undefined, fed: boolean): FileUse[] {
+  const [program, args] = [programOf(words), words.slice(1)];
+  const reader = Object.hasOwn(READERS, program) ? READERS[program] : undefined;
+  if (reader) return readerUses(program, reader, words, fed);
+  if (NO_FILES.test(program)) return [];
+  if (program === 'git') return gitUses(words);
+  if (program === 'find') return findUses(words);
+  if (program === 'rsync') return rsyncUses(args);
+ if (/^(cp|mv|ln|install|scp)$/.test(program)) return copyUses(program, args);
+  if (/^(tar|zip|unzip)$/.test(program)) return archiveUses(program, args);
+  const { operands } = new Options(args, program === 'truncate' ? '-s' : program === 'mkdir' ? '-m' : '');
+  if (/^(cd|pushd)$/.test(program)) return as('list', operands.length > 0 || !words[0] ? operands : [rewritten(words[0], '~')]);
+  if (/^(test|\[)$/.test(program)) return as('list', operands.filter((word) => !word.unknown));
+  if (/^(rm|rmdir|unlink|shred|trash|rimraf)$/.test(program)) return as('delete', operands);
+  if (/^(touch|mkdir|tee|truncate|mkfifo)$/.test(program)) return as('write', operands.filter(({ text }) => !/^\/dev\/(null|std\w+)$/.test(text)));
+  if (/^(chmod|chown|chgrp)$/.test(program)) return as('write', operands.slice(1));
+  if (program === 'dd') return operands.flatMap((word) => (/^[io]f=/.test(word.text) ? as(word.text.startsWith('o') ? 'write' : 'read', [rewritten(word, word.text.slice(3))]) : []));
+
+  const options = new Options(args, `${MESSAGE_FLAGS} -o --output ${program === 'wget' ? '-O -P' : ''}`);
+  const outputs = options.values('-o --output -O -P --output-dir --out-dir --outdir --prefix --target').filter(({ text }) => !/^(-|\/dev\/(null|std\w+))$/.test(text));
+  const inPlace = /^(perl|yq)$/.test(program) && options.has('-i') ? options.operands.slice(1) : [];
+  const code = INTERPRETER.test(program) ? [...args, ...(input ? [input] : [])] : [];
+  const quoted = code.flatMap((word) => [...word.text.slice(0, 50_000).matchAll(/["'`]([^\s"'`]{2,200})["'`]/g)].map(([, text = '']) => rewritten(word, text)));
+  return [...mentions(allArguments(options, MESSAGE_FLAGS)), ...as('mention', quoted), ...as('write', [...outputs, ...inPlace])];
+}

@@ -1,0 +1,69 @@
+import { basename } from 'node:path';
+import type { Word } from './words.ts';
+
+const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
+
+/** The name that hazards and deny rules go by: `/bin/rm` is `rm`. */
+export const programOf = (words: Word[]): string => basename(words[0]?.text ?? '').replace(/\.exe$/i, '');
+
+/** True unless the program is a file of the agent's choosing that only shares a well-known name. */
+export const isSystemProgram = (words: Word[]): boolean => !words[0]?.text.includes('/') || SYSTEM_FOLDER.test(words[0].text);
+
+/** A command's arguments, read the way most programs read them. */
+export class Options {
+  readonly flags: { name: string; value?: Word }[] = [];
+  readonly operands: Word[] = [];
+
+  /** `valued` lists the flags that take a value. With `stopAtOperand`, the first operand ends the flags. */
+  constructor(args: Word[], valued = '', stopAtOperand = false) {
+    const takesValue = new Set(valued.split(' '));
+    const rest = [...args];
+    for (let word = rest.shift(); word; word = rest.shift()) {
+      const { text } = word;
+      const tail = (from: number): Word => ({ ...word, text: text.slice(from), glob: undefined });
+      if (text === '--') {
+        this.flags.push({ name: text });
+        this.operands.push(...rest.splice(0));
+      } else if (text.startsWith('--')) {
+        const equals = text.indexOf('=');
+        if (equals > 0) this.flags.push({ name: text.slice(0, equals), value: tail(equals + 1) });
+        else this.flags.push({ name: text, value: takesValue.has(text) ? rest.shift() : undefined });
+      } else if (/^-./.test(text)) {
+        for (let at = 1; at < text.length; at++) {
+          const name = `-${text[at]}`;
+          const value = takesValue.has(name) ? (at + 1 < text.length ? tail(at + 1) : rest.shift()) : undefined;
+          this.flags.push({ name, value });
+          if (takesValue.has(name)) break;
+        }
+      } else {
+        this.operands.push(word, ...(stopAtOperand ? rest.splice(0) : []));
+      }
+    }
+  }
+
+  /** Long flags can be abbreviated, so `--har` counts as `--hard`. */
+  has(names: string): boolean {
+    const wanted = names.split(' ');
+    return this.flags.some(({ name }) => wanted.some((flag) => flag === name || (name.length > 2 && flag.startsWith(name))));
+  }
+
+  only(names: string): boolean {
+    const allowed = names.split(' ');
+    return this.flags.every(({ name }) => allowed.includes(name));
+  }
+
+  values(names: string): Word[] {
+    const wanted = names.split(' ');
+    return this.flags.flatMap(({ name, value }) => (value && wanted.includes(name) ? [value] : []));
+  }
+
+  get texts(): string[] {
+    return this.operands.map(({ text }) => text);
+  }
+}
+
+/** git's own options, its subcommand and that one's arguments. */
+export function splitGit(words: Word[]): { global: Options; subcommand: string; args: Word[] } {
+  const global = new Options(words.slice(1), '-C -c --git-dir --work-tree --namespace --config-env', true);
+  return { global, subcommand: global.texts[0] ?? '', args: global.operands.slice(1) };
+}

@@ -1,0 +1,41 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Word } from './words.ts';
+
+/** What the shell may hold at one point of a line: the folders that it could be in, and the variables set so far. */
+export class Scope {
+  cwds: string[];
+  variables: Map<string, Word>;
+
+  constructor(cwds: string[], variables = new Map<string, Word>()) {
+    this.cwds = cwds;
+    this.variables = variables;
+  }
+
+  copy(): Scope {
+    return new Scope(this.cwds, new Map(this.variables));
+  }
+
+  /** After this, either scope may be the true one. */
+  merge(other: Scope): void {
+    this.cwds = [...new Set([...this.cwds, ...other.cwds])];
+    for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {
+      const [mine, theirs] = [this.variables.get(name), other.variables.get(name)];
+      const either = mine ?? theirs;
+      if (either && mine !== theirs) this.variables.set(name, { text: `$${name}`, span: either.span, unknown: 'one' });
+    }
+  }
+
+  forgetVariables(): void {
+    for (const [name, { span }] of this.variables) this.variables.set(name, { text: `$${name}`, span, unknown: 'one' });
+  }
+
+  /** A `cd` to a folder that does not exist may fail, and then the shell stays where it was. */
+  changeFolder(to: string): void {
+    const moved = this.cwds.flatMap((cwd) => {
+      const target = resolve(cwd, to);
+      return statSync(target, { throwIfNoEntry: false })?.isDirectory() ? [target] : [target, cwd];
+    });
+    this.cwds = [...new Set(moved)];
+  }
+}
