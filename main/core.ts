@@ -11,7 +11,10 @@ import { AgentRegistry } from './agents/registry.ts';
 import type { Clock } from './common/clock.ts';
 import type { Log } from './common/log.ts';
 import { homeOf, UserEnvironment } from './common/user-environment.ts';
+import { Examiner } from './gate/examiner.ts';
+import { Guardian } from './gate/guardian.ts';
 import { PendingRequests } from './gate/pending.ts';
+import { RuleBook } from './gate/rules/rule-book.ts';
 import { Git } from './repos/git.ts';
 import { RepoList } from './repos/repo-list.ts';
 import { Feed } from './sessions/feed.ts';
@@ -39,6 +42,8 @@ export interface Core {
   repos: RepoList;
   agents: AgentRegistry;
   pending: PendingRequests;
+  rules: RuleBook;
+  examiner: Examiner;
   feed: Feed;
   supervisor: Supervisor;
   launcher: Launcher;
@@ -48,7 +53,7 @@ export interface Core {
 export async function openCore({ dataFolder, storeWorker, env, clock, log, push }: CoreOptions): Promise<Core> {
   const home = homeOf(env);
   const environment = new UserEnvironment(env, log);
-  const store = new Store(join(dataFolder, 'gatehouse.db'), storeWorker);
+  const store = new Store({ file: join(dataFolder, 'gatehouse.db') }, storeWorker);
   const settings = new SettingsFile({ file: join(dataFolder, 'settings.json'), store, clock, log });
   const git = new Git(() => environment.get());
   const hasSessions = (path: string): boolean => supervisor.all().some((session) => session.repoPath === path);
@@ -72,12 +77,17 @@ export async function openCore({ dataFolder, storeWorker, env, clock, log, push 
     opened: (request) => push({ kind: 'request-opened', request }),
     closed: ({ id }) => push({ kind: 'request-closed', id }),
   });
+  const rules = new RuleBook(settings, store, home);
+  const examiner = new Examiner({ rules, git, home, dataFolder, settings: () => settings.state });
+  const guardian = new Guardian({ agents, clock, settings: () => settings.values });
   const supervisor = new Supervisor(
     {
       store,
       feed,
       pending,
-      dataFolder,
+      rules,
+      examiner,
+      guardian,
       clock,
       log,
       settings: () => settings.state,
@@ -86,7 +96,7 @@ export async function openCore({ dataFolder, storeWorker, env, clock, log, push 
     },
     agents,
   );
-  const launcher = new Launcher({ supervisor, agents, repos, store, clock, settings: () => settings.values });
+  const launcher = new Launcher({ supervisor, agents, repos, examiner, store, clock, settings: () => settings.values });
 
   async function close(): Promise<void> {
     settings.close();
@@ -108,5 +118,5 @@ export async function openCore({ dataFolder, storeWorker, env, clock, log, push 
     const agentsOf = ({ values }: typeof state): unknown => [values.agents, values.acpAgents];
     if (!isDeepStrictEqual(agentsOf(state), agentsOf(before))) void agents.detectAll();
   });
-  return { home, store, settings, git, repos, agents, pending, feed, supervisor, launcher, close };
+  return { home, store, settings, git, repos, agents, pending, rules, examiner, feed, supervisor, launcher, close };
 }

@@ -1,9 +1,11 @@
 import './app.css';
 import type { ReactNode } from 'react';
+import { AuditPage } from './audit/AuditPage.tsx';
 import { DropTarget } from './home/DropTarget.tsx';
 import { Home } from './home/Home.tsx';
 import { LaunchDialog } from './launch/LaunchDialog.tsx';
 import { RepoPage } from './repo/RepoPage.tsx';
+import { RulesPage } from './rules/RulesPage.tsx';
 import { SessionPage } from './session/SessionPage.tsx';
 import { SettingsPage } from './settings/SettingsPage.tsx';
 import { Sidebar } from './sidebar/Sidebar.tsx';
@@ -20,6 +22,8 @@ function Page(): ReactNode {
   const session = useApp((app) => (view.kind === 'session' ? app.sessions.get(view.id) : undefined));
   if (session) return <SessionPage key={session.id} session={session} />;
   if (repo) return <RepoPage repo={repo} />;
+  if (view.kind === 'rules') return <RulesPage />;
+  if (view.kind === 'audit') return <AuditPage sessionId={view.sessionId} />;
   return view.kind === 'settings' ? <SettingsPage /> : <Home />;
 }
 

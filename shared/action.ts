@@ -36,11 +36,16 @@ export interface ToolCall {
 export const RISK_LEVELS = ['low', 'medium', 'high', 'critical'] as const;
 export type RiskLevel = (typeof RISK_LEVELS)[number];
 
+export interface Span {
+  start: number;
+  end: number;
+}
+
 export interface RiskReason {
   level: RiskLevel;
   text: string;
   /** The part of a shell command that the reason is about. */
-  span?: { start: number; end: number };
+  span?: Span;
 }
 
 export interface Risk {
@@ -49,3 +54,23 @@ export interface Risk {
 }
 
 export const isHazard = (level: RiskLevel): boolean => level === 'high' || level === 'critical';
+
+/** All of an action as plain text. Without `withDiffs`, a write is its paths alone. */
+export function actionInWords(action: Action, withDiffs = false): string {
+  switch (action.kind) {
+    case 'shell':
+      return action.command;
+    case 'write':
+      return action.files
+        .map(({ change, path, diff }) => `${change} ${path}${withDiffs ? `\n${diff}` : ''}`)
+        .join('\n');
+    case 'read':
+      return `${action.search ? `search for ${action.search.pattern} in` : 'read'} ${action.paths.join(', ')}`;
+    case 'url':
+      return action.url;
+    case 'mcp':
+      return `${action.server} ${action.tool} ${action.args}`;
+    case 'other':
+      return `${action.tool} ${action.args}`;
+  }
+}

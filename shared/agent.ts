@@ -19,6 +19,8 @@ export interface Capabilities {
   /** Kinds of call that the agent can run without submitting them to the gate. */
   neverSubmits: Action['kind'][];
   denialEndsTurn: boolean;
+  /** It can serve as the guardian. */
+  canReview?: boolean;
   /** The name of the agent's own reviewer, if it has one that can take the gate's place. */
   ownReviewer?: string;
   /** What the person should know before relying on the gate with this agent. */

@@ -1,11 +1,24 @@
-import type { Action, RiskLevel } from './action.ts';
+import { type Action, actionInWords, type RiskLevel } from './action.ts';
 import type { Question } from './question.ts';
 
-export type Decider = 'person' | 'built-in' | 'grant' | 'unattended' | 'reviewer' | 'agent' | 'gatehouse';
+export const DECIDERS = [
+  'person',
+  'rule',
+  'grant',
+  'built-in',
+  'guardian',
+  'unattended',
+  'reviewer',
+  'agent',
+  'gatehouse',
+] as const;
+export type Decider = (typeof DECIDERS)[number];
+
+/** `withdrawn`: the agent stopped asking. `expired`: the agent ended. `unreviewed`: it ran without an allow. */
+export const OUTCOMES = ['allowed', 'denied', 'unreviewed', 'withdrawn', 'expired'] as const;
 
 export interface Decision {
-  /** `withdrawn`: the agent stopped asking. `expired`: the agent ended. `unreviewed`: it ran without an allow. */
-  outcome: 'allowed' | 'denied' | 'withdrawn' | 'expired' | 'unreviewed';
+  outcome: (typeof OUTCOMES)[number];
   by: Decider;
   /** Which rule, or which reviewer. */
   who?: string;
@@ -30,4 +43,35 @@ export interface AuditEntry {
   subject: AuditSubject;
   /** Absent while the request waits. */
   decision?: Decision;
+}
+
+export interface AuditFilter {
+  text?: string;
+  repoPath?: string;
+  agentId?: string;
+  sessionId?: string;
+  kind?: AuditSubject['kind'];
+  outcome?: Decision['outcome'];
+  by?: Decider;
+  since?: number;
+}
+
+/** An entry as a list shows it. The exact action is loaded on demand. */
+export interface AuditRow extends Omit<AuditEntry, 'subject'> {
+  position: number;
+  kind: AuditSubject['kind'];
+  summary: string;
+  risk?: RiskLevel;
+}
+
+export const AUDIT_PAGE = 100;
+
+export function subjectInFull(subject: AuditSubject, withDiffs = true): string {
+  if (subject.kind === 'call') return actionInWords(subject.action, withDiffs);
+  if (subject.kind === 'launch') return `Launch check: ${subject.check}`;
+  const { question } = subject;
+  if (question.kind === 'plan') return `Plan: ${question.plan}`;
+  return [question.message, ...(question.kind === 'form' ? question.fields.map(({ label }) => label) : [question.url])]
+    .filter(Boolean)
+    .join(' ');
 }

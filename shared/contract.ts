@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { AgentStatus } from './agent.ts';
+import { type AuditEntry, type AuditFilter, type AuditRow, DECIDERS, OUTCOMES } from './audit.ts';
 import type { LaunchOutcome, LaunchRequest } from './launch.ts';
 import { MAX_PROMPT_CHARS } from './limits.ts';
 import type { Problem } from './problem.ts';
 import type { Repo } from './repo.ts';
 import type { Answer, PendingRequest } from './request.ts';
+import { type Explanation, type ImportableRule, type ListedRule, RULE_LISTS, type RuleRef } from './rules.ts';
 import { MODES, type Session } from './session.ts';
 import type { SettingsState } from './settings.ts';
 import type { Item } from './transcript.ts';
@@ -18,6 +20,8 @@ const nothing = z.undefined();
 export const viewSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('home') }),
   z.object({ kind: z.literal('settings') }),
+  z.object({ kind: z.literal('rules') }),
+  z.object({ kind: z.literal('audit'), sessionId: id.optional() }),
   z.object({ kind: z.literal('repo'), path }),
   z.object({ kind: z.literal('session'), id }),
 ]);
@@ -40,13 +44,41 @@ const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
 });
 
 const answer: z.ZodType<Answer, Answer> = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'session']) }),
+  z.object({
+    kind: z.literal('allow'),
+    scope: z.enum(['once', 'session', 'always']),
+    rules: z.array(text).max(100).optional(),
+    everywhere: z.boolean().optional(),
+  }),
   z.object({
     kind: z.literal('reply'),
     values: z.record(z.string(), z.union([text, z.number(), z.boolean(), z.array(text)])),
   }),
   z.object({ kind: z.literal('deny'), reason: text.optional() }),
 ]);
+
+const rule: z.ZodType<RuleRef, RuleRef> = z.object({
+  text,
+  list: z.enum(RULE_LISTS),
+  scope: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('all') }),
+    z.object({ kind: z.literal('repo'), path }),
+    z.object({ kind: z.literal('session'), sessionId: id }),
+  ]),
+});
+
+const auditFilter: z.ZodType<AuditFilter, AuditFilter> = z
+  .object({
+    text: path,
+    repoPath: path,
+    agentId: id,
+    sessionId: id,
+    kind: z.enum(['launch', 'call', 'question']),
+    outcome: z.enum(OUTCOMES),
+    by: z.enum(DECIDERS),
+    since: z.number(),
+  })
+  .partial();
 
 export interface Snapshot {
   platform: string;
@@ -102,6 +134,20 @@ export const contract = {
   loadWholeItem: returns<Item>().given(z.object({ sessionId: id, seq })),
   /** False when the request is not waiting. */
   answer: returns<boolean>().given(z.object({ requestId: id, answer })),
+
+  listRules: returns<ListedRule[]>().given(nothing),
+  addRules: returns().given(z.array(rule).max(10_000)),
+  revokeRule: returns().given(rule),
+  importableRules: returns<ImportableRule[]>().given(nothing),
+  explain: returns<Explanation>().given(z.object({ command: text, repoPath: path, mode: z.enum(MODES) })),
+
+  /** A page of the log, newest first. */
+  auditRows: returns<AuditRow[]>().given(z.object({ filter: auditFilter, before: seq.optional() })),
+  auditEntry: returns<AuditEntry | undefined>().given(id),
+  /** Asks where to save. Returns nothing if the person cancels. */
+  exportAudit: returns<{ file: string; count: number } | undefined>().given(
+    z.object({ filter: auditFilter, format: z.enum(['csv', 'jsonl']) }),
+  ),
 
   changeSetting: returns().given(z.object({ key: z.array(id).min(1).max(4), value: z.json().optional() })),
   openSettingsFile: returns().given(nothing),

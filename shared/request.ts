@@ -17,6 +17,8 @@ export interface ApprovalRequest extends RequestBase {
   why: string;
   /** False when only Allow once and Deny are on offer. */
   grantable: boolean;
+  /** The narrowest useful rules that cover the call. Empty when no rule can name it. */
+  proposals?: string[];
   /** The review that the person is asked to uphold or override. */
   review?: Review;
   /** True when the agent has not waited: allowing the call asks it to try again. */
@@ -31,6 +33,7 @@ export interface QuestionRequest extends RequestBase {
 export type PendingRequest = ApprovalRequest | QuestionRequest;
 
 export type Answer =
-  | { kind: 'allow'; scope: 'once' | 'session' }
+  /** Without `rules`, the proposed ones are meant. `always` is for this repository, unless `everywhere`. */
+  | { kind: 'allow'; scope: 'once' | 'session' | 'always'; rules?: string[]; everywhere?: boolean }
   | { kind: 'reply'; values: FieldValues }
   | { kind: 'deny'; reason?: string };

@@ -11,6 +11,7 @@ export interface Review {
   score?: number;
   rationale?: string;
   costUsd?: number;
+  tokens?: number;
 }
 
 export const reviewerWarning = ({ ownReviewer }: Capabilities): Problem => ({

@@ -44,6 +44,8 @@ export interface Session {
   updatedAt: number;
   usage: Usage;
   billing?: Billing;
+  /** What the guardian's reviews have used. */
+  guardian?: { reviews: number; tokens: number; costUsd: number };
   /** How much of the model's context is in use, in tokens. */
   context?: { used: number; size: number };
   /** Why the session failed. */

@@ -5,6 +5,10 @@ import { GATE_MODES } from './session.ts';
 const environment = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
 const ruleList = z.array(z.string()).default([]);
 
+// Strict, because a misspelt "deny" would otherwise drop its rules without a word.
+const ruleLists = z.strictObject({ allow: ruleList, ask: ruleList, deny: ruleList });
+export type RuleLists = z.output<typeof ruleLists>;
+
 export const settingsSchema = z.object({
   roots: z.array(z.string().trim().min(1)).default([]),
   defaultAgent: z.string().default('claude'),
@@ -29,7 +33,15 @@ export const settingsSchema = z.object({
       }),
     )
     .default({}),
-  rules: z.object({ allow: ruleList, ask: ruleList, deny: ruleList }).prefault({}),
+  rules: ruleLists.prefault({}),
+  repoRules: z.record(z.string(), ruleLists).default({}),
+  guardian: z
+    .object({
+      agent: z.string().optional(),
+      model: z.string().optional(),
+      timeoutSeconds: z.number().min(1).max(600).default(60),
+    })
+    .prefault({}),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -4,6 +4,7 @@ import type { StartupEntry } from '../../shared/launch.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { FieldValues, Question } from '../../shared/question.ts';
 import type { Review } from '../../shared/review.ts';
+import type { ImportableRule } from '../../shared/rules.ts';
 import type { Usage } from '../../shared/session.ts';
 import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
 import type { Log } from '../common/log.ts';
@@ -94,6 +95,18 @@ export interface StartOptions extends Surroundings {
   resumeToken?: string;
 }
 
+/** One question for a model, with no tools and no memory. */
+export interface OneShot extends Surroundings {
+  /** An empty folder. */
+  folder: string;
+  model?: string;
+  instructions: string;
+  input: string;
+  schema: object;
+  signal: AbortSignal;
+  onUsage(usage: Usage): void;
+}
+
 export interface Prompt {
   id: string;
   text: string;
@@ -119,6 +132,10 @@ export interface Adapter {
   /** Why a message must not reach the agent, if it must not. */
   objectionTo?(text: string): Problem | undefined;
   detect(surroundings: Surroundings): Promise<Detection>;
+  /** Resolves with the model's answer, unchecked. Rejects if the model tries to use a tool. */
+  askOnce?(question: OneShot): Promise<unknown>;
+  /** The permission rules in the agent's own settings, where they are in our syntax. */
+  ownRules?(surroundings: Surroundings, repoPaths: string[]): Promise<ImportableRule[]>;
   /** What the agent would run from this folder as it starts, without asking. */
   startupCode(folder: string): Promise<StartupEntry[]>;
   /** Resolves once the agent can be stopped, which is before it is ready. */

@@ -113,6 +113,15 @@ export class AgentProcess {
     }
   }
 
+  /** Waits for an answer from a process that is not needed afterwards. The answer does not wait for it to end. */
+  useUntil<T>(answer: Promise<T>, signal: AbortSignal): Promise<T> {
+    const aborted = signal.aborted ? Promise.resolve() : once(signal, 'abort');
+    const gone = Promise.race([aborted, this.ended]).then(() =>
+      Promise.reject(new Error(`${this.#options.name} gave no answer. ${this.#stderr.slice(-300)}`.trim())),
+    );
+    return Promise.race([answer, gone]).finally(() => this.stop());
+  }
+
   /** Terminates first, because a CLI that is killed outright leaves its shells running. */
   stop(fault?: Problem): void {
     if (this.#stopping) return;

@@ -55,6 +55,11 @@ export class AgentRegistry {
     await Promise.all(this.#adapters().map((adapter) => this.#detect(adapter)));
   }
 
+  /** What is known of the agent's CLI, after a first look if there has been none. */
+  detection(adapter: Adapter): Promise<Detection> {
+    return this.#detecting.get(adapter.id) ?? this.#detect(adapter);
+  }
+
   /** Rejects with the reason when the agent's CLI cannot be run. A signed-out one may try, and says so itself. */
   async requireRunnable(adapter: Adapter): Promise<void> {
     const runnable = ({ state }: Detection): boolean => state === 'ready' || state === 'signed-out';

@@ -1,6 +1,8 @@
 import { app, clipboard, shell } from 'electron';
 import { ProblemError } from '../../shared/problem.ts';
 import type { Core } from '../core.ts';
+import { exportAudit } from '../gate/audit-export.ts';
+import { importableRules } from '../gate/rules/import.ts';
 import { launchDemo } from '../sessions/demo.ts';
 import type { Handlers } from './ipc.ts';
 import type { Navigation } from './navigation.ts';
@@ -48,6 +50,19 @@ export function createHandlers(core: Core, window: MainWindow, navigation: Navig
     loadItems: ({ sessionId, from }) => supervisor.items(sessionId, from),
     loadWholeItem: ({ sessionId, seq }) => supervisor.wholeItem(sessionId, seq),
     answer: ({ requestId, answer }) => pending.answer(requestId, answer),
+
+    listRules: () => core.rules.list(),
+    addRules: (refs) => core.rules.add(refs),
+    revokeRule: (ref) => core.rules.revoke(ref),
+    importableRules: () => importableRules(core),
+    explain: ({ command, repoPath, mode }) => core.examiner.explain(command, repoPath, mode),
+
+    auditRows: ({ filter, before }) => store.reader.audit.rows(filter, before),
+    auditEntry: (id) => store.reader.audit.entry(id),
+    async exportAudit({ filter, format }) {
+      const file = await window.askWhereToSave(`gatehouse-audit.${format}`);
+      return file ? { file, count: await exportAudit(store, filter, format, file) } : undefined;
+    },
 
     changeSetting: ({ key, value }) => settings.change(key, value),
     async openSettingsFile() {

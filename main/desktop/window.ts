@@ -1,4 +1,4 @@
-import { BrowserWindow, type IpcMainInvokeEvent, Menu, nativeTheme } from 'electron';
+import { BrowserWindow, dialog, type IpcMainInvokeEvent, Menu, nativeTheme } from 'electron';
 import { PUSH_CHANNEL } from '../../shared/bridge.ts';
 import type { Push } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problem.ts';
@@ -35,6 +35,14 @@ export class MainWindow {
   push(push: Push): void {
     if (push.kind === 'problem' && this.#unseen) this.#unseen.push(push.problem);
     else this.current?.webContents.send(PUSH_CHANNEL, push);
+  }
+
+  async askWhereToSave(name: string): Promise<string | undefined> {
+    const window = this.current;
+    const { canceled, filePath } = await (window
+      ? dialog.showSaveDialog(window, { defaultPath: name })
+      : dialog.showSaveDialog({ defaultPath: name }));
+    return canceled ? undefined : filePath;
   }
 
   /** True only for our own page in our own window. */

@@ -15,27 +15,48 @@ export interface Examined {
 export const holdsSecrets = (target: Target, terrain: Terrain): boolean => terrain.spellings(target).some(isSecret);
 const reason = (level: RiskLevel, text: string): RiskReason[] => [{ level, text }];
 
-async function examineRead(target: Target, { use, reach, pattern = '' }: Omit<FileUse, 'word'>, terrain: Terrain): Promise<Examined> {
+async function examineRead(
+  target: Target,
+  { use, reach, pattern = '' }: Omit<FileUse, 'word'>,
+  terrain: Terrain,
+): Promise<Examined> {
   const inside = terrain.inside(target);
   const secret = use !== 'list' && holdsSecrets(target, terrain);
   // To an unknown program, `credentials` is a file only if there is one.
-  if (secret && (use === 'read' || !inside || basename(target.path).includes('.') || (await kindOfPath(target.real)) !== 'missing')) {
+  if (
+    secret &&
+    (use === 'read' || !inside || basename(target.path).includes('.') || (await kindOfPath(target.real)) !== 'missing')
+  ) {
     const looksLikeCode = use === 'mention' && /^(process|import\.meta|os|\$)\.env/.test(basename(target.path));
-    if (!looksLikeCode) return { files: [{ use, target }], reasons: reason('high', `Reads ${basename(target.path)}, which holds secrets.`) };
+    if (!looksLikeCode)
+      return {
+        files: [{ use, target }],
+        reasons: reason('high', `Reads ${basename(target.path)}, which holds secrets.`),
+      };
   }
   const searches = reach !== undefined && (await kindOfPath(target.real)) === 'folder';
   if (!inside) {
     const everything = searches && isWithin(target.real, terrain.home);
-    const reasons = everything ? reason('high', 'Searches your whole home folder, secrets included.') : use === 'mention' ? [] : reason('medium', 'Looks outside the repository.');
+    const reasons = everything
+      ? reason('high', 'Searches your whole home folder, secrets included.')
+      : use === 'mention'
+        ? []
+        : reason('medium', 'Looks outside the repository.');
     return { files: [{ use, target, whole: searches }], reasons };
   }
   if (!searches) return { files: [{ use, target }], reasons: [] };
 
   const paths = await terrain.reached(target.real, reach);
-  if (!paths) return { files: [{ use, target, whole: true }], reasons: reason('medium', 'Searches too many files to check them for secrets.') };
+  if (!paths)
+    return {
+      files: [{ use, target, whole: true }],
+      reasons: reason('medium', 'Searches too many files to check them for secrets.'),
+    };
   const reached = paths.map((path): FileAccess => ({ use: 'read', target: { path, real: path }, reached: true }));
   const found = paths.find((path) => isSecret(path.slice(terrain.folder.length)));
-  const reasons = found ? reason(SECRET_WORD.test(pattern) ? 'high' : 'medium', `Also reads ${basename(found)}, which holds secrets.`) : [];
+  const reasons = found
+    ? reason(SECRET_WORD.test(pattern) ? 'high' : 'medium', `Also reads ${basename(found)}, which holds secrets.`)
+    : [];
   return { files: [{ use, target }, ...reached], reasons };
 }
 
@@ -44,18 +65,29 @@ export async function examine(target: Target, fileUse: Omit<FileUse, 'word'>, te
   const { use } = fileUse;
   if (use !== 'write' && use !== 'delete') return examineRead(target, fileUse, terrain);
   const reasons = [
-    ...(terrain.inside(target) ? [] : reason('high', `${use === 'write' ? 'Writes' : 'Deletes'} outside the repository.`)),
-    ...(terrain.spellings(target).some(runsLater) ? reason('high', "Changes a start-up file, git's own files or CI, which run later without asking.") : []),
+    ...(terrain.inside(target)
+      ? []
+      : reason('high', `${use === 'write' ? 'Writes' : 'Deletes'} outside the repository.`)),
+    ...(terrain.spellings(target).some(runsLater)
+      ? reason('high', "Changes a start-up file, git's own files or CI, which run later without asking.")
+      : []),
   ];
   return { files: [{ use, target, whole: use === 'delete' && (await kindOfPath(target.real)) === 'folder' }], reasons };
 }
 
 /** `names` narrows the deletion to files of those names, anywhere under the targets. */
 export async function recursiveDeletion(targets: Target[], names: string[], terrain: Terrain): Promise<RiskReason[]> {
-  if (targets.some(({ real }) => isWithin(real, terrain.home) || (names.length === 0 && isWithin(real, terrain.folder)))) {
+  if (
+    targets.some(({ real }) => isWithin(real, terrain.home) || (names.length === 0 && isWithin(real, terrain.folder)))
+  ) {
     return reason('critical', 'Deletes the whole repository, or a folder above it.');
   }
   const paths = targets.flatMap(({ real }) => (names.length > 0 ? names.map((name) => join(real, name)) : [real]));
-  const rebuilt = targets.length > 0 && targets.every((target) => terrain.inside(target)) && paths.every((path) => isBuildOutput(path.slice(terrain.folder.length)));
-  return rebuilt && paths.length <= 500 && (await terrain.ignores(paths)) ? [] : reason('high', 'Deletes folders and everything in them.');
+  const rebuilt =
+    targets.length > 0 &&
+    targets.every((target) => terrain.inside(target)) &&
+    paths.every((path) => isBuildOutput(path.slice(terrain.folder.length)));
+  return rebuilt && paths.length <= 500 && (await terrain.ignores(paths))
+    ? []
+    : reason('high', 'Deletes folders and everything in them.');
 }

@@ -27,6 +27,9 @@ export interface GatedSession {
   showReview(call: ToolCall, review: Review): void;
   showQuestion(id: string, question: Question, decision?: Decision): void;
   waitingChanged(count: number): void;
+  /** The person's latest messages. */
+  requests(): string[];
+  reviewEnded(review: Review): void;
 }
 
 export interface LedgerServices {

@@ -1,6 +1,7 @@
 import type { Decision } from '../../shared/audit.ts';
 import { faultOfField } from '../../shared/question.ts';
-import type { Answer, PendingRequest } from '../../shared/request.ts';
+import type { Answer, ApprovalRequest, PendingRequest } from '../../shared/request.ts';
+import { faultOfRule } from '../../shared/rules.ts';
 
 /** How a request ended: with the person's answer, or with a decision that made the answer needless. */
 export type Settlement = { answer: Answer } | { decision: Omit<Decision, 'waitedMs'> };
@@ -14,9 +15,17 @@ export const WITHDRAWN: Settlement = {
   decision: { outcome: 'withdrawn', by: 'agent', reason: 'The agent stopped waiting.' },
 };
 
+function grantFits(
+  { grantable, proposals }: ApprovalRequest,
+  { scope, rules = proposals ?? [] }: Answer & { kind: 'allow' },
+): boolean {
+  return grantable && !rules.some(faultOfRule) && (scope === 'session' || rules.length > 0);
+}
+
 function fits(request: PendingRequest, answer: Answer): boolean {
   if (answer.kind === 'deny') return true;
-  if (request.kind === 'approval') return answer.kind === 'allow' && (answer.scope === 'once' || request.grantable);
+  if (request.kind === 'approval')
+    return answer.kind === 'allow' && (answer.scope === 'once' || grantFits(request, answer));
   const fields = request.question.kind === 'form' ? request.question.fields : [];
   return answer.kind === 'reply' && fields.every((field) => !faultOfField(field, answer.values));
 }

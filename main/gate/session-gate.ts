@@ -1,18 +1,24 @@
-import type { ToolCall } from '../../shared/action.ts';
+import { actionInWords, isHazard, type ToolCall } from '../../shared/action.ts';
 import type { AuditEntry, Decision } from '../../shared/audit.ts';
-import { messageOf } from '../../shared/problem.ts';
+import { type Problem, problemOf } from '../../shared/problem.ts';
 import type { Question } from '../../shared/question.ts';
+import type { Answer } from '../../shared/request.ts';
 import type { Review } from '../../shared/review.ts';
-import type { SettingsState } from '../../shared/settings.ts';
+import { keyOfRule, type RuleRef } from '../../shared/rules.ts';
 import type { ApprovalOptions, Reply, ToolEnd, Verdict } from '../agents/adapter.ts';
 import type { Transaction } from '../store/store.ts';
 import { answeredValues, answerInWords, refusalFor } from './answers.ts';
 import { EXPIRED, type GatedSession, Ledger, type LedgerServices, type Outcome } from './ledger.ts';
-import { grantFor, judge, type Ruling } from './policy.ts';
+import type { Examiner } from './examiner.ts';
+import { GUARDIAN, type Guardian } from './guardian.ts';
+import { exactGrant, type Ruling } from './policy.ts';
+import type { RuleBook } from './rules/rule-book.ts';
 
 export interface GateServices extends LedgerServices {
-  settings: () => SettingsState;
-  dataFolder: string;
+  rules: RuleBook;
+  examiner: Examiner;
+  guardian: Guardian;
+  report: (problem: Problem) => void;
 }
 
 const INTERRUPTED: Outcome = { outcome: 'withdrawn', by: 'person', reason: 'The turn was interrupted.' };
@@ -24,19 +30,20 @@ export class SessionGate {
   readonly #session: GatedSession;
   readonly #services: GateServices;
   readonly #ledger: Ledger;
-  readonly #grants: Set<string>;
+
   /** The last outcome of each call that has not ended. */
   readonly #outcomes = new Map<string, Decision['outcome']>();
   readonly #insistences = new Map<string, string | undefined>();
   readonly #finishedReviews = new Set<string>();
   readonly #inFlight = new Set<Promise<unknown>>();
+  /** Aborts the guardian's reviews. */
+  #reviews = new AbortController();
   #drained = false;
 
-  constructor(session: GatedSession, services: GateServices, grants: string[]) {
+  constructor(session: GatedSession, services: GateServices) {
     this.#session = session;
     this.#services = services;
     this.#ledger = new Ledger(session, services);
-    this.#grants = new Set(grants);
   }
 
   screen(call: ToolCall): Promise<Verdict | 'ask'> {
@@ -78,17 +85,21 @@ export class SessionGate {
     for (const request of this.#ledger.waiting()) {
       if (request.kind !== 'approval' || request.afterTheFact) continue;
       const ruling = await this.#judge(request.call, this.#insistences.get(request.id));
-      if (ruling.kind === 'decided') this.#services.pending.settle(request.id, { decision: ruling });
+      if (ruling.kind !== 'decided' || !this.#services.pending.settle(request.id, { decision: ruling })) continue;
+      this.#session.commit(countHits(ruling.rules)).catch(() => undefined);
     }
   }
 
   withdrawAll(): void {
+    this.#reviews.abort();
+    this.#reviews = new AbortController();
     this.#ledger.settleAll(INTERRUPTED);
   }
 
   /** Expires what waits, and allows nothing from now on. */
   close(): void {
     this.#ledger.closed = true;
+    this.#reviews.abort();
     this.#ledger.settleAll(EXPIRED);
   }
 
@@ -107,43 +118,106 @@ export class SessionGate {
 
   async #screen(call: ToolCall): Promise<Verdict | 'ask'> {
     const ruling = await this.#judge(call);
-    if (ruling.kind === 'person') return 'ask';
-    return this.#decideCall(this.#ledger.callEntry(call, ruling.risk.level), call, ruling);
+    if (ruling.kind !== 'decided') return 'ask';
+    return this.#decideCall(this.#ledger.callEntry(call, ruling.risk.level), call, ruling, countHits(ruling.rules));
   }
 
   async #approve(call: ToolCall, { signal, insistence, overridden }: ApprovalOptions): Promise<Verdict> {
-    const ruling = await this.#judge(call, insistence);
+    const turn = this.#reviews.signal;
+    let ruling = await this.#judge(call, insistence);
     const entry = this.#ledger.callEntry(call, ruling.risk.level);
-    if (ruling.kind === 'decided') return this.#decideCall(entry, call, ruling);
+    let review: Review | undefined;
+    if (ruling.kind === 'guardian' && !overridden) {
+      review = await this.#review(call, ruling, AbortSignal.any([signal, turn]));
+      // Rules and the mode can have changed while the model thought.
+      ruling = await this.#judge(call, insistence);
+    }
+    if (turn.aborted) return this.#decideCall(entry, call, this.#ledger.closed ? EXPIRED : INTERRUPTED);
+    if (ruling.kind === 'decided') return this.#decideCall(entry, call, ruling, countHits(ruling.rules));
     if (overridden) return this.#decideCall(entry, call, OVERRIDDEN);
+    if (ruling.kind === 'guardian' && review?.status === 'approved' && review.risk && !isHazard(review.risk)) {
+      return this.#decideCall(entry, call, { outcome: 'allowed', by: 'guardian', reason: review.rationale });
+    }
 
-    const { risk, why, grantable } = ruling;
+    const { risk, proposals } = ruling;
+    const why =
+      review && ruling.kind === 'guardian' ? 'The guardian did not clear it, so it is yours to decide.' : ruling.why;
+    const hits = countHits(ruling.kind === 'person' ? ruling.rules : []);
     this.#session.showCall(call);
     this.#insistences.set(entry.id, insistence);
-    const settlement = await this.#ledger.wait(entry, { kind: 'approval', call, risk, why, grantable }, signal);
-    this.#insistences.delete(entry.id);
-    if ('decision' in settlement) return this.#decideCall(entry, call, settlement.decision);
-
-    const { answer } = settlement;
-    if (answer.kind !== 'allow') return this.#decideCall(entry, call, denialBy(answer));
-    if (answer.scope === 'once') return this.#decideCall(entry, call, { outcome: 'allowed', by: 'person' });
-    const grant = grantFor(call.action);
-    const outcome: Outcome = { outcome: 'allowed', by: 'person', reason: 'Allowed for this session.' };
-    const verdict = await this.#decideCall(entry, call, outcome, (tx) =>
-      tx.grants.add(this.#session.current().id, grant),
+    const settlement = await this.#ledger.wait(
+      entry,
+      { kind: 'approval', call, risk, why, review, proposals, grantable: proposals !== undefined },
+      signal,
     );
-    if (verdict.allow) {
-      this.#grants.add(grant);
-      void this.reconsider();
-    }
+    this.#insistences.delete(entry.id);
+    if ('decision' in settlement) return this.#decideCall(entry, call, settlement.decision, hits);
+    const { answer } = settlement;
+    if (answer.kind !== 'allow') return this.#decideCall(entry, call, denialBy(answer), hits);
+    if (answer.scope === 'once')
+      return this.#decideCall(entry, call, review ? OVERRIDDEN : { outcome: 'allowed', by: 'person' }, hits);
+    return this.#allowWithRules(entry, call, { ...answer, rules: answer.rules ?? proposals });
+  }
+
+  async #review(call: ToolCall, { risk }: Ruling, signal: AbortSignal): Promise<Review> {
+    const session = this.#session;
+    session.showReview(call, { reviewer: GUARDIAN, status: 'in-progress' });
+
+    const review = await this.#services.guardian.review(
+      { call, risk, folder: session.current().folder, requests: session.requests() },
+      signal,
+    );
+
+    session.showReview(call, review);
+    session.reviewEnded(review);
+    return review;
+  }
+
+  async #allowWithRules(
+    entry: AuditEntry,
+    call: ToolCall,
+    { scope, rules: given = [], everywhere }: Answer & { kind: 'allow' },
+  ): Promise<Verdict> {
+    const { id, repoPath } = this.#session.current();
+    const { rules, report } = this.#services;
+    const texts =
+      given.length > 0 ? given.map((text) => text.trim()) : [exactGrant(call.action, actionInWords(call.action))];
+    const reason = `${scope === 'always' ? 'Always allowed' : 'Allowed for this session'}: ${given.join(', ') || 'this exact call'}`;
+    const grants = scope === 'session' ? texts : [];
+    const verdict = await this.#decideCall(entry, call, { outcome: 'allowed', by: 'person', reason }, (tx) =>
+      grants.forEach((text) => tx.grants.add(id, text)),
+    );
+    if (!verdict.allow) return verdict;
+    if (scope === 'session') rules.granted(id, grants);
+    else
+      await rules
+        .add(
+          texts.map((text) => ({
+            text,
+            list: 'allow',
+            scope: everywhere ? { kind: 'all' } : { kind: 'repo', path: repoPath },
+          })),
+        )
+        .catch((error) => report(problemOf(error)));
+    void this.reconsider();
     return verdict;
   }
 
   async #ask(question: Question, signal: AbortSignal): Promise<Reply> {
     const entry = this.#ledger.entry({ kind: 'question', question });
-    this.#session.showQuestion(entry.id, question);
+    const show = (decision?: Decision): void => this.#session.showQuestion(entry.id, question, decision);
+    const mereConfirmation =
+      question.kind === 'form' && question.server !== undefined && !question.fields.some((field) => field.required);
+    if (mereConfirmation && this.#session.current().mode === 'unattended' && !this.#ledger.closed) {
+      const accepted = await this.#ledger.decide(
+        entry,
+        { outcome: 'allowed', by: 'unattended', reason: 'A confirmation with nothing to fill in.' },
+        show,
+      );
+      return accepted.allow ? { allow: true, values: {} } : accepted;
+    }
+    show();
     const settlement = await this.#ledger.wait(entry, { kind: 'question', question }, signal);
-    const show = (decision: Decision): void => this.#session.showQuestion(entry.id, question, decision);
     const values = 'answer' in settlement && settlement.answer.kind === 'reply' ? settlement.answer.values : undefined;
     const outcome: Outcome =
       'decision' in settlement
@@ -182,27 +256,8 @@ export class SessionGate {
   }
 
   async #judge(call: ToolCall, insistence?: string): Promise<Ruling> {
-    const { settings, dataFolder } = this.#services;
-    const { folder, mode } = this.#session.current();
-    const ruling = await judge(call.action, {
-      folder,
-      mode,
-      dataFolder,
-      settings: settings(),
-      grants: this.#grants,
-      insistence,
-    }).catch((error): Ruling => {
-      const [risk, why] = [
-        { level: 'medium' as const, reasons: [] },
-        `Gatehouse could not examine it: ${messageOf(error)}`,
-      ];
-      return mode === 'unattended'
-        ? { risk, kind: 'decided', outcome: 'denied', by: 'unattended', reason: why }
-        : { risk, kind: 'person', why, grantable: false };
-    });
-    return this.#ledger.closed
-      ? { risk: ruling.risk, kind: 'decided', outcome: 'denied', by: 'gatehouse', reason: 'The session is stopping.' }
-      : ruling;
+    const ruling = await this.#services.examiner.judge(call.action, this.#session.current(), insistence);
+    return this.#ledger.closed ? { ...ruling, ...EXPIRED, kind: 'decided', rules: [] } : ruling;
   }
 
   #decideCall(entry: AuditEntry, call: ToolCall, outcome: Outcome, also?: (tx: Transaction) => void): Promise<Verdict> {
@@ -213,6 +268,11 @@ export class SessionGate {
     return this.#ledger.decide(entry, outcome, show, also);
   }
 }
+
+const countHits =
+  (rules: RuleRef[]) =>
+  (tx: Transaction): void =>
+    rules.forEach((rule) => tx.hits.count(keyOfRule(rule)));
 
 function denialBy(answer: { kind: string; reason?: string }): Outcome {
   return { outcome: 'denied', by: 'person', reason: answer.reason?.trim() || undefined };

@@ -44,17 +44,23 @@ export class Terrain {
 
   /** Both spellings, without the session's own folder: where that lies says nothing about the files in it. */
   spellings({ path, real }: Target): string[] {
-    return [...new Set([path, real])].map((each) => (isWithin(this.folder, each) ? `/./${relative(this.folder, each)}` : each));
+    return [...new Set([path, real])].map((each) =>
+      isWithin(this.folder, each) ? `/./${relative(this.folder, each)}` : each,
+    );
   }
 
   /** The names that the shell would put in a pattern's place. */
   async expand(cwd: string, glob: string): Promise<string[]> {
     let found = [glob.startsWith('/') ? '/' : ''];
     for (const segment of glob.split('/').filter(Boolean)) {
-      const matches = /(^|[^\\])[*?[]/.test(segment) && picomatch(segment, { noext: true, nobrace: true, nonegate: true, noglobstar: true });
+      const matches =
+        /(^|[^\\])[*?[]/.test(segment) &&
+        picomatch(segment, { noext: true, nobrace: true, nonegate: true, noglobstar: true });
       const next: string[] = [];
       for (const prefix of found) {
-        const names = matches ? (await readdir(anchor(cwd, prefix)).catch(() => [])).filter((name) => matches(name)) : [segment.replace(/\\(.)/g, '$1')];
+        const names = matches
+          ? (await readdir(anchor(cwd, prefix)).catch(() => [])).filter((name) => matches(name))
+          : [segment.replace(/\\(.)/g, '$1')];
         next.push(...names.map((name) => (prefix === '' || prefix === '/' ? prefix + name : `${prefix}/${name}`)));
         if (next.length > MOST_FILES) throw new Error(`${glob} matches too many files.`);
       }
@@ -66,7 +72,8 @@ export class Terrain {
   /** The files that a search of a folder in the repository reads, or `undefined` if there are too many to tell. */
   async reached(folder: string, { ignored, hidden, include, exclude }: Reach): Promise<string[] | undefined> {
     const listed = await Promise.all([this.#listing(false), ignored ? this.#listing(true) : []]);
-    const under = listed[0] && listed[1] && [...listed[0], ...listed[1]].filter((file) => file.startsWith(folder + sep));
+    const under =
+      listed[0] && listed[1] && [...listed[0], ...listed[1]].filter((file) => file.startsWith(folder + sep));
     // A folder that is named outright is searched even if git ignores it.
     const files = under?.length ? under : await walk(folder);
     const [included, excluded] = [include, exclude].map((globs) => picomatch(globs.filter(Boolean), { dot: true }));
@@ -81,7 +88,18 @@ export class Terrain {
   async ignores(paths: string[]): Promise<boolean> {
     const routes = paths.map((path) => relative(this.folder, path));
     const [ignored, tracked] = await Promise.all([
-      this.#git.list(this.folder, ['-c', 'core.quotePath=false', 'check-ignore', '--no-index', '--', ...routes.flatMap((route) => [route, `${route}/`])], '\n'),
+      this.#git.list(
+        this.folder,
+        [
+          '-c',
+          'core.quotePath=false',
+          'check-ignore',
+          '--no-index',
+          '--',
+          ...routes.flatMap((route) => [route, `${route}/`]),
+        ],
+        '\n',
+      ),
       this.#git.list(this.folder, ['ls-files', '-z', '--', ...routes]),
     ]);
     return tracked?.length === 0 && routes.every((route) => ignored?.includes(route) || ignored?.includes(`${route}/`));
@@ -94,11 +112,22 @@ export class Terrain {
   }
 
   async #list(ignored: boolean): Promise<string[] | undefined> {
-    const names = await this.#git.list(this.folder, ['ls-files', '-z', '--others', '--exclude-standard', ...(ignored ? ['--ignored', '--directory'] : ['--cached'])]);
+    const names = await this.#git.list(this.folder, [
+      'ls-files',
+      '-z',
+      '--others',
+      '--exclude-standard',
+      ...(ignored ? ['--ignored', '--directory'] : ['--cached']),
+    ]);
     if (!names) return undefined;
-    const folders = await Promise.all(names.filter((name) => name.endsWith('/') && !isBuildOutput(name)).map((name) => walk(join(this.folder, name))));
+    const folders = await Promise.all(
+      names.filter((name) => name.endsWith('/') && !isBuildOutput(name)).map((name) => walk(join(this.folder, name))),
+    );
     if (folders.includes(undefined)) return undefined;
-    return [...names.filter((name) => !name.endsWith('/')).map((name) => join(this.folder, name)), ...folders.flatMap((files) => files ?? [])];
+    return [
+      ...names.filter((name) => !name.endsWith('/')).map((name) => join(this.folder, name)),
+      ...folders.flatMap((files) => files ?? []),
+    ];
   }
 }
 

@@ -38,6 +38,12 @@ export class Git {
     return stdout;
   }
 
+  /** For a command that only lists names. Nothing if it fails. */
+  async list(folder: string, args: string[], separator = '\0'): Promise<string[] | undefined> {
+    const result = await this.#spawn(folder, args, []).catch(() => undefined);
+    return result?.code === 0 ? result.stdout.split(separator).filter(Boolean) : undefined;
+  }
+
   /** The top of the working tree that holds this folder, if there is one. */
   async topLevel(folder: string): Promise<string | undefined> {
     const { code, stdout } = await this.#spawn(folder, ['rev-parse', '--show-toplevel'], []);

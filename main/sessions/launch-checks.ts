@@ -92,7 +92,6 @@ function duplicate({ folder, running, alongside }: LaunchFacts): CheckResult {
 export function obstacleToMode(mode: Mode, settings: Settings, { ownReviewer }: Capabilities): string | undefined {
   if (mode === 'reviewer' && !ownReviewer) return 'This agent has no reviewer of its own, so this session asks you.';
 
-  if (mode === 'guarded') return 'Guarded mode has no guardian yet, so this session asks you.';
   return mode === 'unattended' && !settings.allowUnattended
     ? 'Unattended mode is not allowed in Settings, so this session asks you.'
     : undefined;

@@ -4,12 +4,14 @@ import { reviewerWarning } from '../../shared/review.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import { NO_USAGE, type Session } from '../../shared/session.ts';
 import type { Settings } from '../../shared/settings.ts';
+import { plural } from '../../shared/text.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { DEMO_AGENT } from '../agents/demo/adapter.ts';
 import type { AgentRegistry } from '../agents/registry.ts';
 import type { Clock } from '../common/clock.ts';
 import { kindOfPath, realTarget } from '../common/paths.ts';
 import { Serial } from '../common/serial.ts';
+import type { Examiner } from '../gate/examiner.ts';
 import type { RepoList } from '../repos/repo-list.ts';
 import type { Store, Transaction } from '../store/store.ts';
 import { type CheckResult, fingerprintOf, obstacleToMode, runChecks } from './launch-checks.ts';
@@ -19,6 +21,7 @@ interface Dependencies {
   supervisor: Supervisor;
   agents: AgentRegistry;
   repos: RepoList;
+  examiner: Examiner;
   store: Store;
   settings: () => Settings;
   clock: Clock;
@@ -112,6 +115,14 @@ export class Launcher {
     const runner = await supervisor.start(session, adapter);
     if (lowered) runner.notice('warning', { message: lowered });
     if (session.mode === 'reviewer') runner.notice('warning', reviewerWarning(adapter.capabilities));
+    const unheld = this.#deps.examiner.unenforceable(session, adapter.capabilities);
+    if (unheld.length > 0) {
+      const hint = 'It can make some calls of these kinds without asking. They are recorded as unreviewed.';
+      runner.notice('warning', {
+        message: `${adapter.name} cannot be held to ${plural(unheld.length, 'deny rule')}: ${unheld.join(', ')}`,
+        hint,
+      });
+    }
     return { kind: 'started', sessionId };
   }
 

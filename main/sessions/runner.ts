@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { SlashCommand } from '../../shared/agent.ts';
 import { messageOf, type Problem, ProblemError, problemOf } from '../../shared/problem.ts';
 import { addUsage, NO_USAGE, type Session } from '../../shared/session.ts';
+import type { SettingsState } from '../../shared/settings.ts';
 import { firstLine } from '../../shared/text.ts';
 import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
 import type { Adapter, AgentEvent, AgentHost, Connection, Prompt, ToolEnd } from '../agents/adapter.ts';
@@ -12,6 +13,7 @@ import { type Effect, type LifecycleEvent, STARTING, stateOf, step } from './lif
 import { Timeline } from './timeline.ts';
 
 export interface RunnerServices extends GateServices, JournalServices {
+  settings: () => SettingsState;
   /** The agent may have changed files in this session's folder. */
   onTurnEnd: (session: Session) => void;
 }
@@ -19,12 +21,13 @@ export interface RunnerServices extends GateServices, JournalServices {
 export interface RunnerStart {
   session: Session;
   itemCount: number;
-  grants: string[];
+
   adapter: Adapter;
   connect: (host: AgentHost) => Promise<Connection>;
 }
 
 const TITLE_LENGTH = 80;
+const REQUESTS_FOR_GUARDIAN = 4;
 
 /** One run of one session: from the agent's start to its exit. */
 export class Runner {
@@ -39,9 +42,10 @@ export class Runner {
   readonly #finished = Promise.withResolvers<void>();
   readonly #held: Prompt[] = [];
   #lifecycle = STARTING;
+  #requests: string[] = [];
   #turn?: { startedAt: number; usage: Session['usage'] };
 
-  constructor(services: RunnerServices, { session, itemCount, grants, adapter, connect }: RunnerStart) {
+  constructor(services: RunnerServices, { session, itemCount, adapter, connect }: RunnerStart) {
     this.adapter = adapter;
     this.#services = services;
     const journal = (this.journal = new Journal(services, session, itemCount));
@@ -53,10 +57,20 @@ export class Runner {
         showCall: (call, decision) => timeline.showCall(call, decision),
         showReview: (call, review) => timeline.showReview(call, review),
         showQuestion: (id, question, decision) => timeline.showQuestion(id, question, decision),
+        requests: () => this.#requests,
+        reviewEnded: ({ costUsd = 0, tokens = 0 }) => {
+          const before = journal.session.guardian ?? { reviews: 0, tokens: 0, costUsd: 0 };
+          journal.patch({
+            guardian: {
+              reviews: before.reviews + 1,
+              tokens: before.tokens + tokens,
+              costUsd: before.costUsd + costUsd,
+            },
+          });
+        },
         waitingChanged: (count) => this.#advance({ type: 'waiting', count }),
       },
       services,
-      grants,
     ));
     this.#connection = connect({
       emit: (event) => this.#receive(event),
@@ -89,6 +103,7 @@ export class Runner {
     }
     const prompt = { id: randomUUID(), text };
     if (!automatic) this.#followUp.personSpoke();
+    if (!automatic) this.#requests = [...this.#requests, text].slice(-REQUESTS_FOR_GUARDIAN);
     this.#timeline.prompt(prompt.id, text, automatic);
     this.#advance({ type: 'storing' });
     this.journal.patch({ title: this.journal.session.title ?? firstLine(text, TITLE_LENGTH) });

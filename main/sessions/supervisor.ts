@@ -69,18 +69,17 @@ export class Supervisor {
   async start(session: Session, adapter: Adapter): Promise<Runner> {
     const { store, feed } = this.#services;
     const { id, folder, model } = session;
-    const [itemCount, grants, resumeToken, surroundings] = await Promise.all([
+    const [itemCount, resumeToken, surroundings] = await Promise.all([
       store.tables.items.count(id),
-      store.tables.grants.of(id),
       store.tables.sessions.resumeToken(id),
       this.#agents.surroundings(adapter.id),
+      this.#services.rules.loadGrants(id),
     ]);
     if (this.#closing) throw new ProblemError({ message: 'Gatehouse is quitting.' });
     feed.sessionChanged(session);
     const runner = new Runner(this.#services, {
       session,
       itemCount,
-      grants,
       adapter,
       connect: (host) => adapter.start({ ...surroundings, folder, model, resumeToken }, host),
     });

@@ -84,14 +84,23 @@ export class Timeline {
   /** The gate's version of a call replaces the announced one, since that is what was judged. */
   showCall(call: ToolCall, decision?: Decision): void {
     this.startTool(call);
-    this.#changeTool(call.id, { call, decision, status: decision ? STATUS_AFTER[decision.outcome] : 'waiting' });
+    const aborted = this.#tools.get(call.id)?.review?.status === 'aborted';
+    this.#changeTool(call.id, {
+      call,
+      decision,
+      status: !decision
+        ? 'waiting'
+        : aborted && decision.outcome === 'withdrawn'
+          ? 'denied'
+          : STATUS_AFTER[decision.outcome],
+    });
   }
 
   showReview(call: ToolCall, review: Review): void {
     this.startTool(call);
     // A review that is reported after its turn has ended must not look as if it were running.
-    if (review.status !== 'in-progress' || this.#tools.get(call.id)?.status === 'running')
-      this.#changeTool(call.id, { review });
+    const status = this.#tools.get(call.id)?.status;
+    if (review.status !== 'in-progress' || status !== 'cancelled') this.#changeTool(call.id, { call, review });
   }
 
   leaveRunning(id: string): void {

@@ -1,9 +1,11 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import { closeSync, openSync } from 'node:fs';
+import type { Opening } from './messages.ts';
 import { migrate, refuseNewer } from './migrations.ts';
 import { auditTable } from './tables/audit.ts';
 import { draftsTable } from './tables/drafts.ts';
 import { grantsTable } from './tables/grants.ts';
+import { hitsTable } from './tables/hits.ts';
 import { itemsTable } from './tables/items.ts';
 import { memosTable } from './tables/memos.ts';
 import { reposTable } from './tables/repos.ts';
@@ -14,6 +16,7 @@ const TABLES = {
   audit: auditTable,
   drafts: draftsTable,
   grants: grantsTable,
+  hits: hitsTable,
   items: itemsTable,
   memos: memosTable,
   repos: reposTable,
@@ -23,7 +26,14 @@ const TABLES = {
 
 export type Tables = { [Name in keyof typeof TABLES]: ReturnType<(typeof TABLES)[Name]> };
 
-export function openDatabase(file: string): { db: Database; tables: Tables } {
+const tablesOf = (db: Database): Tables =>
+  Object.fromEntries(Object.entries(TABLES).map(([name, open]) => [name, open(db)])) as Tables;
+
+export function openDatabase({ file, readOnly }: Opening): { db: Database; tables: Tables } {
+  if (readOnly) {
+    const db = new Sqlite(file, { readonly: true });
+    return { db, tables: tablesOf(db) };
+  }
   // SQLite gives its side files the mode of the database.
   closeSync(openSync(file, 'a', 0o600));
   const db = new Sqlite(file);
@@ -34,8 +44,7 @@ export function openDatabase(file: string): { db: Database; tables: Tables } {
     db.pragma('fullfsync = ON');
     db.pragma('foreign_keys = ON');
     migrate(db);
-    const tables = Object.fromEntries(Object.entries(TABLES).map(([name, open]) => [name, open(db)])) as Tables;
-    return { db, tables };
+    return { db, tables: tablesOf(db) };
   } catch (error) {
     db.close();
     throw error;

@@ -18,3 +18,8 @@ export interface JobResult {
   id: number;
   result: Result<unknown>;
 }
+
+export interface Opening {
+  file: string;
+  readOnly?: boolean;
+}

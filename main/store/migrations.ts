@@ -64,9 +64,17 @@ const MIGRATIONS: string[] = [
     who TEXT,
     reason TEXT,
     waited_ms INTEGER,
+    risk TEXT,
+    summary TEXT NOT NULL,
     subject TEXT NOT NULL
   ) STRICT;
+  CREATE INDEX audit_by_session ON audit (session_id);
   CREATE INDEX audit_waiting ON audit (position) WHERE outcome IS NULL;
+
+  CREATE TABLE rule_hits (
+    rule TEXT PRIMARY KEY,
+    hits INTEGER NOT NULL
+  ) STRICT;
 
   CREATE TABLE trust (
     repo_path TEXT NOT NULL,

@@ -32,7 +32,10 @@ function decode(bytes: Buffer): FileText {
 
 function strictVersionOf(values: Settings): Settings {
   const rules = { ...values.rules, allow: [] };
-  return { ...values, rules, defaultMode: 'ask', allowUnattended: false, requireGit: true };
+  const repoRules = Object.fromEntries(
+    Object.entries(values.repoRules).map(([path, lists]) => [path, { ...lists, allow: [] }]),
+  );
+  return { ...values, rules, repoRules, defaultMode: 'ask', allowUnattended: false, requireGit: true };
 }
 
 interface Dependencies {

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf, ProblemError } from '../../shared/problem.ts';
 import type { Tables } from './database.ts';
-import type { JobResult, Operation, ToWorker } from './messages.ts';
+import type { JobResult, Opening, Operation, ToWorker } from './messages.ts';
 
 type Remote<Returns extends 'promise' | 'nothing'> = {
   [Table in keyof Tables]: {
@@ -32,13 +32,16 @@ function remote<T extends object>(handle: (operation: Operation) => unknown): T 
 export class Store {
   readonly tables = remote<Remote<'promise'>>((operation) => this.#submit([operation]));
   readonly #worker: Worker;
+  readonly #openReader: () => Store;
+  #reader?: Store;
   readonly #ended: Promise<void>;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #nextId = 0;
   #unavailable?: Error;
 
-  constructor(file: string, workerScript: string | URL) {
-    this.#worker = new Worker(workerScript, { workerData: file });
+  constructor(opening: Opening, workerScript: string | URL) {
+    this.#worker = new Worker(workerScript, { workerData: opening });
+    this.#openReader = () => new Store({ ...opening, readOnly: true }, workerScript);
     this.#worker.on('message', (results: JobResult[]) => results.forEach((result) => this.#settle(result)));
     this.#worker.on('error', (error) => (this.#unavailable = new Error(`The database stopped: ${messageOf(error)}`)));
     this.#ended = new Promise((resolve) => {
@@ -50,16 +53,22 @@ export class Store {
     });
   }
 
+  /** A connection of its own for queries that may be slow, so that none delays a decision. */
+  get reader(): Store['tables'] {
+    return (this.#unavailable ? this : (this.#reader ??= this.#openReader())).tables;
+  }
+
   async commit(write: (transaction: Transaction) => void): Promise<void> {
     const operations: Operation[] = [];
     write(remote<Transaction>((operation) => operations.push(operation)));
     if (operations.length > 0) await this.#submit(operations);
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
+    await this.#reader?.close();
     if (!this.#unavailable) this.#worker.postMessage('close' satisfies ToWorker);
     this.#unavailable ??= new Error('The database is closed.');
-    return this.#ended;
+    await this.#ended;
   }
 
   #submit(operations: Operation[]): Promise<unknown> {

@@ -2,7 +2,7 @@
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { problemOf, type Result } from '../../shared/problem.ts';
 import { openDatabase } from './database.ts';
-import type { Job, JobResult, Operation, ToWorker } from './messages.ts';
+import type { Job, JobResult, Opening, Operation, ToWorker } from './messages.ts';
 
 type Methods = Record<string, Record<string, (...args: unknown[]) => unknown>>;
 
@@ -17,7 +17,7 @@ function attempt<T>(work: () => T): Result<T> {
   }
 }
 
-const opened = attempt(() => openDatabase(workerData as string));
+const opened = attempt(() => openDatabase(workerData as Opening));
 
 function runGroup(jobs: Job[]): JobResult[] {
   if (!opened.ok) return jobs.map(({ id }) => ({ id, result: opened }));

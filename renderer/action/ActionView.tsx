@@ -1,8 +1,8 @@
 import './action.css';
 import type { ReactNode } from 'react';
-import type { Action } from '../../shared/action.ts';
+import type { Action, Span } from '../../shared/action.ts';
 import { plural } from '../../shared/text.ts';
-import { Highlighted, type Span } from '../ui/Highlighted.tsx';
+import { Highlighted } from '../ui/Highlighted.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
 import { Visible } from '../ui/Visible.tsx';
 import { Diff } from './Diff.tsx';

@@ -1,12 +1,14 @@
 import { ChevronDown, LoaderCircle, Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { AgentStatus } from '../../shared/agent.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Repo } from '../../shared/repo.ts';
+import type { Mode } from '../../shared/session.ts';
+import { modeChoices } from '../session/StateMark.tsx';
 import { act } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
-import { Menu, MenuGroup, MenuItem, SubMenu } from '../ui/Menu.tsx';
+import { Menu, MenuChoices, MenuGroup, MenuItem, SubMenu } from '../ui/Menu.tsx';
 import { launch, useLaunching } from './launch.ts';
 
 const UNAVAILABLE = {
@@ -17,17 +19,17 @@ const UNAVAILABLE = {
   ready: undefined,
 };
 
-function AgentOptions({ agent, repoPath }: { agent: AgentStatus; repoPath: string }): ReactNode {
+function AgentOptions({ agent, ...target }: { agent: AgentStatus; repoPath: string; mode: Mode }): ReactNode {
   const { id: agentId, name, models, state, capabilities } = agent;
   return (
     <SubMenu label={name} detail={UNAVAILABLE[state]}>
       <MenuGroup>
-        <MenuItem onSelect={() => launch({ repoPath, agentId })}>Default model</MenuItem>
+        <MenuItem onSelect={() => launch({ ...target, agentId })}>Default model</MenuItem>
         {models.map((model) => (
           <MenuItem
             key={model.id}
             detail={model.description}
-            onSelect={() => launch({ repoPath, agentId, model: model.id })}
+            onSelect={() => launch({ ...target, agentId, model: model.id })}
           >
             {model.name}
           </MenuItem>
@@ -37,7 +39,7 @@ function AgentOptions({ agent, repoPath }: { agent: AgentStatus; repoPath: strin
         <MenuGroup label="Mode">
           <MenuItem
             detail={reviewerWarning(capabilities).message}
-            onSelect={() => launch({ repoPath, agentId, mode: 'reviewer' })}
+            onSelect={() => launch({ ...target, agentId, mode: 'reviewer' })}
           >
             {capabilities.ownReviewer}
           </MenuItem>
@@ -50,14 +52,19 @@ function AgentOptions({ agent, repoPath }: { agent: AgentStatus; repoPath: strin
 function Options({ repo }: { repo: Repo }): ReactNode {
   const agents = useApp((app) => app.agents);
   const repoPath = repo.path;
+  const { defaultMode, allowUnattended } = useApp((app) => app.settings.values);
+  const [mode, setMode] = useState<Mode>(defaultMode);
   return (
     <>
       <MenuGroup label="Launch">
         {agents
           .filter((agent) => !agent.capabilities.scripted)
           .map((agent) => (
-            <AgentOptions key={agent.id} agent={agent} repoPath={repoPath} />
+            <AgentOptions key={agent.id} agent={agent} repoPath={repoPath} mode={mode} />
           ))}
+      </MenuGroup>
+      <MenuGroup label="In this mode">
+        <MenuChoices value={mode} choices={modeChoices(allowUnattended)} onChange={setMode} stayOpen />
       </MenuGroup>
       {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
         <MenuGroup>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { isHazard } from '../../shared/action.ts';
 import type { ApprovalRequest } from '../../shared/request.ts';
+import { ALL_EDITS } from '../../shared/rules.ts';
 import { firstLine } from '../../shared/text.ts';
 import { ActionView } from '../action/ActionView.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -9,6 +10,7 @@ import { Visible } from '../ui/Visible.tsx';
 import { AnswerFooter, type Answering } from './AnswerFooter.tsx';
 import { ReviewSummary } from './ReviewSummary.tsx';
 import { RiskBadge } from './RiskBadge.tsx';
+import { RuleEditor, useRuleDraft } from './RuleEditor.tsx';
 
 export function Approval({
   request,
@@ -17,6 +19,10 @@ export function Approval({
   answer,
 }: Answering & { request: ApprovalRequest; folder: string }): ReactNode {
   const { call, risk, why, grantable, review, afterTheFact } = request;
+  const draft = useRuleDraft(request);
+  const { rules, everywhere, fault } = draft;
+  const editsHere =
+    call.action.kind === 'write' && rules.some((rule) => rule.endsWith('/**)') || rule.startsWith('Edit(./'));
   return (
     <>
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The action">
@@ -31,7 +37,7 @@ export function Approval({
       <div className="assessment">
         {(!review?.risk || risk.reasons.length > 0) && <RiskBadge level={risk.level} />}
         <div>
-          {risk.reasons.map(({ text }, index) => (
+          {[...new Set(risk.reasons.map(({ text }) => text))].map((text, index) => (
             <p key={index}>
               <Visible text={text} />
             </p>
@@ -41,6 +47,22 @@ export function Approval({
           </p>
         </div>
       </div>
+      {grantable && (
+        <RuleEditor requestId={request.id} draft={draft}>
+          {editsHere && (
+            <button
+              type="button"
+              className="link"
+              data-shortcut="e"
+              title={`${MOD} E. Leaves out .git, agents' settings and files that define commands.`}
+              aria-disabled={!armed}
+              onClick={() => answer({ kind: 'allow', scope: 'session', rules: [ALL_EDITS] })}
+            >
+              Allow edits in this repository for the session
+            </button>
+          )}
+        </RuleEditor>
+      )}
       <AnswerFooter
         requestId={request.id}
         refusal="Deny"
@@ -49,15 +71,24 @@ export function Approval({
         answer={answer}
       >
         {grantable && (
-          <Button
-            keys={`${MOD} ⇧ ↵`}
-            data-shortcut="shift+enter"
-            title="Allows this exact action for the rest of the session"
-            aria-disabled={!armed}
-            onClick={() => answer({ kind: 'allow', scope: 'session' })}
-          >
-            Allow for session
-          </Button>
+          <>
+            <Button
+              keys={`${MOD} ⇧ A`}
+              data-shortcut="shift+a"
+              aria-disabled={!armed || !!fault || rules.length === 0}
+              onClick={() => answer({ kind: 'allow', scope: 'always', rules, everywhere })}
+            >
+              Always allow
+            </Button>
+            <Button
+              keys={`${MOD} ⇧ ↵`}
+              data-shortcut="shift+enter"
+              aria-disabled={!armed || !!fault}
+              onClick={() => answer({ kind: 'allow', scope: 'session', rules })}
+            >
+              Allow for session
+            </Button>
+          </>
         )}
         <Button
           look={isHazard(risk.level) || review ? 'plain' : 'primary'}

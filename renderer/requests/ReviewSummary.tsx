@@ -1,6 +1,7 @@
 import { Ban, CircleAlert, CircleSlash, Clock, LoaderCircle, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Review } from '../../shared/review.ts';
+import { plural } from '../../shared/text.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { formatCost } from '../ui/format.ts';
 import { Visible } from '../ui/Visible.tsx';
@@ -16,7 +17,7 @@ export const REVIEW_LOOKS = {
 } as const;
 
 export function ReviewSummary({
-  review: { reviewer, status, risk, score, rationale, costUsd },
+  review: { reviewer, status, risk, score, rationale, costUsd, tokens },
 }: {
   review: Review;
 }): ReactNode {
@@ -27,7 +28,7 @@ export function ReviewSummary({
         <Badge {...REVIEW_LOOKS[status]} />
         {risk && <RiskBadge level={risk} />}
         {score !== undefined && <small>Score {score} of 100</small>}
-        {costUsd !== undefined && costUsd > 0 && <small>Cost {formatCost(costUsd)}</small>}
+        {!!tokens && <small>Cost {costUsd ? formatCost(costUsd) : plural(tokens, 'token')}</small>}
       </div>
       {rationale && (
         <p>

@@ -9,6 +9,8 @@ type Postponement = 'held' | 'later';
 export interface AnswerDraft {
   reason?: string;
   values?: FieldValues;
+  rules?: string;
+  everywhere?: boolean;
 }
 
 interface Attention {

@@ -1,17 +1,18 @@
 import { ListChecks, Play, ShieldCheck, ShieldOff, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isLive, type Session } from '../../shared/session.ts';
+import { plural } from '../../shared/text.ts';
 import { resume } from '../launch/launch.ts';
 import { act } from '../state/api.ts';
 import { useAgent } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
-import { baseName, formatUsage } from '../ui/format.ts';
+import { baseName, formatCost, formatUsage } from '../ui/format.ts';
 import { modeName, StateMark, titleOf } from './StateMark.tsx';
 
 export function SessionHeader({ session }: { session: Session }): ReactNode {
   const agent = useAgent(session.agentId);
-  const { id, state, mode, billing, usage } = session;
+  const { id, state, mode, billing, usage, guardian } = session;
   const facts = [agent?.name ?? session.agentId, session.activeModel ?? session.model, billing?.label].filter(Boolean);
   const unattended = mode === 'unattended';
   return (
@@ -32,6 +33,11 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
               }
             >
               {formatUsage(usage)}
+            </span>
+          )}
+          {guardian && (
+            <span>
+              Guardian {guardian.costUsd > 0 ? formatCost(guardian.costUsd) : plural(guardian.tokens, 'token')}
             </span>
           )}
         </p>

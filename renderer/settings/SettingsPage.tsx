@@ -9,6 +9,7 @@ import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { fromHome } from '../ui/format.ts';
 import { change, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
+import { GuardianSettings } from './GuardianSettings.tsx';
 
 function Roots({ roots }: { roots: string[] }): ReactNode {
   return (
@@ -46,6 +47,7 @@ function Launching({ values }: { values: Settings }): ReactNode {
   const agents = useApp((app) => app.agents);
   const modes = [
     { value: 'ask', label: 'Ask' },
+    { value: 'guarded', label: 'Guarded' },
     { value: 'unattended', label: 'Unattended', disabled: !values.allowUnattended },
   ];
   return (
@@ -98,6 +100,7 @@ export function SettingsPage(): ReactNode {
         <fieldset className="page-column" disabled={problem !== undefined}>
           <Roots roots={values.roots} />
           <Launching values={values} />
+          <GuardianSettings guardian={values.guardian} />
           <AgentList>
             {({ id, models, ...agent }) => (
               <div className="agent-settings">

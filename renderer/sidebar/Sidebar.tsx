@@ -1,13 +1,19 @@
 import './sidebar.css';
-import { Settings } from 'lucide-react';
+import { Scale, ScrollText, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { go, useApp } from '../state/app.ts';
 import { Logo } from '../ui/Logo.tsx';
 import { NeedsYou } from './NeedsYou.tsx';
 import { RepoTree } from './RepoTree.tsx';
 
+const PAGES = [
+  { kind: 'rules', icon: Scale, name: 'Rules' },
+  { kind: 'audit', icon: ScrollText, name: 'Audit log' },
+  { kind: 'settings', icon: Settings, name: 'Settings' },
+] as const;
+
 export function Sidebar(): ReactNode {
-  const kind = useApp((app) => app.view.kind);
+  const shown = useApp((app) => app.view.kind);
   return (
     <nav className="sidebar" aria-label="Sidebar">
       <button type="button" className="side-row brand" onClick={() => go({ kind: 'home' })}>
@@ -17,15 +23,18 @@ export function Sidebar(): ReactNode {
       <NeedsYou />
       <RepoTree />
       <div className="side-foot">
-        <button
-          type="button"
-          className="side-row"
-          aria-current={kind === 'settings' ? 'page' : undefined}
-          onClick={() => go({ kind: 'settings' })}
-        >
-          <Settings aria-hidden />
-          Settings
-        </button>
+        {PAGES.map(({ kind, icon: Icon, name }) => (
+          <button
+            key={kind}
+            type="button"
+            className="side-row"
+            aria-current={shown === kind ? 'page' : undefined}
+            onClick={() => go({ kind })}
+          >
+            <Icon aria-hidden />
+            {name}
+          </button>
+        ))}
       </div>
     </nav>
   );

@@ -6,9 +6,10 @@ import { ActionView } from '../action/ActionView.tsx';
 import { describeCall } from '../action/describe.ts';
 import { REVIEW_LOOKS } from '../requests/ReviewSummary.tsx';
 import { Badge } from '../ui/Badge.tsx';
+import { formatCost } from '../ui/format.ts';
 import { PlainText } from '../ui/PlainText.tsx';
 import { Visible } from '../ui/Visible.tsx';
-import { decisionWords } from './decision-words.ts';
+import { decisionInFull } from './decision-words.ts';
 import { exceedsLines, ShowAll } from './Fold.tsx';
 import { useToggle } from './items.ts';
 import { ReviewDialog } from './ReviewDialog.tsx';
@@ -64,13 +65,14 @@ function Details({ item: preview, folder }: { item: ToolItem; folder: string }):
 function ReviewMark({ item, folder }: { item: ToolItem; folder: string }): ReactNode {
   const [open, setOpen] = useState(false);
   if (!item.review) return null;
-  const { status, risk } = item.review;
+  const { status, risk, costUsd } = item.review;
   const { icon: Icon, children: words } = REVIEW_LOOKS[status];
   return (
     <>
       <button type="button" className="review-mark" onClick={() => setOpen(true)}>
         <Icon aria-hidden className={status === 'in-progress' ? 'spin' : undefined} />
         Review: {words.toLowerCase()}
+        {!!costUsd && ` · ${formatCost(costUsd)}`}
         {status === 'approved' && risk === 'critical' && <Badge tone="danger">Approved at critical risk</Badge>}
       </button>
       {open && <ReviewDialog item={item} folder={folder} close={() => setOpen(false)} />}
@@ -96,14 +98,17 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
         </code>
         {decision?.outcome === 'unreviewed' && <Badge tone="warning">Unreviewed</Badge>}
         {decision?.outcome === 'allowed' && (
-          <span className="tool-decision" title={decision.reason}>
-            {decisionWords(decision)}
+          <span
+            className="tool-decision truncate"
+            title={[decisionInFull(decision), decision.reason].filter(Boolean).join('. ')}
+          >
+            {decisionInFull(decision)}
           </span>
         )}
         <span className="tool-status">
           <StatusIcon aria-hidden className={status === 'running' ? 'spin' : undefined} />
           <span className={status === 'done' || status === 'running' ? 'screen-reader' : undefined}>
-            {refused ? decisionWords(decision) : words}
+            {refused ? decisionInFull(decision) : words}
           </span>
         </span>
         <ChevronRight aria-hidden className="chevron" />

@@ -1,27 +1,31 @@
 import type { Decider, Decision } from '../../shared/audit.ts';
+import { capitalised, formatDuration } from '../ui/format.ts';
 
-const ALLOWED: Record<Decider, string> = {
-  person: 'Allowed by you',
-  'built-in': 'Harmless',
-  grant: 'Allowed for session',
-  unattended: 'Allowed unattended',
-  agent: 'Allowed by the agent',
-  reviewer: 'Allowed by the reviewer',
-  gatehouse: 'Allowed',
-};
-const DENIED: Record<Decider, string> = {
-  person: 'Denied by you',
-  'built-in': 'Denied',
-  grant: 'Denied',
-  unattended: 'Denied unattended',
-  agent: 'Denied by the agent',
-  reviewer: 'Denied by the reviewer',
-  gatehouse: 'Denied by Gatehouse',
+const NOTICEABLE_WAIT_MS = 500;
+
+export const DECIDER_NAMES: Record<Decider, string> = {
+  person: 'you',
+  rule: 'a rule',
+  grant: 'a session rule',
+  'built-in': 'the built-in list',
+  guardian: 'the guardian',
+  unattended: 'Unattended mode',
+  reviewer: "the agent's reviewer",
+  agent: 'the agent',
+  gatehouse: 'Gatehouse',
 };
 
-export function decisionWords({ outcome, by, who }: Decision): string {
-  if (by === 'reviewer' && who) return `${outcome === 'allowed' ? 'Allowed' : 'Denied'} by ${who}`;
-  if (outcome === 'allowed') return ALLOWED[by];
-  if (outcome === 'denied') return DENIED[by];
-  return { withdrawn: 'Withdrawn', expired: 'Expired', unreviewed: 'Unreviewed' }[outcome];
+export const deciderOf = ({ by, who }: Decision): string =>
+  !who || by === 'unattended' ? DECIDER_NAMES[by] : by === 'person' ? `you, on ${who}` : who;
+
+export function decisionWords(decision: Decision): string {
+  const { outcome, by } = decision;
+  if (by === 'built-in') return 'Harmless';
+  return outcome === 'allowed' || outcome === 'denied'
+    ? `${capitalised(outcome)} by ${deciderOf(decision)}`
+    : capitalised(outcome);
 }
+
+export const decisionInFull = (decision: Decision): string =>
+  decisionWords(decision) +
+  (decision.waitedMs >= NOTICEABLE_WAIT_MS ? ` after ${formatDuration(decision.waitedMs)}` : '');

@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode, useEffect, useMemo } from 'react';
 import { create } from 'zustand';
+import type { Span } from '../../shared/action.ts';
 import type { Token } from './highlighter.ts';
 import { Visible } from './Visible.tsx';
 
@@ -7,11 +8,6 @@ const LONGEST_HIGHLIGHTED = 15_000;
 
 const useHighlighter = create<{ tokenize?: (code: string, language: string) => Token[] }>(() => ({}));
 let loading: Promise<void> | undefined;
-
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** Cuts tokens at the spans' edges, and marks the pieces inside. */
 function marked(tokens: Token[], spans: Span[]): Token[] {

@@ -1,4 +1,4 @@
-import { ChevronRight } from 'lucide-react';
+import { Check, ChevronRight } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
 
@@ -29,6 +29,45 @@ export function MenuItem({ detail, children, ...rest }: ItemProps): ReactNode {
       {children}
       {detail && <small>{detail}</small>}
     </DropdownMenu.Item>
+  );
+}
+
+interface Choice<T> {
+  value: T;
+  label: string;
+  detail?: string;
+  disabled?: boolean;
+}
+
+/** One of several. With `stayOpen`, picking does not close the menu. */
+export function MenuChoices<T extends string>({
+  value,
+  choices,
+  onChange,
+  stayOpen,
+}: {
+  value: T;
+  choices: Choice<T>[];
+  onChange: (value: T) => void;
+  stayOpen?: boolean;
+}): ReactNode {
+  return (
+    <DropdownMenu.RadioGroup value={value} onValueChange={(picked) => onChange(picked as T)}>
+      {choices.map(({ label, detail, ...choice }) => (
+        <DropdownMenu.RadioItem
+          key={choice.value}
+          className="menu-item picks"
+          onSelect={(event) => stayOpen && event.preventDefault()}
+          {...choice}
+        >
+          <DropdownMenu.ItemIndicator asChild>
+            <Check aria-hidden />
+          </DropdownMenu.ItemIndicator>
+          {label}
+          {detail && <small>{detail}</small>}
+        </DropdownMenu.RadioItem>
+      ))}
+    </DropdownMenu.RadioGroup>
   );
 }
 

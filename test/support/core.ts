@@ -35,8 +35,12 @@ export async function startCore(machine: Machine) {
     push: (push) => pushes.push(push),
   });
   onTestFinished(() => core.close());
-  const audit = async (kind: string) =>
-    (await core.store.tables.audit.latest(10_000)).reverse().filter((entry) => entry.subject.kind === kind);
+  async function audit(kind?: string) {
+    const all = [];
+    for (let page; (page = await core.store.tables.audit.after({ kind }, all.at(-1)?.position ?? 0)).length > 0;)
+      all.push(...page);
+    return all.map(({ entry }) => entry);
+  }
 
   function drive(id: string) {
     const current = () => core.supervisor.session(id);

@@ -85,7 +85,7 @@ export class Conversation implements Connection {
     });
     const where = { cwd: this.#options.folder, mcpServers: [] };
     const resumed = await this.#resume(agent, hello, where);
- const session: acp.NewSessionResponse = resumed ? resumed : await agent.request('session/new', where);
+    const session: acp.NewSessionResponse = resumed ? resumed : await agent.request('session/new', where);
     await keepAsking(agent, session.sessionId, session);
     this.#opened = { ...session, agent };
     if (hello.agentInfo?.name === 'Copilot') this.#totals = NO_USAGE;

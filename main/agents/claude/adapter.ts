@@ -9,6 +9,8 @@ import { ControlChannel } from './channel.ts';
 import { detect } from './detect.ts';
 import { PROGRAM, spawnClaude } from './launch.ts';
 
+import { askOnce } from './one-shot.ts';
+import { ownRules } from './own-rules.ts';
 import { HOOKS, RequestHandler } from './requests.ts';
 import { startupCode } from './startup-code.ts';
 import { StreamTranslator } from './stream.ts';
@@ -88,11 +90,14 @@ export const claudeAdapter: Adapter = {
   capabilities: {
     neverSubmits: [],
     denialEndsTurn: false,
+    canReview: true,
     limits: [
       'A hook in your Claude Code settings can approve or rewrite a call. Such a call is recorded as unreviewed.',
     ],
   },
   detect,
+  askOnce,
+  ownRules,
   startupCode,
   start,
 };

@@ -17,7 +17,7 @@ const FAULTS: Record<string, ModelFault> = {
   billing_error: 'billing',
 };
 
-function totalsOf(result: z.infer<typeof wire.resultMessage>): Usage {
+export function totalsOf(result: z.infer<typeof wire.resultMessage>): Usage {
   const perModel = Object.values(result.modelUsage).map((used) => ({
     inputTokens: used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens,
     outputTokens: used.outputTokens,

@@ -1,5 +1,7 @@
 import type { Billing } from '../../../shared/agent.ts';
-import type { Program } from '../locate.ts';
+import type { Log } from '../../common/log.ts';
+import type { Cli, Program } from '../locate.ts';
+import { AgentProcess } from '../process.ts';
 import type { Vendor } from '../model-errors.ts';
 import type { Rpc } from './rpc.ts';
 import { accountReply } from './wire.ts';
@@ -12,6 +14,9 @@ export const PROGRAM: Program = {
 };
 export const VENDOR: Vendor = { name: PROGRAM.name, signIn: 'Run `codex login` in a terminal' };
 export const REVIEWER = 'Codex reviewer';
+
+export const spawnCodex = (cli: Cli, cwd: string, log: Log): Promise<AgentProcess> =>
+  AgentProcess.start({ ...cli, name: PROGRAM.name, args: ['app-server'], cwd, log });
 
 /** Who pays, or `undefined` when nobody is signed in. */
 export async function readBilling(rpc: Rpc): Promise<Billing | undefined> {

@@ -1,24 +1,22 @@
 import type { Detection } from '../../../shared/agent.ts';
 import type { StartupEntry } from '../../../shared/launch.ts';
 import { messageOf, ProblemError } from '../../../shared/problem.ts';
-import type { Log } from '../../common/log.ts';
+
 import { inScratchFolder } from '../../common/scratch-folder.ts';
 import type { Adapter, AgentHost, Connection, StartOptions, Surroundings } from '../adapter.ts';
-import { checkVersion, type Cli, locateCli } from '../locate.ts';
+import { checkVersion, locateCli } from '../locate.ts';
 import { signedOutProblem, signInState } from '../model-errors.ts';
-import { AgentProcess } from '../process.ts';
+
 import { Progress } from '../progress.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
-import { PROGRAM, readBilling, REVIEWER, VENDOR } from './account.ts';
+import { PROGRAM, readBilling, REVIEWER, spawnCodex, VENDOR } from './account.ts';
 import { OpenCalls } from './calls.ts';
+import { askOnce } from './one-shot.ts';
 import { RequestHandler } from './requests.ts';
 import { Rpc } from './rpc.ts';
 import { StreamTranslator } from './stream.ts';
 import { THROUGH_THE_GATE, Turns } from './turns.ts';
 import * as wire from './wire.ts';
-
-const spawnCodex = (cli: Cli, cwd: string, log: Log): Promise<AgentProcess> =>
-  AgentProcess.start({ ...cli, name: PROGRAM.name, args: ['app-server'], cwd, log });
 
 async function detect(surroundings: Surroundings): Promise<Detection> {
   const cli = await locateCli(PROGRAM, surroundings);
@@ -143,6 +141,7 @@ export const codexAdapter: Adapter = {
   capabilities: {
     neverSubmits: ['read', 'url'],
     denialEndsTurn: false,
+    canReview: true,
     ownReviewer: REVIEWER,
     limits: [
       'Viewing an image, searching the web and starting a sub-agent do not ask.',
@@ -151,6 +150,7 @@ export const codexAdapter: Adapter = {
     ],
   },
   detect,
+  askOnce,
   startupCode,
   start,
 };

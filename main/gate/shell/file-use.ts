@@ -39,7 +39,8 @@ const GREP: Reader = {
   refused: '-R -S -f -d --file --dereference-recursive --directories --exclude-from',
   codeFirst: true,
 };
-const plain = (names: string, reader: Reader = {}): [string, Reader][] => names.split(' ').map((name) => [name, reader]);
+const plain = (names: string, reader: Reader = {}): [string, Reader][] =>
+  names.split(' ').map((name) => [name, reader]);
 
 export const READERS: Record<string, Reader> = Object.fromEntries([
   ...plain('cat tac nl rev od strings cmp comm paste fold column expand'),
@@ -48,7 +49,15 @@ export const READERS: Record<string, Reader> = Object.fromEntries([
   ...plain('grep egrep fgrep', GREP),
   ...plain('ls stat realpath readlink df', { namesOnly: true }),
   ...plain('wc du', { namesOnly: true, refused: FROM_LIST }),
-  ['rg', { valued: '-e -g -t -T -A -B -C -m -M -r --regexp --glob --iglob --type --type-not --max-count --context --replace --max-depth --sort', refused: '-L -f -z --pre --hostname-bin --search-zip --follow --file --ignore-file', codeFirst: true }],
+  [
+    'rg',
+    {
+      valued:
+        '-e -g -t -T -A -B -C -m -M -r --regexp --glob --iglob --type --type-not --max-count --context --replace --max-depth --sort',
+      refused: '-L -f -z --pre --hostname-bin --search-zip --follow --file --ignore-file',
+      codeFirst: true,
+    },
+  ],
   ['fd', { valued: '-e -t -d -E', refused: '-x -X -l --exec --exec-batch --list-details', namesOnly: true }],
   ['tree', { valued: '-L -I -P', refused: '-o -R -H --fromfile', namesOnly: true }],
   ['file', { refused: '-C -f -m -z -Z --compile --files-from --magic-file --uncompress', namesOnly: true }],
@@ -60,23 +69,43 @@ export const READERS: Record<string, Reader> = Object.fromEntries([
   ['diff', { valued: '-U -I', refused: '-r -l -X --recursive --paginate' }],
   ['sed', { valued: '-e', codeFirst: true }],
   ['awk', { valued: '-F -v', codeFirst: true }],
-  ['jq', { valued: '--indent', refused: '-f -L --from-file --arg --argjson --rawfile --slurpfile --run-tests', codeFirst: true }],
+  [
+    'jq',
+    {
+      valued: '--indent',
+      refused: '-f -L --from-file --arg --argjson --rawfile --slurpfile --run-tests',
+      codeFirst: true,
+    },
+  ],
 ]);
 
 const EVERYTHING: Reach = { ignored: true, hidden: true, include: [], exclude: [] };
-const NO_FILES = /^(echo|printf|true|false|:|sleep|seq|which|type|command|basename|dirname|tr|exit|date|export|set|read|kill|pkill)$/;
+const NO_FILES =
+  /^(echo|printf|true|false|:|sleep|seq|which|type|command|basename|dirname|tr|exit|date|export|set|read|kill|pkill)$/;
 const MESSAGE_FLAGS = '--message --title --body --notes --grep --author';
 
 export const INTERPRETER = /^(python[\d.]*|node|deno|bun|ruby|perl|php|osascript)$/;
 /** Programs for which an argument that only running can tell may be a hazard. */
-export const ARGUMENTS_MATTER = /^(git|find|rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|tee|touch|mkdir|truncate|chmod|chown|dd|tar|source|\.)$/;
+export const ARGUMENTS_MATTER =
+  /^(git|find|rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|tee|touch|mkdir|truncate|chmod|chown|dd|tar|source|\.)$/;
 
-const as = (use: FileUse['use'], words: Word[], reach?: Reach): FileUse[] => words.map((word) => ({ word, use, reach }));
+const as = (use: FileUse['use'], words: Word[], reach?: Reach): FileUse[] =>
+  words.map((word) => ({ word, use, reach }));
 const rewritten = (word: Word, text: string): Word => ({ text, span: word.span, unknown: word.unknown });
 
 /** The paths that an argument can hold: `@file`, `name=file`, `revision:file`, `folder:/mount`. */
 function mentions(words: Word[], use: FileUse['use'] = 'mention'): FileUse[] {
-  const pieces = words.flatMap((word) => (/^\w+:\/\//.test(word.text) && !word.text.startsWith('file:') ? [] : [word, ...word.text.split(/[=:@,<]/).filter((piece) => piece && piece !== word.text).map((piece) => rewritten(word, piece))]));
+  const pieces = words.flatMap((word) =>
+    /^\w+:\/\//.test(word.text) && !word.text.startsWith('file:')
+      ? []
+      : [
+          word,
+          ...word.text
+            .split(/[=:@,<]/)
+            .filter((piece) => piece && piece !== word.text)
+            .map((piece) => rewritten(word, piece)),
+        ],
+  );
   return as(use, pieces);
 }
 
@@ -90,7 +119,9 @@ function searchReach(program: string, options: Options): Reach | undefined {
   if (program === 'diff') return EVERYTHING;
   if (program.endsWith('grep')) {
     const recursive = options.has('-r -R -d --recursive --dereference-recursive --directories');
-    return recursive ? { ...EVERYTHING, include: texts('--include'), exclude: texts('--exclude --exclude-dir') } : undefined;
+    return recursive
+      ? { ...EVERYTHING, include: texts('--include'), exclude: texts('--exclude --exclude-dir') }
+      : undefined;
   }
   if (program !== 'rg') return undefined;
   const globs = texts('-g --glob');
@@ -99,22 +130,40 @@ function searchReach(program: string, options: Options): Reach | undefined {
   const widened = include.length > 0 || options.has('--iglob');
   const ignored = widened || options.flags.some(({ name }) => /^(-u|--unrestricted|--no-ignore)/.test(name));
   const hidden = ignored || options.has('-. --hidden -t --type');
-  return { ignored, hidden, include: options.has('--iglob') ? [] : include, exclude: widened && !globs.at(-1)?.startsWith('!') ? [] : globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)) };
+  return {
+    ignored,
+    hidden,
+    include: options.has('--iglob') ? [] : include,
+    exclude:
+      widened && !globs.at(-1)?.startsWith('!')
+        ? []
+        : globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)),
+  };
 }
 
 function readerUses(program: string, reader: Reader, words: Word[], fed: boolean): FileUse[] {
   const options = new Options(words.slice(1), reader.valued);
-  const namesOnly = reader.namesOnly === true || (program === 'rg' && options.flags.some(({ name }) => name === '--files'));
+  const namesOnly =
+    reader.namesOnly === true || (program === 'rg' && options.flags.some(({ name }) => name === '--files'));
   const given = options.values('-e --regexp');
   const skipsFirst = reader.codeFirst && !namesOnly && given.length === 0 && !options.has('-f --file --expression');
   const files = allArguments(options, `${reader.valued} --color --expression`).slice(skipsFirst ? 1 : 0);
   const reach = namesOnly ? undefined : searchReach(program, options);
   const pattern = [...given, ...(skipsFirst ? options.operands.slice(0, 1) : [])].map(({ text }) => text).join(' ');
-  const searchesHere = reach && program !== 'diff' && options.operands.length <= (skipsFirst ? 1 : 0) && !(fed && program === 'rg');
+  const searchesHere =
+    reach && program !== 'diff' && options.operands.length <= (skipsFirst ? 1 : 0) && !(fed && program === 'rg');
   const here = words[0] && (searchesHere || (namesOnly && files.length === 0)) ? [rewritten(words[0], '.')] : [];
   const edits = program === 'sed' && options.has('-i -I --in-place');
-  const outputs = [...(program === 'sort' || program === 'tree' ? new Options(words.slice(1), '-o --output').values('-o --output') : []), ...options.operands.slice(reader.mostOperands ?? Infinity)];
-  return [...as(namesOnly ? 'list' : 'read', [...files, ...here], reach).map((use) => ({ ...use, pattern })), ...as('write', edits ? files : outputs)];
+  const outputs = [
+    ...(program === 'sort' || program === 'tree'
+      ? new Options(words.slice(1), '-o --output').values('-o --output')
+      : []),
+    ...options.operands.slice(reader.mostOperands ?? Infinity),
+  ];
+  return [
+    ...as(namesOnly ? 'list' : 'read', [...files, ...here], reach).map((use) => ({ ...use, pattern })),
+    ...as('write', edits ? files : outputs),
+  ];
 }
 
 function copyUses(program: string, args: Word[]): FileUse[] {
@@ -124,7 +173,10 @@ function copyUses(program: string, args: Word[]): FileUse[] {
   if (!target || (program === 'scp' && target.text.includes(':'))) return as('read', sources, EVERYTHING);
   // The target can be a folder, and then it is the file in it that is written.
   const written = [target, ...sources.map((word) => rewritten(target, `${target.text}/${basename(word.text)}`))];
-  return [...as('read', sources, program === 'ln' ? undefined : EVERYTHING), ...as('write', program === 'mv' ? [...sources, ...written] : written)];
+  return [
+    ...as('read', sources, program === 'ln' ? undefined : EVERYTHING),
+    ...as('write', program === 'mv' ? [...sources, ...written] : written),
+  ];
 }
 
 function rsyncUses(args: Word[]): FileUse[] {
@@ -135,22 +187,42 @@ function rsyncUses(args: Word[]): FileUse[] {
 }
 
 function archiveUses(program: string, args: Word[]): FileUse[] {
-  const dashed = program === 'tar' && args[0] && !args[0].text.startsWith('-') ? [rewritten(args[0], `-${args[0].text}`), ...args.slice(1)] : args;
+  const dashed =
+    program === 'tar' && args[0] && !args[0].text.startsWith('-')
+      ? [rewritten(args[0], `-${args[0].text}`), ...args.slice(1)]
+      : args;
   const options = new Options(dashed, '-f -C -d --file --directory --exclude');
-  if (program === 'zip') return [...as('write', options.operands.slice(0, 1)), ...as('read', options.operands.slice(1), EVERYTHING)];
+  if (program === 'zip')
+    return [...as('write', options.operands.slice(0, 1)), ...as('read', options.operands.slice(1), EVERYTHING)];
   const archive = options.values('-f --file').filter(({ text }) => text !== '-');
-  if (program === 'tar' && options.has('-c -r --create')) return [...as('write', archive), ...as('read', options.operands, EVERYTHING), ...as('mention', options.values('-C --directory'))];
+  if (program === 'tar' && options.has('-c -r --create'))
+    return [
+      ...as('write', archive),
+      ...as('read', options.operands, EVERYTHING),
+      ...as('mention', options.values('-C --directory')),
+    ];
   return [...as('mention', [...archive, ...options.operands]), ...as('write', options.values('-C -d --directory'))];
 }
 
 function gitUses(words: Word[]): FileUse[] {
   const { global, subcommand, args } = splitGit(words);
-  const options = new Options(args, `${subcommand === 'commit' || subcommand === 'tag' || subcommand === 'stash' ? '-m' : ''} ${MESSAGE_FLAGS} -S -G -e --output`);
+  const options = new Options(
+    args,
+    `${subcommand === 'commit' || subcommand === 'tag' || subcommand === 'stash' ? '-m' : ''} ${MESSAGE_FLAGS} -S -G -e --output`,
+  );
   const folders = global.values('-C --git-dir --work-tree');
-  const named = allArguments(options, `${MESSAGE_FLAGS} -m -S -G -e --format --pretty`).slice(subcommand === 'grep' && !options.has('-e') ? 1 : 0);
-  const within = (word: Word): Word => (folders[0] && !word.text.startsWith('/') ? rewritten(word, `${folders[0].text}/${word.text}`) : word);
-  const namesOnly = /^(status|ls-files|ls-tree|check-ignore|rm|restore|reset)$/.test(subcommand) || (subcommand === 'log' && !options.has('-p -u -L --patch'));
-  const searched = subcommand === 'grep' && words[0] ? as('read', [within(rewritten(words[0], '.'))], { ...EVERYTHING, ignored: false }) : [];
+  const named = allArguments(options, `${MESSAGE_FLAGS} -m -S -G -e --format --pretty`).slice(
+    subcommand === 'grep' && !options.has('-e') ? 1 : 0,
+  );
+  const within = (word: Word): Word =>
+    folders[0] && !word.text.startsWith('/') ? rewritten(word, `${folders[0].text}/${word.text}`) : word;
+  const namesOnly =
+    /^(status|ls-files|ls-tree|check-ignore|rm|restore|reset)$/.test(subcommand) ||
+    (subcommand === 'log' && !options.has('-p -u -L --patch'));
+  const searched =
+    subcommand === 'grep' && words[0]
+      ? as('read', [within(rewritten(words[0], '.'))], { ...EVERYTHING, ignored: false })
+      : [];
   const created = subcommand === 'clone' || subcommand === 'worktree' ? options.operands.slice(1, 2) : [];
   return [
     ...as('list', folders),
@@ -168,7 +240,11 @@ function findUses(words: Word[]): FileUse[] {
   const ownEnd = words.findIndex(({ text }) => FIND_RUNS.test(text));
   const unknown = words.slice(0, ownEnd < 0 ? undefined : ownEnd).filter((word) => word.unknown);
   const deleted = words.some(({ text }) => text === '-delete') ? [{ ...program, unknown: 'many' as const, below }] : [];
-  return [...as('list', [...below.folders.map((folder) => rewritten(program, folder)), ...unknown]), ...as('write', written), ...as('delete', deleted)];
+  return [
+    ...as('list', [...below.folders.map((folder) => rewritten(program, folder)), ...unknown]),
+    ...as('write', written),
+    ...as('delete', deleted),
+  ];
 }
 
 /** The files that a command names, and what it does with each. `fed` is true when it has input of its own. */
@@ -180,20 +256,44 @@ export function fileUses(words: Word[], input: Word | undefined, fed: boolean): 
   if (program === 'git') return gitUses(words);
   if (program === 'find') return findUses(words);
   if (program === 'rsync') return rsyncUses(args);
- if (/^(cp|mv|ln|install|scp)$/.test(program)) return copyUses(program, args);
+  if (/^(cp|mv|ln|install|scp)$/.test(program)) return copyUses(program, args);
   if (/^(tar|zip|unzip)$/.test(program)) return archiveUses(program, args);
   const { operands } = new Options(args, program === 'truncate' ? '-s' : program === 'mkdir' ? '-m' : '');
-  if (/^(cd|pushd)$/.test(program)) return as('list', operands.length > 0 || !words[0] ? operands : [rewritten(words[0], '~')]);
-  if (/^(test|\[)$/.test(program)) return as('list', operands.filter((word) => !word.unknown));
+  if (/^(cd|pushd)$/.test(program))
+    return as('list', operands.length > 0 || !words[0] ? operands : [rewritten(words[0], '~')]);
+  if (/^(test|\[)$/.test(program))
+    return as(
+      'list',
+      operands.filter((word) => !word.unknown),
+    );
   if (/^(rm|rmdir|unlink|shred|trash|rimraf)$/.test(program)) return as('delete', operands);
-  if (/^(touch|mkdir|tee|truncate|mkfifo)$/.test(program)) return as('write', operands.filter(({ text }) => !/^\/dev\/(null|std\w+)$/.test(text)));
+  if (/^(touch|mkdir|tee|truncate|mkfifo)$/.test(program))
+    return as(
+      'write',
+      operands.filter(({ text }) => !/^\/dev\/(null|std\w+)$/.test(text)),
+    );
   if (/^(chmod|chown|chgrp)$/.test(program)) return as('write', operands.slice(1));
-  if (program === 'dd') return operands.flatMap((word) => (/^[io]f=/.test(word.text) ? as(word.text.startsWith('o') ? 'write' : 'read', [rewritten(word, word.text.slice(3))]) : []));
+  if (program === 'dd')
+    return operands.flatMap((word) =>
+      /^[io]f=/.test(word.text)
+        ? as(word.text.startsWith('o') ? 'write' : 'read', [rewritten(word, word.text.slice(3))])
+        : [],
+    );
 
   const options = new Options(args, `${MESSAGE_FLAGS} -o --output ${program === 'wget' ? '-O -P' : ''}`);
-  const outputs = options.values('-o --output -O -P --output-dir --out-dir --outdir --prefix --target').filter(({ text }) => !/^(-|\/dev\/(null|std\w+))$/.test(text));
+  const outputs = options
+    .values('-o --output -O -P --output-dir --out-dir --outdir --prefix --target')
+    .filter(({ text }) => !/^(-|\/dev\/(null|std\w+))$/.test(text));
   const inPlace = /^(perl|yq)$/.test(program) && options.has('-i') ? options.operands.slice(1) : [];
   const code = INTERPRETER.test(program) ? [...args, ...(input ? [input] : [])] : [];
-  const quoted = code.flatMap((word) => [...word.text.slice(0, 50_000).matchAll(/["'`]([^\s"'`]{2,200})["'`]/g)].map(([, text = '']) => rewritten(word, text)));
-  return [...mentions(allArguments(options, MESSAGE_FLAGS)), ...as('mention', quoted), ...as('write', [...outputs, ...inPlace])];
+  const quoted = code.flatMap((word) =>
+    [...word.text.slice(0, 50_000).matchAll(/["'`]([^\s"'`]{2,200})["'`]/g)].map(([, text = '']) =>
+      rewritten(word, text),
+    ),
+  );
+  return [
+    ...mentions(allArguments(options, MESSAGE_FLAGS)),
+    ...as('mention', quoted),
+    ...as('write', [...outputs, ...inPlace]),
+  ];
 }

@@ -5,18 +5,30 @@ import type { Word } from './words.ts';
 
 const REWRITES = 'Rewrites history.';
 const DISCARDS = 'Discards uncommitted work.';
-const RUNS_CODE = /^(alias\.|include|core\.(hooksPath|fsmonitor|sshCommand|askPass)|credential|filter\.|diff\.external|remote\..*\.(push|mirror)|url\.|protocol\.)|\.(command|cmd|textconv|driver|program)(=|$)|^core\.(pager|editor)(?!=(cat|true|:)?$)/i;
+const RUNS_CODE =
+  /^(alias\.|include|core\.(hooksPath|fsmonitor|sshCommand|askPass)|credential|filter\.|diff\.external|remote\..*\.(push|mirror)|url\.|protocol\.)|\.(command|cmd|textconv|driver|program)(=|$)|^core\.(pager|editor)(?!=(cat|true|:)?$)/i;
 
 function pushHazard(options: Options): string | undefined {
   if (options.has('-n --dry-run')) return undefined;
-  if (options.has('-f --force --force-with-lease --mirror') || options.texts.some((ref) => ref.startsWith('+'))) return 'Overwrites history on the remote.';
-  if (options.has('-d --delete --prune') || options.texts.some((ref) => ref.startsWith(':'))) return 'Deletes from the remote.';
-  return options.has('--tags --follow-tags') || options.texts.slice(1).some((ref) => /^(v?\d+\.\d+|refs\/tags\/)/.test(ref)) ? 'Publishes a tag, which often starts a release.' : undefined;
+  if (options.has('-f --force --force-with-lease --mirror') || options.texts.some((ref) => ref.startsWith('+')))
+    return 'Overwrites history on the remote.';
+  if (options.has('-d --delete --prune') || options.texts.some((ref) => ref.startsWith(':')))
+    return 'Deletes from the remote.';
+  return options.has('--tags --follow-tags') ||
+    options.texts.slice(1).some((ref) => /^(v?\d+\.\d+|refs\/tags\/)/.test(ref))
+    ? 'Publishes a tag, which often starts a release.'
+    : undefined;
 }
 
 function configHazard(options: Options): string | undefined {
   const [key = '', value] = options.texts.filter((text) => text !== 'set');
-  if (key === 'get' || key === 'list' || options.has('--get --get-all --get-regexp --list -l') || (value === undefined && !options.has('--unset --edit -e'))) return undefined;
+  if (
+    key === 'get' ||
+    key === 'list' ||
+    options.has('--get --get-all --get-regexp --list -l') ||
+    (value === undefined && !options.has('--unset --edit -e'))
+  )
+    return undefined;
   if (options.has('--global --system')) return "Changes git's settings outside the repository.";
   return RUNS_CODE.test(key) ? 'Changes what git runs later without asking.' : undefined;
 }
@@ -24,11 +36,13 @@ function configHazard(options: Options): string | undefined {
 /** What is dangerous about a git command, if anything is. */
 export function gitHazard(words: Word[], cwds: string[]): string | undefined {
   const { global, subcommand, args } = splitGit(words);
-  if (global.values('-c --config-env').some(({ text }) => RUNS_CODE.test(text))) return 'Makes git run another program.';
+  if (global.values('-c --config-env').some(({ text }) => RUNS_CODE.test(text)))
+    return 'Makes git run another program.';
   const options = new Options(args, subcommand === 'commit' || subcommand === 'tag' ? '-m -F' : '');
   const [first = ''] = options.texts;
   const when = (applies: boolean, text: string): string | undefined => (applies ? text : undefined);
-  const isPath = (text: string): boolean => /^:|[*]/.test(text) || cwds.some((cwd) => existsSync(resolve(cwd, global.values('-C')[0]?.text ?? '', text)));
+  const isPath = (text: string): boolean =>
+    /^:|[*]/.test(text) || cwds.some((cwd) => existsSync(resolve(cwd, global.values('-C')[0]?.text ?? '', text)));
   switch (subcommand) {
     case 'push':
       return pushHazard(options);
@@ -37,9 +51,15 @@ export function gitHazard(words: Word[], cwds: string[]): string | undefined {
       return when(options.operands.length === 1 && !options.has('--') && first !== 'HEAD' && !isPath(first), REWRITES);
     case 'checkout':
       if (options.has('-B')) return REWRITES;
-      return when(options.has('-f --force -p -- --ours --theirs --pathspec-from-file') || (!options.has('-b -t --track --orphan') && (options.operands.length > 1 || options.texts.some(isPath))), DISCARDS);
+      return when(
+        options.has('-f --force -p -- --ours --theirs --pathspec-from-file') ||
+          (!options.has('-b -t --track --orphan') && (options.operands.length > 1 || options.texts.some(isPath))),
+        DISCARDS,
+      );
     case 'switch':
-      return when(options.has('-f --force --discard-changes'), DISCARDS) ?? when(options.has('-C --force-create'), REWRITES);
+      return (
+        when(options.has('-f --force --discard-changes'), DISCARDS) ?? when(options.has('-C --force-create'), REWRITES)
+      );
     case 'restore':
       return when(!options.has('-S --staged') || options.has('-W --worktree'), DISCARDS);
     case 'clean':
@@ -47,7 +67,10 @@ export function gitHazard(words: Word[], cwds: string[]): string | undefined {
     case 'stash':
       return when(first === 'drop' || first === 'clear', 'Discards stashed work.');
     case 'rm':
-      return when(options.has('-r -f --force') && !options.has('--cached'), 'Deletes folders, or files with uncommitted changes.');
+      return when(
+        options.has('-r -f --force') && !options.has('--cached'),
+        'Deletes folders, or files with uncommitted changes.',
+      );
     case 'worktree':
     case 'submodule':
     case 'checkout-index':
@@ -63,7 +86,10 @@ export function gitHazard(words: Word[], cwds: string[]): string | undefined {
     case 'rebase':
       return when(!options.has('--continue --abort --quit'), REWRITES);
     case 'reflog':
-      return when(first === 'expire' || first === 'delete' || first === 'drop', 'Removes the way back to lost commits.');
+      return when(
+        first === 'expire' || first === 'delete' || first === 'drop',
+        'Removes the way back to lost commits.',
+      );
     case 'gc':
     case 'prune':
       return when(subcommand === 'prune' || options.has('--prune'), 'Removes the way back to lost commits.');

@@ -8,19 +8,31 @@ const SAFE_VARIABLE =
   /^(CI|TZ|LANG|LANGUAGE|LC_\w+|TERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR|DEBUG|VERBOSE|LOG_LEVEL|PORT|(NODE|RAILS|RACK|APP|MIX|FLASK)_ENV|RUST_(LOG|BACKTRACE)|GOOS|GOARCH|CGO_ENABLED|PYTHON(UNBUFFERED|DONTWRITEBYTECODE|HASHSEED))=|^(GIT_)?PAGER=(cat)?$/;
 // zsh ties some lower-case names to the upper-case ones, and many programs read the others.
 const LOCAL_VARIABLE = /^(?!(\w*path|\w+_proxy|npm_config\w*|histchars|auto_resume|argv)=)[a-z_][a-z_\d]*=/;
-const PUBLIC_VARIABLE = /^(PATH|HOME|PWD|OLDPWD|SHELL|USER|LANG|TERM|PIPESTATUS|VIRTUAL_ENV|JAVA_HOME|GOPATH|NODE_ENV|[a-z_\d]+)$/;
-const INERT = /^(true|false|:|pwd|echo|sleep|seq|whoami|id|uname|nproc|which|type|basename|dirname|tr|exit|break|continue)$/;
-const HAS_VERSION = /^(node|npm|pnpm|yarn|bun|deno|python3?|pip3?|uv|ruby|bundle|java|javac|rustc|cargo|gcc|g\+\+|clang|cmake|make|git|docker|terraform|swift|dotnet|php)$/;
+const PUBLIC_VARIABLE =
+  /^(PATH|HOME|PWD|OLDPWD|SHELL|USER|LANG|TERM|PIPESTATUS|VIRTUAL_ENV|JAVA_HOME|GOPATH|NODE_ENV|[a-z_\d]+)$/;
+const INERT =
+  /^(true|false|:|pwd|echo|sleep|seq|whoami|id|uname|nproc|which|type|basename|dirname|tr|exit|break|continue)$/;
+const TAKES_ANY_FILES = /^(cat|nl|wc|head|tail|grep|rg|ls|stat|file|du|\w+sum)$/;
+const HAS_VERSION =
+  /^(node|npm|pnpm|yarn|bun|deno|python3?|pip3?|uv|ruby|bundle|java|javac|rustc|cargo|gcc|g\+\+|clang|cmake|make|git|docker|terraform|swift|dotnet|php)$/;
 
-const SED_PATTERN = (end: string): string => String.raw`(?:\\.|\[\^?(?:\[:\w+:\]|[^\]\[\\\n${end}^])+\]|[^\\\[\n${end}])*`;
+const SED_PATTERN = (end: string): string =>
+  String.raw`(?:\\.|\[\^?(?:\[:\w+:\]|[^\]\[\\\n${end}^])+\]|[^\\\[\n${end}])*`;
 const SED_ADDRESS = String.raw`(?:\d+|\$|/${SED_PATTERN('/')}/I?)`;
-const SED_SUBSTITUTE = ['/', '#', '|'].map((end) => String.raw`s[${end}]${SED_PATTERN(end)}[${end}](?:\\.|[^\\\n${end}])*[${end}][gpiI\d]*`).join('|');
+const SED_SUBSTITUTE = ['/', '#', '|']
+  .map((end) => String.raw`s[${end}]${SED_PATTERN(end)}[${end}](?:\\.|[^\\\n${end}])*[${end}][gpiI\d]*`)
+  .join('|');
 /** Printing, deleting and substituting. The commands `w`, `r` and `e` write, read and execute. */
-const SED_SCRIPT = new RegExp(String.raw`^(?: *(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?)? *!?(?:[pdq=l]|${SED_SUBSTITUTE}) *(?:;|$))+$`);
+const SED_SCRIPT = new RegExp(
+  String.raw`^(?: *(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?)? *!?(?:[pdq=l]|${SED_SUBSTITUTE}) *(?:;|$))+$`,
+);
 
-const GIT_READS = /^(status|log|diff|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|cat-file|merge-base|show-ref|for-each-ref|name-rev|check-ignore|diff-tree|range-diff|cherry|count-objects)$/;
-const GIT_RUNS_OR_WRITES = '--output --ext-diff --textconv --filters --open-files-in-pager -O --show-signature --no-index --no-exclude-standard --help';
-const GIT_LISTING = '-a -r -v -l -n --all --remotes --verbose --list --show-current --contains --merged --no-merged --points-at --sort --format --no-color';
+const GIT_READS =
+  /^(status|log|diff|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|cat-file|merge-base|show-ref|for-each-ref|name-rev|check-ignore|diff-tree|range-diff|cherry|count-objects)$/;
+const GIT_RUNS_OR_WRITES =
+  '--output --ext-diff --textconv --filters --open-files-in-pager -O --show-signature --no-index --no-exclude-standard --help';
+const GIT_LISTING =
+  '-a -r -v -l -n --all --remotes --verbose --list --show-current --contains --merged --no-merged --points-at --sort --format --no-color';
 
 export const isSafeAssignment = ({ text, unknown }: Word): boolean => !unknown && SAFE_VARIABLE.test(text);
 
@@ -28,17 +40,26 @@ function isHarmlessGit(words: Word[]): boolean {
   const { global, subcommand, args } = splitGit(words);
   const options = new Options(args, '-S -G -e -n -L');
   const [first] = options.texts;
-  if (!global.only('-C -P --no-pager') || options.has(GIT_RUNS_OR_WRITES) || args.some(({ text }) => /%G|signature/.test(text))) return false;
+  if (
+    !global.only('-C -P --no-pager') ||
+    options.has(GIT_RUNS_OR_WRITES) ||
+    args.some(({ text }) => /%G|signature/.test(text))
+  )
+    return false;
   if (subcommand === 'branch' || subcommand === 'tag') {
     const listing = new Options(args);
-    return listing.only(GIT_LISTING) && (listing.operands.length === 0 || listing.has('--list --contains --merged --no-merged --points-at'));
+    return (
+      listing.only(GIT_LISTING) &&
+      (listing.operands.length === 0 || listing.has('--list --contains --merged --no-merged --points-at'))
+    );
   }
   if (subcommand === 'stash') return /^(list|show)$/.test(args[0]?.text ?? '');
   if (subcommand === 'worktree') return args[0]?.text === 'list';
   if (subcommand === 'submodule') return args.length === 1 && first === 'status';
   if (subcommand === 'remote') return first === undefined || args[0]?.text === 'get-url';
   if (subcommand === 'reflog') return args.every(({ text }) => /^(show|-n|-?\d+|--date=\w+|--oneline)$/.test(text));
-  if (subcommand === 'config') return options.only('--get') && options.operands.length === 1 && /^(user|core|init)\.\w+$/.test(first ?? '');
+  if (subcommand === 'config')
+    return options.only('--get') && options.operands.length === 1 && /^(user|core|init)\.\w+$/.test(first ?? '');
   return GIT_READS.test(subcommand);
 }
 
@@ -50,19 +71,25 @@ function isHarmlessReader(program: string, args: Word[]): boolean {
   const [code = ''] = options.texts;
   if (program === 'sed') {
     const scripts = options.has('-e') ? options.values('-e').map(({ text }) => text) : [code];
-    return options.only('-n -E -r -e -z --quiet') && scripts.every((script) => script.length < 1000 && SED_SCRIPT.test(script));
+    return (
+      options.only('-n -E -r -e -z --quiet') &&
+      scripts.every((script) => script.length < 1000 && SED_SCRIPT.test(script))
+    );
   }
-  if (program === 'awk') return options.only('-F -v') && !/system|getline|ENVIRON|ARG[VC]|SYMTAB|@|\\\n|print.*[>|]/s.test(code);
+  if (program === 'awk')
+    return options.only('-F -v') && !/system|getline|ENVIRON|ARG[VC]|SYMTAB|@|\\\n|print.*[>|]/s.test(code);
   return program !== 'jq' || !/\b(env|ENV|import|include)\b/.test(code);
 }
 
 function isHarmlessProgram(words: Word[]): boolean {
   const [program, args] = [programOf(words), words.slice(1)];
   const line = args.map(({ text }) => text).join(' ');
-  const certain = args.every((word) => !word.unknown || word.below);
+  const certain = args.every((word) => !word.unknown || (word.below && TAKES_ANY_FILES.test(program)));
   if (INERT.test(program)) return true;
-  if (program === 'printf') return !args[0]?.unknown && !line.startsWith('-') && !/%[^a-zA-Z%]*n/.test(args[0]?.text ?? '');
-  if (program === 'test' || program === '[') return args.every((word) => word.unknown !== 'many' && !/^-[vR]$/.test(word.text)) && !args[0]?.unknown;
+  if (program === 'printf')
+    return !args[0]?.unknown && !line.startsWith('-') && !/%[^a-zA-Z%]*n/.test(args[0]?.text ?? '');
+  if (program === 'test' || program === '[')
+    return args.every((word) => word.unknown !== 'many' && !/^-[vR]$/.test(word.text)) && !args[0]?.unknown;
   if (!certain) return false;
   if (program === 'cd') return true;
   if (program === 'set') return /^(-[eux]*o pipefail|-[eux]+)( -[eux]*o pipefail)?$/.test(line);
@@ -70,9 +97,14 @@ function isHarmlessProgram(words: Word[]): boolean {
   if (program === 'command') return /^-[vV] /.test(line);
   if (program === 'export') return args.length > 0 && args.every(isSafeAssignment);
   if (program === 'read') return args.every(({ text }) => text === '-r' || LOCAL_VARIABLE.test(`${text}=`));
-  if ((HAS_VERSION.test(program) && line === '--version') || /^(node -v|npm -v|java -version|go version)$/.test(`${program} ${line}`)) return true;
+  if (
+    (HAS_VERSION.test(program) && line === '--version') ||
+    /^(node -v|npm -v|java -version|go version)$/.test(`${program} ${line}`)
+  )
+    return true;
   if (program === 'git') return isHarmlessGit(words);
-  if (program === 'find') return !args.some(({ text }) => /^-(delete|fls|fprint[0f]?|files0-from|L|follow)$/.test(text));
+  if (program === 'find')
+    return !args.some(({ text }) => /^-(delete|fls|fprint[0f]?|files0-from|L|follow)$/.test(text));
   return isHarmlessReader(program, args);
 }
 

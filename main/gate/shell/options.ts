@@ -7,7 +7,8 @@ const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 export const programOf = (words: Word[]): string => basename(words[0]?.text ?? '').replace(/\.exe$/i, '');
 
 /** True unless the program is a file of the agent's choosing that only shares a well-known name. */
-export const isSystemProgram = (words: Word[]): boolean => !words[0]?.text.includes('/') || SYSTEM_FOLDER.test(words[0].text);
+export const isSystemProgram = (words: Word[]): boolean =>
+  !words[0]?.text.includes('/') || SYSTEM_FOLDER.test(words[0].text);
 
 /** A command's arguments, read the way most programs read them. */
 export class Options {
@@ -44,7 +45,9 @@ export class Options {
   /** Long flags can be abbreviated, so `--har` counts as `--hard`. */
   has(names: string): boolean {
     const wanted = names.split(' ');
-    return this.flags.some(({ name }) => wanted.some((flag) => flag === name || (name.length > 2 && flag.startsWith(name))));
+    return this.flags.some(({ name }) =>
+      wanted.some((flag) => flag === name || (name.length > 2 && flag.startsWith(name))),
+    );
   }
 
   only(names: string): boolean {

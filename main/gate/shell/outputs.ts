@@ -8,21 +8,34 @@ const KEEPS_LINES = /^(sort|uniq|head|tail|grep)$/;
 function listedBy({ words, assignments }: Invocation): Word['below'] {
   const program = programOf(words);
   if (!isSystemProgram(words) || assignments.length > 0 || words.some((word) => word.unknown)) return undefined;
-  if (program === 'find') return words.some(({ text }) => FIND_RUNS.test(text) || /^-(printf|ls|L|follow)$/.test(text)) ? undefined : foundBy(words);
+  if (program === 'find')
+    return words.some(({ text }) => FIND_RUNS.test(text) || /^-(printf|ls|L|follow)$/.test(text))
+      ? undefined
+      : foundBy(words);
   const here = { folders: ['.'], names: [], visibleOnly: true };
   if (program !== 'git') return undefined;
   const { global, subcommand, args } = splitGit(words);
   const options = new Options(args);
   if (global.flags.length > 0) return undefined;
-  if (subcommand === 'ls-files' && options.only('-z --')) return { ...here, names: options.texts.every((text) => /^\*[^/]*$/.test(text)) ? options.texts : [] };
-  return subcommand === 'diff' && options.has('--name-only') && options.only('--name-only --cached --staged --diff-filter -z --') ? here : undefined;
+  if (subcommand === 'ls-files' && options.only('-z --'))
+    return { ...here, names: options.texts.every((text) => /^\*[^/]*$/.test(text)) ? options.texts : [] };
+  return subcommand === 'diff' &&
+    options.has('--name-only') &&
+    options.only('--name-only --cached --staged --diff-filter -z --')
+    ? here
+    : undefined;
 }
 
 /** The files that a pipe lists, when it is a lister followed only by filters that keep its lines whole. */
 export function filesListed([first, ...filters]: Invocation[]): Word['below'] {
   const keepsLines = ({ words, input }: Invocation): boolean => {
     const options = new Options(words.slice(1), '-n');
-    return KEEPS_LINES.test(words[0]?.text ?? '') && !input && options.only('-n -v -E -i -u') && options.operands.length <= (programOf(words) === 'grep' ? 1 : 0);
+    return (
+      KEEPS_LINES.test(words[0]?.text ?? '') &&
+      !input &&
+      options.only('-n -v -E -i -u') &&
+      options.operands.length <= (programOf(words) === 'grep' ? 1 : 0)
+    );
   };
   return first && filters.every(keepsLines) ? listedBy(first) : undefined;
 }
@@ -32,7 +45,8 @@ export function outputOf(invocations: Invocation[]): Word | undefined {
   const [only] = invocations;
   if (!only || !invocations.slice(1).every(({ piped }) => piped)) return undefined;
   const command = invocations.length === 1 ? only.words.map(({ text }) => text).join(' ') : '';
-  if (command === 'cat' && only.input && !only.input.unknown) return literal(only.input.text.replace(/\n+$/, ''), only.span);
+  if (command === 'cat' && only.input && !only.input.unknown)
+    return literal(only.input.text.replace(/\n+$/, ''), only.span);
   if (command === 'pwd' && only.cwds.length === 1 && only.cwds[0]) return literal(only.cwds[0], only.span);
   const below = filesListed(invocations);
   return below && { text: '', span: only.span, unknown: 'many', below };

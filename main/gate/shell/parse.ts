@@ -11,7 +11,8 @@ const LONGEST_LINE = 1_000_000;
 const MOST_STEPS = 2000;
 const MOST_FOLDERS = 16;
 const CHANGES_THE_SHELL = /^(alias|trap|hash|enable|shopt|setopt|popd|let|fc|bind|complete|compgen)$/;
-const SETS_VARIABLES = /^(read|readarray|mapfile|getopts|declare|typeset|local|readonly|export|unset|source|\.|printf)$/;
+const SETS_VARIABLES =
+  /^(read|readarray|mapfile|getopts|declare|typeset|local|readonly|export|unset|source|\.|printf)$/;
 const NOT_A_FILE = /^\/dev\/(null|stdin|stdout|stderr|fd\/[012])$/;
 
 /** Where a command stands in its line. */
@@ -43,7 +44,8 @@ class Walker {
   }
 
   script(script: ast.ParsedScript | undefined, at: Position): void {
-    if (!script || script.errors?.length) this.giveUp(`it is not valid shell (${script?.errors?.[0]?.message ?? 'nested too deeply'})`);
+    if (!script || script.errors?.length)
+      this.giveUp(`it is not valid shell (${script?.errors?.[0]?.message ?? 'nested too deeply'})`);
     for (const statement of script?.commands ?? []) this.#node(statement, at);
   }
 
@@ -63,10 +65,9 @@ class Walker {
 
   #node(node: ast.SyntaxNode | undefined, at: Position): void {
     if (++this.#steps > MOST_STEPS || at.scope.cwds.length > MOST_FOLDERS) throw new TooMuch();
+    if (!node) return;
     const apart = (): Position => ({ ...at, scope: at.scope.copy() });
-    switch (node?.type) {
-      case undefined:
-        return;
+    switch (node.type) {
       case 'Statement':
         return this.#node(node.command, node.background ? apart() : at);
       case 'CompoundList':
@@ -86,7 +87,9 @@ class Walker {
         return this.#andOr(node, at);
       case 'If':
         this.#node(node.clause, at);
-        return [node.then, ...node.elif.flatMap(({ clause, then }) => [clause, then]), node.else].forEach((branch) => this.#maybe(at, (inner) => this.#node(branch, inner)));
+        return [node.then, ...node.elif.flatMap(({ clause, then }) => [clause, then]), node.else].forEach((branch) =>
+          this.#maybe(at, (inner) => this.#node(branch, inner)),
+        );
       case 'Case':
         for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) this.#words(word, at);
         return node.items.forEach(({ body }) => this.#maybe(at, (inner) => this.#node(body, inner)));
@@ -106,7 +109,8 @@ class Walker {
     if (commands.length === 1) return this.#node(commands[0], at);
     let { pipe } = at;
     // zsh runs the last stage in the shell itself.
-    for (const command of commands) pipe = [...pipe, ...this.#collect(() => this.#maybe({ ...at, pipe }, (inner) => this.#node(command, inner)))];
+    for (const command of commands)
+      pipe = [...pipe, ...this.#collect(() => this.#maybe({ ...at, pipe }, (inner) => this.#node(command, inner)))];
   }
 
   #andOr({ commands: [first, ...rest], operators }: ast.AndOr, at: Position): void {
@@ -114,7 +118,8 @@ class Walker {
     this.#node(first, at);
     const chain = at.scope.copy();
     for (const [index, command] of rest.entries()) {
-      if (operators[index] === '||' || operators[index - 1] === '||') [before, at.scope].forEach((scope) => chain.merge(scope));
+      if (operators[index] === '||' || operators[index - 1] === '||')
+        [before, at.scope].forEach((scope) => chain.merge(scope));
       this.#node(command, { ...at, scope: chain });
       at.scope.merge(chain);
     }
@@ -130,7 +135,9 @@ class Walker {
 
   #forLoop(node: ast.For, at: Position): void {
     const span = this.#context(at).spanOf(node.name);
-    const values = node.wordlist?.flatMap((word) => this.#words(word, at)) ?? [{ text: '$@', span, unknown: 'one' as const }];
+    const values = node.wordlist?.flatMap((word) => this.#words(word, at)) ?? [
+      { text: '$@', span, unknown: 'one' as const },
+    ];
     for (const value of values) {
       const walk = (inner: Position): void => {
         this.#invoke([], [{ ...value, text: `${node.name.value}=${value.text}` }], span, inner);
@@ -144,10 +151,14 @@ class Walker {
 
   #test(test: ast.TestExpression, at: Position): void {
     if (test.type === 'TestLogical') return test.operands.forEach((operand) => this.#test(operand, at));
-    if (test.type === 'TestNot' || test.type === 'TestGroup') return this.#test(test.type === 'TestNot' ? test.operand : test.expression, at);
-    const words = (test.type === 'TestUnary' ? [test.operand] : [test.left, test.right]).flatMap((word) => this.#words(word, at));
+    if (test.type === 'TestNot' || test.type === 'TestGroup')
+      return this.#test(test.type === 'TestNot' ? test.operand : test.expression, at);
+    const words = (test.type === 'TestUnary' ? [test.operand] : [test.left, test.right]).flatMap((word) =>
+      this.#words(word, at),
+    );
     // These operators evaluate their operands as arithmetic, which can run code.
-    if (/^-(eq|ne|lt|le|gt|ge|v)$/.test(test.operator) && words.some(({ text }) => !/^(-?\d+|\$[?#])$/.test(text))) this.giveUp('it does arithmetic on variables');
+    if (/^-(eq|ne|lt|le|gt|ge|v)$/.test(test.operator) && words.some(({ text }) => !/^(-?\d+|\$[?#])$/.test(text)))
+      this.giveUp('it does arithmetic on variables');
   }
 
   #context(at: Position): WordContext {
@@ -158,10 +169,22 @@ class Walker {
       home: this.#home,
       giveUp: (why) => this.giveUp(why),
       spanOf: ({ pos, end }) => within ?? { start: pos, end },
-      variable: (name) => scope.variables.get(name) ?? (name === 'HOME' ? literal(this.#home, span) : name === 'PWD' && cwd && !otherCwd ? literal(cwd, span) : undefined),
+      variable: (name) =>
+        scope.variables.get(name) ??
+        (name === 'HOME'
+          ? literal(this.#home, span)
+          : name === 'PWD' && cwd && !otherCwd
+            ? literal(cwd, span)
+            : undefined),
       substitute: (script) => {
         const redirections = this.line.redirections.length;
-        const inner = { ...at, scope: scope.copy(), wrappers: [], pipe: [], within: script?.source === undefined ? within : span };
+        const inner = {
+          ...at,
+          scope: scope.copy(),
+          wrappers: [],
+          pipe: [],
+          within: script?.source === undefined ? within : span,
+        };
         const output = outputOf(this.#collect(() => this.script(script, inner)));
         return this.line.redirections.length === redirections ? output : undefined;
       },
@@ -176,7 +199,12 @@ class Walker {
     const context = this.#context(at);
     const span = context.spanOf(node);
     if (node.index || node.value.type === 'ArrayValue') this.giveUp('it uses an array');
-    const given = node.value.type === 'Word' ? (node.value.parts ? evaluateQuoted(node.value.parts, span, context) : literal(node.value.value, span)) : literal('', span);
+    const given =
+      node.value.type === 'Word'
+        ? node.value.parts
+          ? evaluateQuoted(node.value.parts, span, context)
+          : literal(node.value.value, span)
+        : literal('', span);
     const value: Word = node.append || /[=:]~/.test(node.text) ? { ...given, unknown: 'one' } : given;
     return { name: node.name, value, word: { ...value, text: `${node.name}=${value.text}` } };
   }
@@ -192,22 +220,38 @@ class Walker {
       if (node.type === 'HereDoc') {
         const body = node.body.parts ? evaluateQuoted(node.body.parts, span, context) : literal(node.body.text, span);
         // An unquoted here-document loses some of its backslashes.
-        if (isInput) input = !node.delimiter?.quoted && node.body.text.includes('\\') ? { ...body, unknown: 'one' } : body;
+        if (isInput)
+          input = !node.delimiter?.quoted && node.body.text.includes('\\') ? { ...body, unknown: 'one' } : body;
         continue;
       }
       if (!node.target) this.giveUp('a redirection has no target');
       for (const target of node.target ? this.#words(node.target, at) : []) {
         if (node.type === 'HereString') input = isInput ? target : input;
         else if (node.operator.startsWith('<') && isInput) input = undefined;
-        if (node.type === 'HereString' || NOT_A_FILE.test(target.text) || (node.operator.endsWith('&') && /^(\d+-?|-)$/.test(target.text))) continue;
-        this.line.redirections.push({ use: node.operator === '<' ? 'read' : 'write', target, cwds: at.scope.cwds, span, shadow: at.shadow });
+        if (
+          node.type === 'HereString' ||
+          NOT_A_FILE.test(target.text) ||
+          (node.operator.endsWith('&') && /^(\d+-?|-)$/.test(target.text))
+        )
+          continue;
+        this.line.redirections.push({
+          use: node.operator === '<' ? 'read' : 'write',
+          target,
+          cwds: at.scope.cwds,
+          span,
+          shadow: at.shadow,
+        });
       }
     }
     return input;
   }
 
   #command(node: ast.Command, at: Position): void {
-    let [words, assigned, input]: [Word[], { name: string; value: Word; word: Word }[], Word | undefined] = [[], [], undefined];
+    let [words, assigned, input]: [Word[], { name: string; value: Word; word: Word }[], Word | undefined] = [
+      [],
+      [],
+      undefined,
+    ];
     const substituted = this.#collect(() => {
       assigned = node.prefix.flatMap((entry) => {
         if (entry.type !== 'Assignment') return [];
@@ -216,10 +260,19 @@ class Walker {
         return [assignment];
       });
       const written = node.name ? [node.name, ...node.args] : [];
-      words = written.flatMap((entry) => (entry.type === 'Word' ? this.#words(entry, at) : [this.#assignment(entry, at).word]));
+      words = written.flatMap((entry) =>
+        entry.type === 'Word' ? this.#words(entry, at) : [this.#assignment(entry, at).word],
+      );
       input = this.#redirects(node.redirects, at);
     });
-    this.#invoke(words, assigned.map(({ word }) => word), this.#context(at).spanOf(node), at, input, substituted);
+    this.#invoke(
+      words,
+      assigned.map(({ word }) => word),
+      this.#context(at).spanOf(node),
+      at,
+      input,
+      substituted,
+    );
   }
 
   #invoke(words: Word[], own: Word[], span: Span, at: Position, input?: Word, substituted: Invocation[] = []): void {
@@ -227,9 +280,20 @@ class Walker {
     const [name] = words;
     const assignments = [...at.assignments, ...own];
     if (!name && own.length === 0) return;
-    if (!at.shadow && (name?.unknown || (name?.glob && name.text !== '['))) this.giveUp(`only running it tells which program ${name.text} is`);
+    if (!at.shadow && (name?.unknown || (name?.glob && name.text !== '[')))
+      this.giveUp(`only running it tells which program ${name.text} is`);
     const wrapping = name && unwrap(words, input, filesListed(at.pipe));
-    const invocation = { words, assignments, cwds: at.scope.cwds, span, wrappers: at.wrappers, shadow: at.shadow, input, piped: at.pipe.length > 0, fedBy: [...at.pipe, ...substituted] };
+    const invocation = {
+      words,
+      assignments,
+      cwds: at.scope.cwds,
+      span,
+      wrappers: at.wrappers,
+      shadow: at.shadow,
+      input,
+      piped: at.pipe.length > 0,
+      fedBy: [...at.pipe, ...substituted],
+    };
     // What a wrapper is fed still matters when its code is unknown.
     if (!wrapping?.transparent || wrapping.script?.unknown) this.line.invocations.push(invocation);
     if (!wrapping) return this.#changeShell(words, at);
@@ -238,7 +302,13 @@ class Walker {
     if (!shadow && wrapping.unclear) this.giveUp(wrapping.unclear);
     // These run in the shell itself, so a `cd` inside them lasts.
     const scope = /^(eval|command|builtin|time|noglob)$/.test(name.text) ? at.scope : new Scope(at.scope.cwds);
-    const inner = { ...at, scope, shadow, assignments: wrapping.coversInner ? [] : assignments, wrappers: [...at.wrappers, words] };
+    const inner = {
+      ...at,
+      scope,
+      shadow,
+      assignments: wrapping.coversInner ? [] : assignments,
+      wrappers: [...at.wrappers, words],
+    };
     for (const command of wrapping.commands ?? []) {
       const count = command.findIndex(({ text }) => !/^[A-Za-z_]\w*=/.test(text));
       const split = count < 0 ? command.length : count;
@@ -257,7 +327,14 @@ class Walker {
     if (name !== 'cd' && name !== 'pushd') return;
     const options = new Options(words.slice(1));
     const [target] = options.operands;
-    if (target?.unknown || target?.glob || /^[-+]\d*$/.test(target?.text ?? '') || !options.only('--') || options.operands.length > 1) this.giveUp('only running it tells which folder it changes to');
+    if (
+      target?.unknown ||
+      target?.glob ||
+      /^[-+]\d*$/.test(target?.text ?? '') ||
+      !options.only('--') ||
+      options.operands.length > 1
+    )
+      this.giveUp('only running it tells which folder it changes to');
     else scope.changeFolder(target?.text ?? this.#home);
   }
 }
@@ -269,7 +346,13 @@ export function parseShell(command: string, cwd: string, home: string): ShellLin
     if (command.length > LONGEST_LINE) throw new TooMuch();
     if (command.trim() === '') walker.giveUp('the command is missing');
     if (command.includes('\0')) walker.giveUp('it holds a null character');
-    walker.script(ast.parse(command), { scope: new Scope([cwd]), shadow: false, wrappers: [], assignments: [], pipe: [] });
+    walker.script(ast.parse(command), {
+      scope: new Scope([cwd]),
+      shadow: false,
+      wrappers: [],
+      assignments: [],
+      pipe: [],
+    });
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
     walker.giveUp('it is too long or too deeply nested');

@@ -22,7 +22,7 @@ export interface WordContext {
   variable(name: string): Word | undefined;
   /** Looks at the commands inside, and returns what they print if that is certain. */
   substitute(script: ast.ParsedScript | undefined): Word | undefined;
-  giveUp(why: string): void;
+  giveUp: (why: string) => void;
   spanOf(node: { pos: number; end: number }): Span;
 }
 
@@ -91,7 +91,8 @@ class Builder {
     if (!prefix && !index && !operation) return this.#variable(parameter, text, quoted);
     const plainDefault = operation?.type === 'Default' && !operation.operator.includes('=');
     const simple = !operation || plainDefault || SIMPLE_OPERATION.test(operation.type);
-    if (!simple || prefix === '!' || (index && !/^(\d+|[@*])$/.test(index.text)) || /[$`(]/.test(text.slice(2))) this.#context.giveUp(`it holds the expansion ${text}`);
+    if (!simple || prefix === '!' || (index && !/^(\d+|[@*])$/.test(index.text)) || /[$`(]/.test(text.slice(2)))
+      this.#context.giveUp(`it holds the expansion ${text}`);
     if (!this.#context.variable(parameter)) this.word.variables = [...(this.word.variables ?? []), parameter];
     this.#value(undefined, text, quoted && !index);
   }
@@ -105,7 +106,8 @@ class Builder {
   }
 
   #value(value: Word | undefined, written: string, quoted: boolean): void {
-    const splits = !quoted && value !== undefined && (value.text === '' || (value.glob ? /\s/ : /[\s*?[]/).test(value.text));
+    const splits =
+      !quoted && value !== undefined && (value.text === '' || (value.glob ? /\s/ : /[\s*?[]/).test(value.text));
     if (value && !value.unknown && !splits) {
       this.#globbed ||= value.glob !== undefined;
       return this.text(value.text, value.glob);
@@ -145,6 +147,10 @@ export function evaluate(node: ast.Word, context: WordContext): Word[] {
   else builder.text(node.value);
   const word = builder.finish();
   // Text after a supplied name could lead anywhere.
-  if (word.below && (node.parts?.length !== 1 || (node.parts[0]?.type === 'DoubleQuoted' && node.parts[0].parts.length > 1))) word.below = undefined;
+  if (
+    word.below &&
+    (node.parts?.length !== 1 || (node.parts[0]?.type === 'DoubleQuoted' && node.parts[0].parts.length > 1))
+  )
+    word.below = undefined;
   return [withHome(word, node.text, context)];
 }

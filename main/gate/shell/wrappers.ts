@@ -21,7 +21,11 @@ const PASS_THROUGH: Record<string, { valued?: string; plain: string; skip?: numb
   time: { plain: '-p -v -l' },
   nohup: { plain: '--' },
   nice: { valued: '-n', plain: '-n' },
-  timeout: { valued: '-s -k --signal --kill-after', plain: '-s -k -v --signal --kill-after --foreground --preserve-status', skip: 1 },
+  timeout: {
+    valued: '-s -k --signal --kill-after',
+    plain: '-s -k -v --signal --kill-after --foreground --preserve-status',
+    skip: 1,
+  },
   stdbuf: { valued: '-i -o -e', plain: '-i -o -e' },
   command: { plain: '-p --' },
   builtin: { plain: '--' },
@@ -30,19 +34,29 @@ const PASS_THROUGH: Record<string, { valued?: string; plain: string; skip?: numb
   env: { valued: '-u --unset', plain: '-u --unset --' },
 };
 const PRIVILEGED = /^(sudo|doas|pkexec|run0)$/;
-const RUNNER = /^(npx|bunx|uvx|dotenv|cross-env|xvfb-run|setsid|caffeinate|busybox|(pnpm|yarn|npm) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|conda|pipx) run|(bundle|mise|asdf) exec|python[\d.]* -m)( |$)/;
+const RUNNER =
+  /^(npx|bunx|uvx|dotenv|cross-env|xvfb-run|setsid|caffeinate|busybox|(pnpm|yarn|npm) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|conda|pipx) run|(bundle|mise|asdf) exec|python[\d.]* -m)( |$)/;
 const CONTAINER = /^((docker|podman)( compose)?|docker-compose) (exec|run)( |$)/;
-const CONTAINER_FLAGS = '-e -v -w -u -p --env --env-file --volume --workdir --user --name --network --entrypoint --platform --mount';
+const CONTAINER_FLAGS =
+  '-e -v -w -u -p --env --env-file --volume --workdir --user --name --network --entrypoint --platform --mount';
 
 const joined = (words: Word[]): Word | undefined =>
-  words[0] && { ...literal(words.map(({ text }) => text).join(' '), words[0].span), unknown: words.find((word) => word.unknown)?.unknown };
+  words[0] && {
+    ...literal(words.map(({ text }) => text).join(' '), words[0].span),
+    unknown: words.find((word) => word.unknown)?.unknown,
+  };
 
 /** What `find` supplies: files under its starting points. */
 export function foundBy(words: Word[]): NonNullable<Word['below']> {
-  const args = words.slice(1).map(({ text }) => text).filter((text) => !/^-[HLP]$/.test(text));
+  const args = words
+    .slice(1)
+    .map(({ text }) => text)
+    .filter((text) => !/^-[HLP]$/.test(text));
   const end = args.findIndex((text) => /^[-(!]/.test(text));
   const folders = end < 0 ? args : args.slice(0, end);
-  const narrows = !args.some((text) => /^(-o|-or|-not|!|,)$/.test(text)) || args.every((text) => !/^-/.test(text) || /^-(o|name|type|delete|print0?)$/.test(text));
+  const narrows =
+    !args.some((text) => /^(-o|-or|-not|!|,)$/.test(text)) ||
+    args.every((text) => !/^-/.test(text) || /^-(o|name|type|delete|print0?)$/.test(text));
   const names = narrows && !args.includes('!') ? args.filter((_, index) => args[index - 1] === '-name') : [];
   return { folders: folders.length > 0 ? folders : ['.'], names, visibleOnly: false };
 }
@@ -52,11 +66,22 @@ function findCommands(words: Word[]): Wrapping | undefined {
   let current: Word[] | undefined;
   for (const word of words) {
     if (current && (word.text === ';' || (word.text === '+' && current.at(-1)?.text === '{}'))) current = undefined;
-    else if (current) current.push(word.text.includes('{}') ? { ...word, unknown: 'one', below: word.text === '{}' ? foundBy(words) : undefined } : word);
+    else if (current)
+      current.push(
+        word.text.includes('{}')
+          ? { ...word, unknown: 'one', below: word.text === '{}' ? foundBy(words) : undefined }
+          : word,
+      );
     else if (FIND_RUNS.test(word.text)) commands.push((current = []));
   }
   const elsewhere = words.some(({ text }) => text === '-execdir' || text === '-okdir');
-  return commands.length > 0 ? { transparent: false, commands, unclear: elsewhere ? 'find runs it in folders that it has yet to find' : undefined } : undefined;
+  return commands.length > 0
+    ? {
+        transparent: false,
+        commands,
+        unclear: elsewhere ? 'find runs it in folders that it has yet to find' : undefined,
+      }
+    : undefined;
 }
 
 function xargsCommand(words: Word[], below: Word['below']): Wrapping {
@@ -65,17 +90,38 @@ function xargsCommand(words: Word[], below: Word['below']): Wrapping {
   const [marker] = options.values('-I').map(({ text }) => text);
   const command = options.operands.length > 0 ? options.operands : [literal('echo', span)];
   const supplied = marker
-    ? command.map((word): Word => (word.text.includes(marker) ? { ...word, unknown: 'one', below: word.text === marker ? below : undefined } : word))
+    ? command.map((word): Word =>
+        word.text.includes(marker)
+          ? { ...word, unknown: 'one', below: word.text === marker ? below : undefined }
+          : word,
+      )
     : [...command, { text: '{}', span, unknown: 'many' as const, below }];
-  return { transparent: true, commands: [supplied], unclear: options.only('-n -I -P -L -d -s -0 -r -t --null --no-run-if-empty') ? undefined : 'xargs has options that Gatehouse does not know' };
+  return {
+    transparent: true,
+    commands: [supplied],
+    unclear: options.only('-n -I -P -L -d -s -0 -r -t --null --no-run-if-empty')
+      ? undefined
+      : 'xargs has options that Gatehouse does not know',
+  };
 }
 
 function shellScript(words: Word[], input: Word | undefined): Wrapping | undefined {
   const options = new Options(words.slice(1), '-o -O --rcfile --init-file', true);
   const plain = options.only('-c -l -e -u -x -o -s -- --login --noprofile --norc');
-  if (options.flags.some(({ name }) => name === '-c')) return { transparent: plain, script: options.operands[0], unclear: options.operands[0] ? undefined : 'the command is missing' };
-  if ((options.operands.length > 0 && !options.has('-s') && !/^(-|\/dev\/stdin)$/.test(options.texts[0] ?? '')) || options.has('--version')) return undefined;
-  return input ? { transparent: plain, script: input } : { transparent: false, unclear: 'a shell reads its commands from elsewhere' };
+  if (options.flags.some(({ name }) => name === '-c'))
+    return {
+      transparent: plain,
+      script: options.operands[0],
+      unclear: options.operands[0] ? undefined : 'the command is missing',
+    };
+  if (
+    (options.operands.length > 0 && !options.has('-s') && !/^(-|\/dev\/stdin)$/.test(options.texts[0] ?? '')) ||
+    options.has('--version')
+  )
+    return undefined;
+  return input
+    ? { transparent: plain, script: input }
+    : { transparent: false, unclear: 'a shell reads its commands from elsewhere' };
 }
 
 function passThrough(words: Word[], program: string): Wrapping | undefined {
@@ -84,18 +130,35 @@ function passThrough(words: Word[], program: string): Wrapping | undefined {
   const inner = options.operands.slice(skip);
   if (program === 'command' && options.has('-v -V')) return undefined;
   if (inner.length === 0 && options.only(plain)) return undefined;
-  const certain = options.only(plain) && !words.slice(0, words.length - inner.length).some((word) => word.unknown === 'many' || word.glob);
-  return { transparent: true, commands: [inner], unclear: certain ? undefined : `${program} has options that Gatehouse does not know` };
+  const certain =
+    options.only(plain) &&
+    !words.slice(0, words.length - inner.length).some((word) => word.unknown === 'many' || word.glob);
+  return {
+    transparent: true,
+    commands: [inner],
+    unclear: certain ? undefined : `${program} has options that Gatehouse does not know`,
+  };
 }
 
 function covering(words: Word[]): Omit<Wrapping, 'transparent'> | undefined {
   const program = programOf(words);
   const line = [program, ...words.slice(1, 8).map(({ text }) => text)].join(' ');
-  const operandsFrom = (index: number, valued?: string): Word[] => new Options(words.slice(index), valued, true).operands;
-  const after = (marker: string): Word[] => words.slice(words.findIndex(({ text }) => text === marker) + 1 || words.length);
+  const operandsFrom = (index: number, valued?: string): Word[] =>
+    new Options(words.slice(index), valued, true).operands;
+  const after = (marker: string): Word[] =>
+    words.slice(words.findIndex(({ text }) => text === marker) + 1 || words.length);
   const runner = RUNNER.exec(line)?.[1];
-  if (runner) return { commands: [operandsFrom(runner.split(' ').length, '-p -e --package --with --from --python --env-file --extra --group --project')] };
-  if (CONTAINER.test(line)) return { commands: [operandsFrom(line.includes(' compose ') ? 3 : 2, CONTAINER_FLAGS).slice(1)] };
+  if (runner)
+    return {
+      commands: [
+        operandsFrom(
+          runner.split(' ').length,
+          '-p -e --package --with --from --python --env-file --extra --group --project',
+        ),
+      ],
+    };
+  if (CONTAINER.test(line))
+    return { commands: [operandsFrom(line.includes(' compose ') ? 3 : 2, CONTAINER_FLAGS).slice(1)] };
   if (program === 'kubectl') return { commands: [after('--')] };
   if (program === 'ssh') return { script: joined(operandsFrom(1, '-i -p -o -l -J -F -L -R').slice(1)) };
   if (program === 'su') return { script: after('-c')[0] };
@@ -113,12 +176,26 @@ export function unwrap(words: Word[], input: Word | undefined, below: Word['belo
   if (program === 'xargs') return seeThrough(xargsCommand(words, below));
   if (program === 'eval') return { transparent: true, script: joined(words.slice(1)) };
   if (program === 'find') return findCommands(words);
-  if (PRIVILEGED.test(program)) return { transparent: false, coversInner: true, commands: [new Options(words.slice(1), '-u -g -p -C -D', true).operands] };
+  if (PRIVILEGED.test(program))
+    return {
+      transparent: false,
+      coversInner: true,
+      commands: [new Options(words.slice(1), '-u -g -p -C -D', true).operands],
+    };
   if (program === 'git') {
     const { subcommand, args } = splitGit(words);
-    const runs = (subcommand === 'submodule' && args[0]?.text === 'foreach') || (subcommand === 'bisect' && args[0]?.text === 'run');
+    const runs =
+      (subcommand === 'submodule' && args[0]?.text === 'foreach') ||
+      (subcommand === 'bisect' && args[0]?.text === 'run');
     return runs ? { transparent: false, script: joined(new Options(args.slice(1), '', true).operands) } : undefined;
   }
   const inner = covering(words);
-  return inner && { ...inner, transparent: false, coversInner: true, commands: inner.commands?.filter((command) => command.length > 0) };
+  return (
+    inner && {
+      ...inner,
+      transparent: false,
+      coversInner: true,
+      commands: inner.commands?.filter((command) => command.length > 0),
+    }
+  );
 }

@@ -1,75 +1,139 @@
 import type { Database } from 'better-sqlite3';
-import type { AuditEntry, AuditSubject, Decider, Decision } from '../../../shared/audit.ts';
+import type { RiskLevel } from '../../../shared/action.ts';
+import {
+  AUDIT_PAGE,
+  type AuditEntry,
+  type AuditFilter,
+  type AuditRow,
+  type AuditSubject,
+  type Decider,
+  type Decision,
+  subjectInFull,
+} from '../../../shared/audit.ts';
+import { head } from '../../../shared/text.ts';
 
 export interface AuditTable {
   /** Adds an entry, or gives a waiting one its decision. A decision is never replaced. */
   put(entry: AuditEntry): void;
   /** Closes what was still waiting when the app last ended. */
   expireWaiting(): void;
-  latest(limit: number): AuditEntry[];
+  entry(id: string): AuditEntry | undefined;
+  /** A page, newest first. */
+  rows(filter: AuditFilter, before?: number): AuditRow[];
+  /** A page of whole entries, oldest first. */
+  after(filter: AuditFilter, position: number): { position: number; entry: AuditEntry }[];
 }
 
 interface Row {
+  position: number;
   id: string;
   at: number;
-  session_id: string | null;
-  agent_id: string;
-  repo_path: string;
-  kind: string;
+  sessionId: string | null;
+  agentId: string;
+  repoPath: string;
+  kind: AuditSubject['kind'];
   outcome: Decision['outcome'] | null;
-  decided_by: Decider | null;
+  by: Decider | null;
   who: string | null;
   reason: string | null;
-  waited_ms: number | null;
-  subject: string;
+  waitedMs: number | null;
+  risk: RiskLevel | null;
+  summary: string;
+}
+type WholeRow = Row & { subject: string };
+
+const SUMMARY_CHARS = 1000;
+const COLUMNS = `position, id, at, session_id AS sessionId, agent_id AS agentId, repo_path AS repoPath, kind, outcome,
+  decided_by AS "by", who, reason, waited_ms AS waitedMs, risk, summary`;
+const CONDITIONS: Record<keyof AuditFilter, string> = {
+  text: "instr(lower(summary || ' ' || coalesce(who, '') || ' ' || coalesce(reason, '')), lower(:text))",
+  repoPath: 'repo_path = :repoPath',
+  agentId: 'agent_id = :agentId',
+  sessionId: 'session_id = :sessionId',
+  kind: 'kind = :kind',
+  outcome: 'outcome = :outcome',
+  by: 'decided_by = :by',
+  since: 'at >= :since',
+};
+
+const where = (filter: AuditFilter): string =>
+  Object.entries(CONDITIONS)
+    .map(([name, sql]) => (filter[name as keyof AuditFilter] === undefined ? '' : ` AND ${sql}`))
+    .join('');
+
+function common({
+  id,
+  at,
+  sessionId,
+  agentId,
+  repoPath,
+  outcome,
+  by,
+  who,
+  reason,
+  waitedMs,
+}: Row): Omit<AuditEntry, 'subject'> {
+  const decision =
+    outcome && by
+      ? { outcome, by, who: who ?? undefined, reason: reason ?? undefined, waitedMs: waitedMs ?? 0 }
+      : undefined;
+  return { id, at, sessionId: sessionId ?? undefined, agentId, repoPath, decision };
 }
 
-function toRow({ id, at, sessionId, agentId, repoPath, subject, decision }: AuditEntry): Row {
-  return {
-    id,
-    at,
-    session_id: sessionId ?? null,
-    agent_id: agentId,
-    repo_path: repoPath,
-    kind: subject.kind,
-    outcome: decision?.outcome ?? null,
-    decided_by: decision?.by ?? null,
-    who: decision?.who ?? null,
-    reason: decision?.reason ?? null,
-    waited_ms: decision?.waitedMs ?? null,
-    subject: JSON.stringify(subject),
-  };
-}
-
-function fromRow(row: Row): AuditEntry {
-  const { outcome, decided_by: by } = row;
-  return {
-    id: row.id,
-    at: row.at,
-    sessionId: row.session_id ?? undefined,
-    agentId: row.agent_id,
-    repoPath: row.repo_path,
-    subject: JSON.parse(row.subject) as AuditSubject,
-    decision:
-      outcome && by
-        ? { outcome, by, who: row.who ?? undefined, reason: row.reason ?? undefined, waitedMs: row.waited_ms ?? 0 }
-        : undefined,
-  };
-}
+const toEntry = (row: WholeRow): AuditEntry => ({ ...common(row), subject: JSON.parse(row.subject) as AuditSubject });
 
 export function auditTable(db: Database): AuditTable {
-  const put = db.prepare<Row>(`
-    INSERT INTO audit (id, at, session_id, agent_id, repo_path, kind, outcome, decided_by, who, reason, waited_ms, subject)
-    VALUES (:id, :at, :session_id, :agent_id, :repo_path, :kind, :outcome, :decided_by, :who, :reason, :waited_ms, :subject)
-    ON CONFLICT DO UPDATE SET outcome = :outcome, decided_by = :decided_by, who = :who, reason = :reason, waited_ms = :waited_ms
+  const put = db.prepare(`
+    INSERT INTO audit (id, at, session_id, agent_id, repo_path, kind, outcome, decided_by, who, reason, waited_ms, risk, summary, subject)
+    VALUES (:id, :at, :sessionId, :agentId, :repoPath, :kind, :outcome, :by, :who, :reason, :waitedMs, :risk, :summary, :subject)
+    ON CONFLICT DO UPDATE SET outcome = :outcome, decided_by = :by, who = :who, reason = :reason, waited_ms = :waitedMs
     WHERE outcome IS NULL`);
   const expire = db.prepare(`
     UPDATE audit SET outcome = 'expired', decided_by = 'gatehouse', reason = 'Gatehouse ended while this was waiting.'
     WHERE outcome IS NULL`);
-  const latest = db.prepare<[number], Row>('SELECT * FROM audit ORDER BY position DESC LIMIT ?');
+  const one = db.prepare<[string], WholeRow>(`SELECT ${COLUMNS}, subject FROM audit WHERE id = ?`);
   return {
-    put: (entry) => void put.run(toRow(entry)),
+    put({ subject, decision, sessionId, ...entry }) {
+      const { outcome, by, who, reason, waitedMs } = decision ?? {};
+      const [risk, summary] = [
+        subject.kind === 'call' ? subject.risk : null,
+        head(subjectInFull(subject, false), SUMMARY_CHARS),
+      ];
+      put.run({
+        ...entry,
+        sessionId,
+        kind: subject.kind,
+        outcome,
+        by,
+        who,
+        reason,
+        waitedMs,
+        risk,
+        summary,
+        subject: JSON.stringify(subject),
+      });
+    },
     expireWaiting: () => void expire.run(),
-    latest: (limit) => latest.all(limit).map(fromRow),
+    entry: (id) => one.all(id).map(toEntry)[0],
+    rows: (filter, before = Number.MAX_SAFE_INTEGER) =>
+      db
+        .prepare<object, Row>(
+          `SELECT ${COLUMNS} FROM audit WHERE position < :before${where(filter)} ORDER BY position DESC LIMIT ${AUDIT_PAGE}`,
+        )
+        .all({ ...filter, before })
+        .map((row) => ({
+          ...common(row),
+          position: row.position,
+          kind: row.kind,
+          summary: row.summary,
+          risk: row.risk ?? undefined,
+        })),
+    after: (filter, position) =>
+      db
+        .prepare<object, WholeRow>(
+          `SELECT ${COLUMNS}, subject FROM audit WHERE position > :position${where(filter)} ORDER BY position LIMIT ${AUDIT_PAGE}`,
+        )
+        .all({ ...filter, position })
+        .map((row) => ({ position: row.position, entry: toEntry(row) })),
   };
 }

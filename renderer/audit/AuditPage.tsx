@@ -1,0 +1,125 @@
+import './audit.css';
+import { RefreshCw, Upload } from 'lucide-react';
+import { type ReactNode, useCallback, useState } from 'react';
+import { VList } from 'virtua';
+import { AUDIT_PAGE, type AuditRow } from '../../shared/audit.ts';
+import { firstLine, plural } from '../../shared/text.ts';
+import { call } from '../state/api.ts';
+import { go, useAgentName } from '../state/app.ts';
+import { useLoaded } from '../state/useLoaded.ts';
+import { deciderOf } from '../transcript/decision-words.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { baseName, capitalised, formatDuration, formatWhen } from '../ui/format.ts';
+import { Visible } from '../ui/Visible.tsx';
+import { AuditDetails } from './AuditDetails.tsx';
+import { AuditFilters, type Choices, toFilter } from './AuditFilters.tsx';
+
+const TONES = {
+  allowed: 'good',
+  denied: 'danger',
+  unreviewed: 'warning',
+  withdrawn: 'neutral',
+  expired: 'neutral',
+  waiting: 'accent',
+} as const;
+
+function Line({ row, open }: { row: AuditRow; open: () => void }): ReactNode {
+  const { decision, kind, summary, repoPath } = row;
+  const outcome = decision?.outcome ?? 'waiting';
+  return (
+    <button type="button" className="audit-row" onClick={open}>
+      <small className="truncate">{formatWhen(row.at)}</small>
+      <span className="side-text">
+        <code className="truncate">
+          <Visible
+            text={firstLine(
+              kind === 'launch' ? `${summary}. ${decision?.reason}` : summary.replaceAll(`${repoPath}/`, ''),
+              200,
+            )}
+          />
+        </code>
+        <small className="truncate">
+          {baseName(repoPath)} · {useAgentName(row.agentId)}
+          {outcome === 'allowed' && row.risk === 'critical' && <span className="fault"> · Critical risk</span>}
+        </small>
+      </span>
+      <span>
+        <Badge tone={TONES[outcome]}>{capitalised(outcome)}</Badge>
+      </span>
+      <small className="truncate">{decision && capitalised(deciderOf(decision))}</small>
+      <small>{decision && formatDuration(decision.waitedMs)}</small>
+    </button>
+  );
+}
+
+export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
+  const [choices, setChoices] = useState<Choices>({ sessionId });
+  const [first, reload] = useLoaded(
+    useCallback(() => call('auditRows', { filter: toFilter(choices) }), [choices]),
+    80,
+  );
+  const [older, setOlder] = useState<{ after: AuditRow[]; rows: AuditRow[]; ended: boolean }>();
+  const [opened, setOpened] = useState<AuditRow>();
+  const [exported, setExported] = useState<string>();
+  const more = older?.after === first ? older : undefined;
+  const rows = [...(first ?? []), ...(more?.rows ?? [])];
+
+  async function loadOlder(): Promise<void> {
+    const result = await call('auditRows', { filter: toFilter(choices), before: rows.at(-1)?.position });
+    if (first && result.ok)
+      setOlder({
+        after: first,
+        rows: [...(more?.rows ?? []), ...result.value],
+        ended: result.value.length < AUDIT_PAGE,
+      });
+  }
+
+  async function save(format: 'csv' | 'jsonl'): Promise<void> {
+    const result = await call('exportAudit', { filter: toFilter(choices), format });
+    if (result.ok && result.value)
+      setExported(`Saved ${plural(result.value.count, 'entry', 'entries')} to ${result.value.file}`);
+  }
+
+  const unfinished = first?.length === AUDIT_PAGE && !more?.ended;
+  return (
+    <>
+      <header className="page-header">
+        <div className="grow">
+          <h1>Audit log{sessionId && ' of one session'}</h1>
+          <p className="facts" aria-live="polite">
+            {exported ?? 'Every launch and tool call, and who decided.'}
+          </p>
+        </div>
+        {sessionId && <Button onClick={() => go({ kind: 'audit' })}>All sessions</Button>}
+        <Button look="quiet" icon={RefreshCw} aria-label="Refresh" onClick={reload} />
+        <Button icon={Upload} aria-label="Export CSV" onClick={() => void save('csv')}>
+          CSV
+        </Button>
+        <Button icon={Upload} aria-label="Export JSONL" onClick={() => void save('jsonl')}>
+          JSONL
+        </Button>
+      </header>
+      <AuditFilters choices={choices} onChange={setChoices} />
+      {first?.length === 0 && <p className="page-empty">Nothing matches. Clear the filters, or launch an agent.</p>}
+      <VList
+        className="audit-rows"
+        role="group"
+        aria-label="Entries"
+        style={{ height: undefined }}
+        data={unfinished ? [...rows, undefined] : rows}
+      >
+        {(row) =>
+          row ? (
+            <Line key={row.id} row={row} open={() => setOpened(row)} />
+          ) : (
+            <Button key="older" look="quiet" className="older" onClick={() => void loadOlder()}>
+              Show older entries
+            </Button>
+          )
+        }
+      </VList>
+      {opened && <AuditDetails row={opened} close={() => setOpened(undefined)} />}
+    </>
+  );
+}

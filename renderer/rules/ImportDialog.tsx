@@ -1,0 +1,63 @@
+import { type ReactNode, useState } from 'react';
+import type { ImportableRule } from '../../shared/rules.ts';
+import { plural } from '../../shared/text.ts';
+import { call } from '../state/api.ts';
+import { useLoaded } from '../state/useLoaded.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Visible } from '../ui/Visible.tsx';
+import { LIST_LOOKS, scopeName } from './scope.ts';
+
+const load = (): ReturnType<typeof call<'importableRules'>> => call('importableRules');
+
+export function ImportDialog({ close }: { close: () => void }): ReactNode {
+  const [found] = useLoaded(load);
+  const [leftOut, setLeftOut] = useState<ImportableRule[]>([]);
+  const chosen = (found ?? []).filter((rule) => !rule.skipped && !leftOut.includes(rule));
+  return (
+    <Dialog label="Import rules" onDismiss={close}>
+      <header>
+        <h2>Import your Claude Code rules</h2>
+      </header>
+      <div className="dialog-body" tabIndex={0} role="group" aria-label="Rules found">
+        <p className="muted">
+          {found?.length === 0
+            ? "There are none in your Claude Code settings, nor in a repository's own settings.local.json. Add rules here instead."
+            : 'They will hold for every agent. Your Claude Code settings are not changed.'}
+        </p>
+        {found?.map((rule, index) => (
+          <label key={index} className="importable" title={rule.file}>
+            <input
+              type="checkbox"
+              disabled={!!rule.skipped}
+              checked={chosen.includes(rule)}
+              onChange={({ target }) =>
+                setLeftOut(target.checked ? leftOut.filter((other) => other !== rule) : [...leftOut, rule])
+              }
+            />
+            <Badge {...LIST_LOOKS[rule.list]} />
+            <span className="grow">
+              <code>
+                <Visible text={rule.text} />
+              </code>
+              {rule.skipped && <small>{rule.skipped}</small>}
+            </span>
+            <small>{scopeName(rule.scope)}</small>
+          </label>
+        ))}
+      </div>
+      <footer>
+        <span className="grow" />
+        <Button onClick={close}>Cancel</Button>
+        <Button
+          look="primary"
+          disabled={chosen.length === 0}
+          onClick={() => void call('addRules', chosen).then(({ ok }) => ok && close())}
+        >
+          Import {plural(chosen.length, 'rule')}
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}

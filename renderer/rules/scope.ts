@@ -1,0 +1,24 @@
+import type { RuleList, RuleScope } from '../../shared/rules.ts';
+import { titleOf } from '../session/StateMark.tsx';
+import { useApp } from '../state/app.ts';
+import type { Tone } from '../ui/Badge.tsx';
+import { baseName } from '../ui/format.ts';
+
+export const LIST_LOOKS: Record<RuleList, { tone: Tone; children: string }> = {
+  allow: { tone: 'good', children: 'Allow' },
+  ask: { tone: 'warning', children: 'Ask' },
+  deny: { tone: 'danger', children: 'Deny' },
+};
+
+export function scopeName(scope: RuleScope): string {
+  if (scope.kind !== 'session') return scope.kind === 'all' ? 'All repositories' : baseName(scope.path);
+  const session = useApp.getState().sessions.get(scope.sessionId);
+  return `Session: ${session ? titleOf(session) : 'deleted'}`;
+}
+
+export function useRepoOptions(): [string, string][] {
+  const repos = useApp((app) => app.repos);
+  return [...repos.values()]
+    .map(({ path, name }): [string, string] => [path, name])
+    .sort(([, a], [, b]) => a.localeCompare(b));
+}
