@@ -72,6 +72,7 @@ const tasks = {
       stage(stageArgs);
     }
   },
+  bench: () => run(node, [join(projectRoot, 'test', 'bench', 'run.ts'), ...args], { env }),
   screenshots: () => playwright(['--project=screenshots', ...args]),
 };
 

@@ -19,6 +19,8 @@ export interface ApprovalRequest extends RequestBase {
   grantable: boolean;
   /** The narrowest useful rules that cover the call. Empty when no rule can name it. */
   proposals?: string[];
+  /** True when the rule `Routine` would cover it. */
+  routine?: boolean;
   /** The review that the person is asked to uphold or override. */
   review?: Review;
   /** True when the agent has not waited: allowing the call asks it to try again. */

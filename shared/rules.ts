@@ -100,3 +100,6 @@ const TEST_WORD =
   /\b(tests?|spec|check|verify|pytest|vitest|jest|mocha|rspec|tox|nox|ctest|playwright|cypress|unittest|nextest|\w+Test)\b/;
 
 export const runsTests = (rule: string): boolean => /^bash\(/i.test(rule) && TEST_WORD.test(rule);
+
+/** One name for a fixed set of rules, which docs/gate.md describes. */
+export const ROUTINE = 'Routine';

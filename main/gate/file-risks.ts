@@ -12,7 +12,9 @@ export interface Examined {
   reasons: RiskReason[];
 }
 
-export const holdsSecrets = (target: Target, terrain: Terrain): boolean => terrain.spellings(target).some(isSecret);
+export const LOOKS_OUTSIDE = 'Looks outside the repository.';
+
+const holdsSecrets = (target: Target, terrain: Terrain): boolean => terrain.spellings(target).some(isSecret);
 const reason = (level: RiskLevel, text: string): RiskReason[] => [{ level, text }];
 
 async function examineRead(
@@ -37,11 +39,15 @@ async function examineRead(
   const searches = reach !== undefined && (await kindOfPath(target.real)) === 'folder';
   if (!inside) {
     const everything = searches && isWithin(target.real, terrain.home);
-    const reasons = everything
-      ? reason('high', 'Searches your whole home folder, secrets included.')
-      : use === 'mention'
-        ? []
-        : reason('medium', 'Looks outside the repository.');
+    const reasons =
+      everything ||
+      (SECRET_WORD.test(pattern) &&
+        isWithin(terrain.home, target.real) &&
+        /^.\./.test(target.real.slice(terrain.home.length)))
+        ? reason('high', 'Searches where your secrets are kept.')
+        : use === 'mention'
+          ? []
+          : reason('medium', LOOKS_OUTSIDE);
     return { files: [{ use, target, whole: searches }], reasons };
   }
   if (!searches) return { files: [{ use, target }], reasons: [] };

@@ -2,16 +2,17 @@ import { createHash } from 'node:crypto';
 import { type Action, isHazard, type Risk } from '../../shared/action.ts';
 import type { Decision } from '../../shared/audit.ts';
 import { messageOf } from '../../shared/problem.ts';
-import { faultOfRule, type RuleRef } from '../../shared/rules.ts';
+import { faultOfRule, ROUTINE, type RuleRef } from '../../shared/rules.ts';
 import type { Mode } from '../../shared/session.ts';
 import { firstLine } from '../../shared/text.ts';
 import { isWithin } from '../common/paths.ts';
 import { analyse, riskOf } from './analysis.ts';
+import { LOOKS_OUTSIDE } from './file-risks.ts';
 import type { Analysis, Part } from './parts.ts';
 import { allowing, allowingFile, forbidding, forLine, mightForbid } from './rules/matching.ts';
 import { propose } from './rules/propose.ts';
 import { EXACT_GRANT, type RuleSet } from './rules/rule-book.ts';
-import type { RuleIndex } from './rules/rule-index.ts';
+import { RuleIndex } from './rules/rule-index.ts';
 import { isAgentSettings } from './sensitive-paths.ts';
 import type { Terrain } from './terrain.ts';
 
@@ -36,13 +37,15 @@ export interface Coverage {
 export type Ruling = { risk: Risk; coverage: Coverage[] } & (
   | ({ kind: 'decided'; rules: RuleRef[] } & Omit<Decision, 'waitedMs'>)
   /** Without `proposals`, nothing but Allow once may let it through. */
-  | { kind: 'person'; why: string; proposals?: string[]; rules: RuleRef[] }
-  | { kind: 'guardian'; why: string; proposals: string[] }
+  | { kind: 'person'; why: string; proposals?: string[]; routine?: boolean; rules: RuleRef[] }
+  | { kind: 'guardian'; why: string; proposals: string[]; routine: boolean }
 );
 
 export function exactGrant(action: Action, summary: string): string {
   return `${EXACT_GRANT}${createHash('sha256').update(JSON.stringify(action)).digest('hex')} ${firstLine(summary, 100)}`;
 }
+
+let routineIndex: RuleIndex | undefined;
 
 const refOf = ({ text, list, scope }: RuleRef): RuleRef => ({ text, list, scope });
 const lineOf = (action: Action): string | undefined => (action.kind === 'shell' ? action.command : undefined);
@@ -88,7 +91,7 @@ function needOfPerson(action: Action, { parts, unclear }: Analysis, circumstance
 }
 
 function cover(part: Part, indexes: RuleIndex[], terrain: Terrain): Coverage {
-  const calm = part.reasons.every(({ level, text }) => level === 'low' || text.startsWith('Looks outside'));
+  const calm = part.reasons.every(({ level, text }) => level === 'low' || text === LOOKS_OUTSIDE);
   const outside = part.files.filter(({ target }) => !terrain.inside(target));
   if (part.harmless && calm && outside.length === 0) return { part, by: 'built-in' };
   const rule = allowing(indexes, part, terrain.folder);
@@ -175,7 +178,9 @@ function rule(action: Action, analysis: Analysis, circumstances: Circumstances):
     ]);
 
   if (mode === 'unattended') return decided('allowed', 'unattended', 'The session is unattended.');
-  const asked = { risk, coverage, why: 'No rule covers it.', proposals: propose(open, terrain) };
+  routineIndex ??= new RuleIndex([{ text: ROUTINE, list: 'allow', scope: { kind: 'all' } }], terrain.home);
+  const routine = open.every((part) => routineIndex && allowing([routineIndex], part, terrain.folder));
+  const asked = { risk, coverage, routine, why: 'No rule covers it.', proposals: propose(open, terrain) };
   return mode === 'guarded' ? { ...asked, kind: 'guardian' } : { ...asked, kind: 'person', rules: [] };
 }
 

@@ -1,9 +1,9 @@
 // All of these ignore case, as the file systems of macOS and Windows do.
 
 const SECRET_NAME =
-  /^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars|\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token)|_netrc|id_(rsa|dsa|ecdsa|ed25519)[^.]*|.+\.(pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate|tfvars)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt|xml|csv))?|service[-_]?account.*\.json|kubeconfig|auth\.json)$/i;
+  /^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars|\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token)|_netrc|id_(rsa|dsa|ecdsa|ed25519)[^.]*|.+\.(pem|key|p12|pfx|jks|keystore|ppk|kdbx|p8|tfstate|tfvars)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt|xml|csv))?|service[-_]?account.*\.json|kubeconfig|key(store)?\.properties|\.(\w+_history|my\.cnf|terraformrc|s3cfg|boto|databrickscfg)|auth\.json)$/i;
 const SECRET_FOLDER =
-  /\/(\.(ssh|aws|gnupg|kube|azure|docker|password-store|secrets)|\.config\/(gh|gcloud)|keychains)(\/|$)|^\/(etc\/g?shadow|proc\/[^/]+\/environ)/i;
+  /\/(\.(ssh|aws|gnupg|kube|azure|docker|password-store|secrets)|\.config\/(gh|gcloud|hub|op|doctl|rclone)|\.gradle\/gradle\.properties|\.m2\/settings(-security)?\.xml|\.dbt\/profiles\.yml|\.terraform\.d\/credentials[^/]*|\.snowsql|keychains)(\/|$)|^\/(etc\/g?shadow|proc\/[^/]+\/environ)/i;
 const TEMPLATE = /\.(example|sample|template|dist|pub)$/i;
 const AGENT_SETTINGS =
   /\/(\.claude\.json|\.mcp\.json|opencode\.jsonc?|managed-settings\.json|\.claude(\/(settings[^/]*|hooks(\/.*)?))?|(\.codex|\.copilot|\.gemini|\.opencode|\.config\/opencode|\.github\/(hooks|copilot))(\/.*)?)$/i;

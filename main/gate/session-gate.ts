@@ -139,7 +139,7 @@ export class SessionGate {
       return this.#decideCall(entry, call, { outcome: 'allowed', by: 'guardian', reason: review.rationale });
     }
 
-    const { risk, proposals } = ruling;
+    const { risk, proposals, routine } = ruling;
     const why =
       review && ruling.kind === 'guardian' ? 'The guardian did not clear it, so it is yours to decide.' : ruling.why;
     const hits = countHits(ruling.kind === 'person' ? ruling.rules : []);
@@ -147,7 +147,7 @@ export class SessionGate {
     this.#insistences.set(entry.id, insistence);
     const settlement = await this.#ledger.wait(
       entry,
-      { kind: 'approval', call, risk, why, review, proposals, grantable: proposals !== undefined },
+      { kind: 'approval', call, risk, why, review, proposals, routine, grantable: proposals !== undefined },
       signal,
     );
     this.#insistences.delete(entry.id);

@@ -1,7 +1,8 @@
+import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isHazard } from '../../shared/action.ts';
 import type { ApprovalRequest } from '../../shared/request.ts';
-import { ALL_EDITS } from '../../shared/rules.ts';
+import { ALL_EDITS, ROUTINE } from '../../shared/rules.ts';
 import { firstLine } from '../../shared/text.ts';
 import { ActionView } from '../action/ActionView.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -21,8 +22,21 @@ export function Approval({
   const { call, risk, why, grantable, review, afterTheFact } = request;
   const draft = useRuleDraft(request);
   const { rules, everywhere, fault } = draft;
-  const editsHere =
-    call.action.kind === 'write' && rules.some((rule) => rule.endsWith('/**)') || rule.startsWith('Edit(./'));
+  const editsHere = request.proposals?.some((rule) => rule.startsWith('Edit('));
+  const wider = (rule: string, key: string, label: string, explanation: string): ReactNode => (
+    <Button
+      look="quiet"
+      className="wider"
+      icon={Plus}
+      keys={`${MOD} ${key.toUpperCase()}`}
+      data-shortcut={key}
+      title={explanation}
+      aria-disabled={!armed}
+      onClick={() => answer({ kind: 'allow', scope: 'session', rules: [rule] })}
+    >
+      {label}
+    </Button>
+  );
   return (
     <>
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The action">
@@ -49,18 +63,20 @@ export function Approval({
       </div>
       {grantable && (
         <RuleEditor requestId={request.id} draft={draft}>
-          {editsHere && (
-            <button
-              type="button"
-              className="link"
-              data-shortcut="e"
-              title={`${MOD} E. Leaves out .git, agents' settings and files that define commands.`}
-              aria-disabled={!armed}
-              onClick={() => answer({ kind: 'allow', scope: 'session', rules: [ALL_EDITS] })}
-            >
-              Allow edits in this repository for the session
-            </button>
-          )}
+          {editsHere &&
+            wider(
+              ALL_EDITS,
+              'e',
+              'Allow edits in this repository for the session',
+              "Leaves out .git, agents' settings and files that define commands.",
+            )}
+          {request.routine &&
+            wider(
+              ROUTINE,
+              'u',
+              'Allow routine work for the session',
+              'Edits, the usual builds, tests and linters, and local git work. These run code that the agent writes. Hazards still ask.',
+            )}
         </RuleEditor>
       )}
       <AnswerFooter

@@ -65,8 +65,8 @@ export function RuleEditor({
         ) : (
           <small>{remark || 'Allow for session and Always allow add this rule.'}</small>
         )}
-        {children}
       </div>
+      <div className="rule-remarks wider-rules">{children}</div>
     </div>
   );
 }

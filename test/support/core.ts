@@ -1,16 +1,12 @@
-import { join } from 'node:path';
-import { format } from 'node:util';
 import { expect, onTestFinished, vi } from 'vitest';
-import { systemClock } from '../../main/common/clock.ts';
-import { openCore } from '../../main/core.ts';
-import type { Push } from '../../shared/contract.ts';
+
 import type { Answer } from '../../shared/request.ts';
-import { createMachine, type Machine, projectRoot } from './machine.ts';
+import { createMachine, type Machine } from './machine.ts';
+import { openTestCore } from './open-core.ts';
 
 export const ALLOW: Answer = { kind: 'allow', scope: 'once' };
 export const ALLOW_FOR_SESSION: Answer = { kind: 'allow', scope: 'session' };
 export const DENY: Answer = { kind: 'deny' };
-export const STORE_WORKER = join(projectRoot, 'main', 'store', 'worker.ts');
 
 export const until = <T>(condition: () => T | Promise<T>) =>
   vi.waitUntil(condition, { timeout: Number(process.env.PATIENCE_MS ?? 40_000), interval: 10 });
@@ -21,19 +17,9 @@ export function testMachine() {
   return machine;
 }
 
-/** The whole app but its window, in this process. */
-export async function startCore(machine: Machine) {
-  const pushes: Push[] = [];
-  const logged: string[] = [];
-  const note = (...parts: unknown[]) => void logged.push(format(...parts));
-  const core = await openCore({
-    dataFolder: machine.data,
-    storeWorker: STORE_WORKER,
-    env: machine.env,
-    clock: systemClock,
-    log: { debug: note, info: note, warn: note, error: note },
-    push: (push) => pushes.push(push),
-  });
+/** The core, closed when the test ends, with ways to drive its sessions. */
+export async function startCore(machine: Machine, options = {}) {
+  const core = await openTestCore(machine, options);
   onTestFinished(() => core.close());
   async function audit(kind?: string) {
     const all = [];
@@ -94,5 +80,5 @@ export async function startCore(machine: Machine) {
     return drive(outcome.sessionId);
   }
 
-  return { ...core, pushes, logged, audit, drive, tryLaunch, launch };
+  return { ...core, audit, drive, tryLaunch, launch };
 }

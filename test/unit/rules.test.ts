@@ -204,3 +204,20 @@ test("an import offers the user's own Claude Code rules, and none that a reposit
     ['Bash(make:*)', 'repo', true],
   ]);
 });
+
+test('Routine covers everyday work, and nothing that leaves the repository or redefines a command', async () => {
+  const { strays, judge } = await gateFor({ allow: ['Routine'] });
+  expect(
+    await strays(
+      'allowed',
+      'npm run test:unit\nrm -rf dist && cargo build\nsed -i s/a/b/ src/a.ts\ngit add -A && git commit -m x',
+    ),
+  ).toEqual([]);
+  expect(
+    await strays(
+      'asks|insists',
+      'git push\nnpm install x\nrm -rf src\nsed -i s/a/b/ package.json\ngit commit --amend\nnpx x',
+    ),
+  ).toEqual([]);
+  expect((await judge('git push')).routine).toBe(false);
+});

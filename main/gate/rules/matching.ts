@@ -1,5 +1,6 @@
 // How rules apply to the parts of a call. Rules that forbid reach further than rules that allow.
 import { basename } from 'node:path';
+import { ROUTINE } from '../../../shared/rules.ts';
 import type { FileAccess, Part } from '../parts.ts';
 import { definesCommands } from '../sensitive-paths.ts';
 import { isSafeAssignment } from '../shell/harmless.ts';
@@ -40,7 +41,9 @@ function spellings({ assignments, words, wrappers }: Invocation): Word[][] {
 const forWords = (index: RuleIndex, words: string[], exact = false): Rule | undefined =>
   index
     .forCommand(words)
-    .find(({ command }) => (command ? command.matches(words) && (!exact || command.exact) : !exact));
+    .find(({ command, text }) =>
+      command ? command.matches(words) && (!exact || (command.exact && text !== ROUTINE)) : !exact,
+    );
 
 function forOther(index: RuleIndex, part: Part, exact = false): Rule | undefined {
   if (part.kind === 'tool') return index.forName('tool', part.name).at(0);
@@ -156,5 +159,10 @@ export function allowing(indexes: RuleIndex[], part: Part, folder: string, exact
   // What is fed to a command is no part of its name.
   if (exact && (input || piped || words.some((word) => word.unknown))) return undefined;
   const forms = [wordsToCover(part.invocation), ...(assignments.length > 0 ? [texts([...assignments, ...words])] : [])];
-  return first(indexes, (index) => forms.map((form) => forWords(index, form, exact)).find(Boolean));
+  const rule = first(indexes, (index) => forms.map((form) => forWords(index, form, exact)).find(Boolean));
+  // Routine is a grant to edit files, by whichever means.
+  const redefines = part.files.some(
+    ({ use, target, whole }) => (use === 'write' || use === 'delete') && !whole && definesCommands(target.real),
+  );
+  return rule?.text === ROUTINE && redefines ? undefined : rule;
 }

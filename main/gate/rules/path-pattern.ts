@@ -16,7 +16,13 @@ function realOr(path: string): string {
 }
 
 /** The keys under which a pattern that matches this path can be filed. */
-export const keysOfPath = (path: string): string[] => ['', ...slashed(path).toLowerCase().split('/')];
+export const keysOfPath = (path: string): string[] => [
+  '',
+  ...slashed(path)
+    .toLowerCase()
+    .split('/')
+    .flatMap((name) => [name, `*.${name.split('.').at(-1)}`]),
+];
 
 /**
  * The pattern of a `Read(…)` or `Edit(…)` rule, read as in .gitignore: `//` starts at the root of the disk, `~/` at
@@ -62,7 +68,10 @@ export class PathPattern {
     this.exact = !WILD.test(pattern);
     const last = segments.at(-1) ?? '';
     this.fileName = WILD.test(last) ? undefined : unescaped(last);
-    const named = segments.findLast((segment) => !WILD.test(segment) && !/^(\.*|~|\$HOME)$/.test(segment));
+    const ending = /^\*(?:\.\w+)*\.(\w+)$/.exec(last)?.[1];
+    const named = ending
+      ? `*.${ending}`
+      : segments.findLast((segment) => !WILD.test(segment) && !/^(\.*|~|\$HOME)$/.test(segment));
     // A link on the way changes the names in the real path.
     this.key = absolutes.length > 1 || !named || segments.includes('..') ? '' : unescaped(named).toLowerCase();
   }

@@ -1,6 +1,7 @@
-import { parseRule, type RuleRef, type RuleSubject } from '../../../shared/rules.ts';
+import { parseRule, ROUTINE, type RuleRef, type RuleSubject } from '../../../shared/rules.ts';
 import { CommandPattern } from './command-pattern.ts';
 import { keysOfPath, PathPattern } from './path-pattern.ts';
+import { ROUTINE_RULES } from './routine.ts';
 
 export interface Rule extends RuleRef {
   subject: RuleSubject;
@@ -21,9 +22,10 @@ export class RuleIndex {
 
   constructor(refs: RuleRef[], home: string) {
     for (const ref of refs) {
-      const subject = parseRule(ref.text);
-      if (subject.kind === 'invalid') this.invalid.push(ref);
-      else this.#file({ ...ref, subject }, home);
+      for (const subject of (ref.text.trim() === ROUTINE ? ROUTINE_RULES : [ref.text]).map(parseRule)) {
+        if (subject.kind === 'invalid') this.invalid.push(ref);
+        else this.#file({ ...ref, subject }, home);
+      }
     }
   }
 

@@ -1,0 +1,49 @@
+import { ALL_EDITS } from '../../../shared/rules.ts';
+
+const words = (list: string): string[] => list.trim().split(/\s*,\s*/);
+const each = (programs: string, tasks: string): string[] =>
+  words(programs).flatMap((program) => words(tasks).map((task) => `${program} ${task}`));
+
+const SCRIPTS = 'test, lint, build, check, typecheck, type-check, format, fmt';
+const JS_TOOLS =
+  'tsc, vitest, jest, mocha, eslint, prettier, biome, stylelint, markdownlint, markdownlint-cli2, playwright test';
+const PYTHON_TOOLS =
+  'pytest, unittest, ruff, mypy, pyright, black, isort, flake8, pylint, tox, coverage, sqlfluff, mkdocs build, sphinx-build, dbt compile, dbt test';
+const RUBY_TOOLS = 'rspec, rubocop, standardrb, rails test, rails routes, rails generate, rails g, rake test';
+
+const COMMANDS = [
+  ...each('npm, npm run, pnpm, pnpm run, pnpm -r, yarn, yarn run, bun run, make, just', SCRIPTS),
+  ...each('npx, bunx, pnpm, pnpm exec, yarn', JS_TOOLS),
+  ...each('python -m, python3 -m, .venv/bin/python -m, uv run, uv run python -m, poetry run', PYTHON_TOOLS),
+  ...words(PYTHON_TOOLS).flatMap((tool) => [tool, `.venv/bin/${tool}`]),
+  ...each('python, python3, uv run python', 'manage.py test, manage.py check, manage.py makemigrations'),
+  ...words(RUBY_TOOLS).flatMap((tool) => [tool, `bin/${tool}`, `bundle exec ${tool}`]),
+  ...each('cargo', 'build, check, test, nextest, clippy, fmt, bench, doc, tree'),
+  ...each('go', 'build, test, vet, fmt, doc, list, mod tidy, tool cover'),
+  ...each(
+    './gradlew, gradle',
+    'build, test, check, clean, compileJava, compileTestJava, compileKotlin, assemble, assembleDebug, spotlessApply, spotlessCheck, dependencies',
+  ),
+  ...each('mvn, mvn -q, ./mvnw, ./mvnw -q', 'compile, test, verify, package'),
+  ...each('dotnet, swift', 'build, test, format'),
+  ...each('terraform, tofu', 'fmt, validate'),
+  ...each('flutter, dart', 'test, analyze, format'),
+  ...each('gh', 'pr view, pr list, pr checks, pr diff, issue view, issue list, run view, run list'),
+  ...each('git', 'add, commit, checkout, switch, branch, mv, stash, fetch'),
+  ...words(
+    'bun test, gofmt, golangci-lint run, cmake -S, cmake -B, cmake --build, ctest, clang-format, clang-tidy, shellcheck, mkdir, sed -i, rm -rf, rm -r, npm ls, pip list, pip show',
+  ),
+];
+const WITHOUT_ARGUMENTS = words(
+  'make, npm ci, pnpm install --frozen-lockfile, yarn install --frozen-lockfile, source .venv/bin/activate, . .venv/bin/activate',
+);
+
+/**
+ * What `Routine` stands for: editing the repository, its usual builds, tests and linters, local git work and reading
+ * GitHub. Deleting any folder but build output is a hazard, and still asks.
+ */
+export const ROUTINE_RULES = [
+  ALL_EDITS,
+  ...COMMANDS.map((command) => `Bash(${command}:*)`),
+  ...WITHOUT_ARGUMENTS.map((command) => `Bash(${command})`),
+];

@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import { format } from 'node:util';
+import { systemClock } from '../../main/common/clock.ts';
+import { openCore } from '../../main/core.ts';
+import type { Push } from '../../shared/contract.ts';
+import { type Machine, projectRoot } from './machine.ts';
+
+/** The whole app but its window, in this process. */
+export async function openTestCore(machine: Pick<Machine, 'data' | 'env'>, options = {}) {
+  const pushes: Push[] = [];
+  const logged: string[] = [];
+  const note = (...parts: unknown[]) => void logged.push(format(...parts));
+  const core = await openCore({
+    dataFolder: machine.data,
+    storeWorker: join(projectRoot, 'main', 'store', 'worker.ts'),
+    env: machine.env,
+    clock: systemClock,
+    log: { debug: note, info: note, warn: note, error: note },
+    push: (push) => pushes.push(push),
+    ...options,
+  });
+  return { ...core, pushes, logged };
+}
