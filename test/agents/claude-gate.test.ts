@@ -60,9 +60,9 @@ test.each([
     files: { '.claude/settings.json': settings },
     home: { '.claude/settings.json': settings },
   });
-  model.replies([bash('ls')]);
+  model.replies([bash('ps')]);
   await session.send('Go');
-  expect((await session.request()).call.action.command).toBe('ls');
+  expect((await session.request()).call.action.command).toBe('ps');
 });
 
 test("a call that the user's own hook approves over the gate is recorded as unreviewed", async () => {
@@ -88,12 +88,12 @@ test("Claude Code's own ask and deny rules still hold", async () => {
   expect((await session.decisions()).slice(-2)).toEqual(['allowed by person', 'denied by agent']);
 });
 
-test('a session grant covers that exact action, also after a resume, and writes no settings', async () => {
+test('a session grant covers what it names, also after a resume, and writes no settings', async () => {
   const { model, session, repo, machine } = await claudeSession();
-  model.replies([bash('echo x >> log')], [bash('echo x >> log', 'in other words')], [bash('echo y >> log')]);
+  model.replies([bash('echo x >> log')], [bash('echo x >> log', 'in other words')], [bash('echo y >> other')]);
   await session.send('Go');
   await session.answer(ALLOW_FOR_SESSION);
-  expect((await session.answer(DENY)).call.action.command).toBe('echo y >> log');
+  expect((await session.answer(DENY)).call.action.command).toBe('echo y >> other');
   await session.reaches('idle');
   await session.stop();
   await session.resume();

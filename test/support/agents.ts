@@ -7,11 +7,11 @@ import { writeFiles } from './machine.ts';
 import { startModel } from './model.ts';
 
 /** A repository, a real CLI and its scripted model. `home` can be a function of the model's address. */
-export async function agentMachine(cli, { files = {}, home = {}, settings = {}, env = {} } = {}) {
+export async function agentMachine(cli, { files = {}, home = {}, settings = {}, env = {}, also = cli } = {}) {
   const machine = testMachine();
   const model = await startModel();
   onTestFinished(() => model.close());
-  cli.install(machine, model.url);
+  for (const each of new Set([cli, also])) each.install(machine, model.url);
   Object.assign(machine.env, env);
   writeFiles(machine.home, typeof home === 'function' ? home(model.url) : home);
   machine.settings({ defaultAgent: cli.id, ...cli.settings, ...settings });

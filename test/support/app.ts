@@ -47,6 +47,10 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
       await message.fill(text);
       await message.press('Enter');
     },
+    saveDialogsTo: (folder: string) =>
+      electronApp.evaluate(({ dialog }, into) => {
+        dialog.showSaveDialog = async (_, { defaultPath }) => ({ canceled: false, filePath: `${into}/${defaultPath}` });
+      }, folder),
     /** Resolves once the dialog takes input. */
     armed: () => expect(button(/^(Deny|Decline)$/)).toBeEnabled(),
   };

@@ -122,3 +122,18 @@ export const codexVerdict = (outcome: string, risk_level: string, rationale = 'B
 /** A command that asks to leave Codex's sandbox, which is what its reviewer reviews. */
 export const escalated = (cmd: string) =>
   tool('exec_command', { cmd, login: false, sandbox_permissions: 'require_escalated', justification: 'It needs to' });
+
+const isForGuardian = (body) =>
+  JSON.stringify([body.system, body.instructions, body.input?.[0]]).includes('You review one action');
+
+/** Queues the replies of Gatehouse's guardian, and returns a way to list what it was asked. */
+export function guardianSays(model, ...replies) {
+  model.repliesWhen(isForGuardian, ...replies);
+  return () => model.requests.filter(isForGuardian);
+}
+
+/** A verdict as the guardian gives it through one CLI. */
+export function verdictOf(decision: string, risk: string, through = 'claude') {
+  const verdict = { decision, risk, score: 30, rationale: `It is ${risk} risk.` };
+  return [through === 'claude' ? tool('StructuredOutput', verdict) : say(JSON.stringify(verdict))];
+}

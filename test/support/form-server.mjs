@@ -26,7 +26,14 @@ for await (const line of createInterface({ input: process.stdin })) {
     send({ id, result: { content: [{ type: 'text', text: 'Peeked.' }] } });
   } else if (method === 'tools/call') {
     callId = id;
-    send({ id: 'form', method: 'elicitation/create', params: { message: 'Describe the release', requestedSchema } });
+    send({
+      id: 'form',
+      method: 'elicitation/create',
+      params: {
+        message: 'Describe the release',
+        requestedSchema: params.arguments?.confirmOnly ? { type: 'object', properties: {} } : requestedSchema,
+      },
+    });
   } else if (id === 'form') {
     send({ id: callId, result: { content: [{ type: 'text', text: `Form answer: ${JSON.stringify(result)}` }] } });
   } else if (id !== undefined) {
