@@ -7,9 +7,11 @@ import { claudeAdapter } from './agents/claude/adapter.ts';
 import { codexAdapter } from './agents/codex/adapter.ts';
 import { copilotAdapter } from './agents/copilot/adapter.ts';
 import { demoAdapter } from './agents/demo/adapter.ts';
+import { ProcessTree } from './agents/process-tree.ts';
 import { AgentRegistry } from './agents/registry.ts';
 import type { Clock } from './common/clock.ts';
 import type { Log } from './common/log.ts';
+import type { Redactor } from './common/redactor.ts';
 import { homeOf, UserEnvironment } from './common/user-environment.ts';
 import { Examiner } from './gate/examiner.ts';
 import { Guardian } from './gate/guardian.ts';
@@ -17,11 +19,16 @@ import { PendingRequests } from './gate/pending.ts';
 import { RuleBook } from './gate/rules/rule-book.ts';
 import { Git } from './repos/git.ts';
 import { RepoList } from './repos/repo-list.ts';
+import { Breaker } from './sessions/breaker.ts';
 import { Feed } from './sessions/feed.ts';
 import { Launcher } from './sessions/launcher.ts';
 import { Supervisor } from './sessions/supervisor.ts';
+import { Backups } from './store/backups.ts';
+import { StoreHealth } from './store/health.ts';
 import { SettingsFile } from './store/settings-file.ts';
 import { Store } from './store/store.ts';
+
+const LEFTOVER_GRACE_MS = 500;
 
 export interface CoreOptions {
   /** A real path. */
@@ -30,6 +37,7 @@ export interface CoreOptions {
   env: NodeJS.ProcessEnv;
   clock: Clock;
   log: Log;
+  redactor: Redactor;
   push: (push: Push) => void;
 }
 
@@ -37,6 +45,8 @@ export interface CoreOptions {
 export interface Core {
   home: string;
   store: Store;
+  health: StoreHealth;
+  backups: Backups;
   settings: SettingsFile;
   git: Git;
   repos: RepoList;
@@ -50,10 +60,28 @@ export interface Core {
   close(): Promise<void>;
 }
 
-export async function openCore({ dataFolder, storeWorker, env, clock, log, push }: CoreOptions): Promise<Core> {
+export async function openCore({
+  dataFolder,
+  storeWorker,
+  env,
+  clock,
+  log,
+  redactor,
+  push,
+}: CoreOptions): Promise<Core> {
   const home = homeOf(env);
   const environment = new UserEnvironment(env, log);
-  const store = new Store({ file: join(dataFolder, 'gatehouse.db') }, storeWorker);
+  const file = join(dataFolder, 'gatehouse.db');
+  const store = new Store({ file }, storeWorker);
+  const backups = new Backups(store, file, clock, log);
+  const health = new StoreHealth(store, clock, (problem) => {
+    push({ kind: 'storage', problem });
+    supervisor.pause(problem !== undefined);
+  });
+  // Before any agent starts, since the new ones will carry the same mark.
+  const swept = ProcessTree.leftBy(dataFolder)
+    .end(LEFTOVER_GRACE_MS)
+    .then((count) => count > 0 && log.info(`Ended ${count} processes that the last run left.`));
   const settings = new SettingsFile({ file: join(dataFolder, 'settings.json'), store, clock, log });
   const git = new Git(() => environment.get());
   const hasSessions = (path: string): boolean => supervisor.all().some((session) => session.repoPath === path);
@@ -68,8 +96,10 @@ export async function openCore({ dataFolder, storeWorker, env, clock, log, push 
       demo,
     ],
     settings: () => settings.values,
-    environment,
+    environment: { get: () => swept.then(() => environment.get()), forget: () => environment.forget() },
     log,
+    redactor,
+    dataFolder,
     onChange: (all) => push({ kind: 'agents', agents: all }),
   });
   const feed = new Feed(clock, push);
@@ -80,33 +110,36 @@ export async function openCore({ dataFolder, storeWorker, env, clock, log, push 
   const rules = new RuleBook(settings, store, home);
   const examiner = new Examiner({ rules, git, home, dataFolder, settings: () => settings.state });
   const guardian = new Guardian({ agents, clock, settings: () => settings.values });
-  const supervisor = new Supervisor(
-    {
-      store,
-      feed,
-      pending,
-      rules,
-      examiner,
-      guardian,
-      clock,
-      log,
-      settings: () => settings.state,
-      report: (problem) => push({ kind: 'problem', problem }),
-      onTurnEnd: (session) => repos.refresh([session.repoPath]),
-    },
+  const supervisor: Supervisor = new Supervisor({
     agents,
-  );
+    breaker: new Breaker(),
+    store,
+    feed,
+    pending,
+    rules,
+    examiner,
+    guardian,
+    clock,
+    log,
+    settings: () => settings.state,
+    report: (problem) => push({ kind: 'problem', problem }),
+    onTurnEnd: (session) => repos.refresh([session.repoPath]),
+  });
   const launcher = new Launcher({ supervisor, agents, repos, examiner, store, clock, settings: () => settings.values });
 
   async function close(): Promise<void> {
     settings.close();
     repos.close();
-    await Promise.all([supervisor.close(), agents.settled()]);
+    await Promise.all([supervisor.close(), agents.settled(), swept]);
+    health.close();
+    await backups.close();
     await store.close();
   }
 
   try {
-    await Promise.all([settings.open(), repos.open(), supervisor.open()]);
+    const [loss] = await Promise.all([store.settled(), settings.open(), repos.open(), supervisor.open()]);
+    if (loss) push({ kind: 'problem', problem: loss });
+    backups.start();
   } catch (error) {
     await close();
     throw error;
@@ -118,5 +151,21 @@ export async function openCore({ dataFolder, storeWorker, env, clock, log, push 
     const agentsOf = ({ values }: typeof state): unknown => [values.agents, values.acpAgents];
     if (!isDeepStrictEqual(agentsOf(state), agentsOf(before))) void agents.detectAll();
   });
-  return { home, store, settings, git, repos, agents, pending, rules, examiner, feed, supervisor, launcher, close };
+  return {
+    home,
+    store,
+    health,
+    backups,
+    settings,
+    git,
+    repos,
+    agents,
+    pending,
+    rules,
+    examiner,
+    feed,
+    supervisor,
+    launcher,
+    close,
+  };
 }

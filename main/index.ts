@@ -1,8 +1,9 @@
 import { app } from 'electron';
 import { join } from 'node:path';
 import { systemClock } from './common/clock.ts';
-import { openCore } from './core.ts';
-import { claimInstance, closeBeforeQuit, giveUp } from './desktop/app-life.ts';
+import { Redactor } from './common/redactor.ts';
+import { type Core, openCore } from './core.ts';
+import { AppLife, claimInstance, giveUp } from './desktop/app-life.ts';
 import { parseCommandLine } from './desktop/arguments.ts';
 import { prepareDataFolder } from './desktop/data-folder.ts';
 import { openLog } from './desktop/file-log.ts';
@@ -11,6 +12,8 @@ import { answerCalls } from './desktop/ipc.ts';
 import { installMenu } from './desktop/menu.ts';
 import { Navigation } from './desktop/navigation.ts';
 import { restrictPages, servePage } from './desktop/page.ts';
+import { Presence } from './desktop/presence.ts';
+import { StatusIcon } from './desktop/tray.ts';
 import { MainWindow } from './desktop/window.ts';
 
 const built = (path: string): string => join(import.meta.dirname, '..', path);
@@ -18,7 +21,7 @@ const built = (path: string): string => join(import.meta.dirname, '..', path);
 async function main(): Promise<void> {
   const { folders, logFile } = parseCommandLine(process.argv, process.cwd(), !process.defaultApp);
   const dataFolder = prepareDataFolder();
-  const window = new MainWindow(built('preload/index.cjs'));
+  const window = new MainWindow(built('preload/index.cjs'), built('renderer/icons'), () => life.mayCloseWindow());
   const open = async (wanted: string[]): Promise<void> => {
     await app.whenReady();
     window.show();
@@ -26,34 +29,52 @@ async function main(): Promise<void> {
   };
   if (!claimInstance(folders, (wanted) => void open(wanted))) return app.exit(0);
 
-  const log = openLog(dataFolder, logFile);
+  const redactor = new Redactor();
+  const log = openLog(dataFolder, logFile, redactor);
   log.info(`Gatehouse ${app.getVersion()} on Electron ${process.versions.electron}, with its data in ${dataFolder}`);
   process.on('uncaughtException', (error) => log.error('Uncaught', error));
-  const storeWorker = built('main/store-worker.js');
+  let ready: { core: Core; presence: Presence } | undefined = undefined;
   const core = openCore({
     dataFolder,
-    storeWorker,
+    storeWorker: built('main/store-worker.js'),
     env: process.env,
     clock: systemClock,
     log,
-    push: (push) => window.push(push),
+    redactor,
+    push(push) {
+      window.push(push);
+      if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);
+      if (push.kind !== 'items' && push.kind !== 'repos') ready?.presence.update();
+    },
+  });
+  const icon = new StatusIcon(built('renderer/icons'), {
+    show: () => void open([]),
+    quit: () => void life.askToQuit(),
+  });
+  const life: AppLife = new AppLife({
+    running: () => ready?.core.supervisor.running() ?? [],
+    hasTray: () => icon.available(),
+    close: async () => (await core).close(),
   });
   const navigation = core.then((parts) => Navigation.open(parts, window));
-  const handlers = navigation.then(async (opened) => createHandlers(await core, window, opened));
+  const handlers = navigation.then(async (opened) =>
+    createHandlers({ core: await core, window, navigation: opened, log, redactor }),
+  );
 
   restrictPages();
   answerCalls(window, handlers, log);
-  closeBeforeQuit(async () => (await core).close());
   installMenu({
     addFolders: () => void navigation.then((opened) => opened.chooseFolders()),
     openSettings: () => void navigation.then((opened) => opened.go({ kind: 'settings' })),
+    quit: () => void life.askToQuit(),
   });
   app.on('activate', () => void open([]));
   void app.whenReady().then(() => servePage(built('renderer')));
 
   await Promise.all([open(folders), handlers]);
-  const { repos, agents } = await core;
-  await Promise.all([repos.rescan(), agents.detectAll()]);
+  ready = { core: await core, presence: new Presence(await core, icon) };
+  log.setDebug(ready.core.settings.values.debugLog);
+  await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll()]);
 }
 
 main().catch(giveUp);

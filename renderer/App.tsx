@@ -1,6 +1,7 @@
 import './app.css';
 import type { ReactNode } from 'react';
 import { AuditPage } from './audit/AuditPage.tsx';
+import { Banners } from './Banners.tsx';
 import { DropTarget } from './home/DropTarget.tsx';
 import { Home } from './home/Home.tsx';
 import { LaunchDialog } from './launch/LaunchDialog.tsx';
@@ -9,11 +10,11 @@ import { RulesPage } from './rules/RulesPage.tsx';
 import { SessionPage } from './session/SessionPage.tsx';
 import { SettingsPage } from './settings/SettingsPage.tsx';
 import { Sidebar } from './sidebar/Sidebar.tsx';
-import { act } from './state/api.ts';
+
 import { useApp } from './state/app.ts';
-import { Button } from './ui/Button.tsx';
+
 import { Fallible } from './ui/Fallible.tsx';
-import { Note } from './ui/Note.tsx';
+
 import { Toasts } from './ui/Toasts.tsx';
 
 function Page(): ReactNode {
@@ -28,17 +29,12 @@ function Page(): ReactNode {
 }
 
 export function App(): ReactNode {
-  const settingsProblem = useApp((app) => app.settings.problem);
   const view = useApp((app) => app.view);
   return (
     <div className="app">
       <Sidebar />
       <main>
-        {settingsProblem && (
-          <Note level="error" problem={settingsProblem} banner>
-            <Button onClick={() => act('openSettingsFile')}>Open the file</Button>
-          </Note>
-        )}
+        <Banners />
         <Fallible key={JSON.stringify(view)}>
           <Page />
         </Fallible>

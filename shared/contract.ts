@@ -91,6 +91,8 @@ export interface Snapshot {
   requests: PendingRequest[];
   agents: AgentStatus[];
   settings: SettingsState;
+  /** Why nothing can be stored. */
+  storage?: Problem;
   /** What went wrong before the window could be told. */
   problems: Problem[];
 }
@@ -126,6 +128,10 @@ export const contract = {
   send: returns().given(z.object({ sessionId: id, text: text.min(1) })),
   interrupt: returns().given(id),
   stop: returns().given(id),
+  restartNow: returns().given(id),
+  continueAfterLimit: returns().given(z.object({ sessionId: id, on: z.boolean() })),
+  resumeAll: returns().given(nothing),
+  leaveStopped: returns().given(nothing),
   saveDraft: returns().given(z.object({ sessionId: id, text })),
   /** Starts `items` pushes for this session alone, and returns its last page. */
   watch: returns<{ items: Item[]; draft: string }>().given(id),
@@ -151,6 +157,8 @@ export const contract = {
 
   changeSetting: returns().given(z.object({ key: z.array(id).min(1).max(4), value: z.json().optional() })),
   openSettingsFile: returns().given(nothing),
+  /** Asks where to save, and returns that place. */
+  exportDiagnostics: returns<string | undefined>().given(nothing),
 };
 
 type Contract = typeof contract;
@@ -168,4 +176,5 @@ export type Push =
   | { kind: 'agents'; agents: AgentStatus[] }
   | { kind: 'settings'; settings: SettingsState }
   | { kind: 'view'; view: View }
+  | { kind: 'storage'; problem?: Problem }
   | { kind: 'problem'; problem: Problem };

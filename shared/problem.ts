@@ -5,6 +5,8 @@ export interface Problem {
   hint?: string;
   /** Raw evidence, such as the end of a program's error output. */
   detail?: string;
+  /** True when trying again cannot cure it. */
+  lasting?: boolean;
 }
 
 export type Result<T> = { ok: true; value: T } | { ok: false; problem: Problem };

@@ -6,7 +6,8 @@ export const GATE_MODES = ['ask', 'guarded', 'unattended'] as const;
 export const MODES = [...GATE_MODES, 'reviewer'] as const;
 export type Mode = (typeof MODES)[number];
 
-export type SessionState = 'starting' | 'working' | 'waiting' | 'idle' | 'stopping' | 'stopped' | 'failed';
+export type SessionState =
+  'starting' | 'working' | 'waiting' | 'idle' | 'stalled' | 'restarting' | 'stopping' | 'stopped' | 'failed';
 
 export const isLive = (state: SessionState): boolean => state !== 'stopped' && state !== 'failed';
 
@@ -48,8 +49,15 @@ export interface Session {
   guardian?: { reviews: number; tokens: number; costUsd: number };
   /** How much of the model's context is in use, in tokens. */
   context?: { used: number; size: number };
-  /** Why the session failed. */
+  /** Why the session failed, or is restarting. */
   problem?: Problem;
+  restartAt?: number;
+  /** Set while a turn or one of its tools has been silent for too long. */
+  quiet?: { since: number; activity: string };
+  /** Set from reaching a usage limit until the next prompt. */
+  limit?: { resetsAt?: number; continues?: boolean };
+  /** Set when the app ended while the session was running. */
+  cutOff?: 'mid-turn' | 'idle';
   /** What the agent is busy with when the transcript cannot show it, such as a retry. */
   activity?: string;
   /** True while the agent is in its own plan mode. */

@@ -16,6 +16,10 @@ export const settingsSchema = z.object({
   allowUnattended: z.boolean().default(false),
   requireGit: z.boolean().default(true),
   maxConcurrent: z.int().min(1).default(12),
+  stallSeconds: z.number().min(1).default(300),
+  keepAwake: z.boolean().default(true),
+  continueAfterLimit: z.boolean().default(false),
+  debugLog: z.boolean().default(false),
   agents: z
     .record(
       z.string(),

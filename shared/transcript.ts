@@ -16,8 +16,9 @@ interface ItemBase {
 export interface PromptItem extends ItemBase {
   kind: 'prompt';
   text: string;
-  /** `queued` until the agent takes it up; `unconfirmed` if the agent ended first. */
-  delivery: 'queued' | 'taken' | 'unconfirmed';
+  /** `queued` until the agent takes it up. If the agent ends first: `unconfirmed`, or `unsent` if it never left. */
+  delivery: 'queued' | 'taken' | 'unconfirmed' | 'unsent';
+  images?: number;
   /** True when Gatehouse wrote it, not the person. */
   automatic?: boolean;
 }

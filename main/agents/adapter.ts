@@ -28,6 +28,9 @@ export type AgentEvent =
   | { type: 'resume-token'; token: string | undefined }
   | { type: 'model'; name: string }
   | { type: 'busy' }
+  /** A sign of life that shows nothing, such as a tool's arguments streaming in. */
+  | { type: 'alive' }
+  | { type: 'background'; tasks: number }
   | { type: 'idle' }
   | { type: 'prompt-taken'; id: string }
   | { type: 'text'; id: string; channel: 'reply' | 'thinking'; delta: string; subagent?: string }
@@ -120,8 +123,8 @@ export interface Connection {
   interrupt(): void;
   /** Applies from the next turn at the latest. */
   setModel(model: string): Promise<void>;
-  /** Ends the agent and its children. `exit` follows. */
-  stop(): void;
+  /** Ends the agent and its children. `exit` follows, with this problem. */
+  stop(problem?: Problem): void;
 }
 
 /** One kind of agent. It translates, and holds no policy. Expected failures reject with a ProblemError. */

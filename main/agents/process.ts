@@ -9,8 +9,10 @@ import { withinLimit } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import { closePipesAfterExit, type Environment } from '../common/run-program.ts';
 import { LineReader } from './line-reader.ts';
+import { newMark, ProcessTree, signal } from './process-tree.ts';
 
 const TERMINATE_GRACE_MS = 3000;
+const LEFTOVER_GRACE_MS = 1000;
 const HANDSHAKE_LIMIT_MS = 60_000;
 const STDERR_KEPT = 4000;
 
@@ -26,27 +28,35 @@ export interface ProcessOptions {
 
 /** A running CLI that speaks one JSON value a line. */
 export class AgentProcess {
-  /** Resolves when the process has gone, with a problem unless it ended cleanly or was told to stop. */
+  /** Resolves when the process and all that it started have gone, with a problem unless it ended cleanly or was told to stop. */
   readonly ended: Promise<Problem | undefined>;
   readonly #child: ChildProcess;
   readonly #options: ProcessOptions;
+  readonly #tree: ProcessTree;
   #stderr = '';
   #stopping = false;
   #fault?: Problem;
 
   static async start(options: ProcessOptions): Promise<AgentProcess> {
     const { name, path, args, env, cwd } = options;
-    const child = spawn(path, args, { env, cwd, detached: process.platform !== 'win32', windowsHide: true });
+    const mark = newMark(env);
+    const child = spawn(path, args, {
+      env: { ...env, [mark]: '1' },
+      cwd,
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
     try {
       await once(child, 'spawn');
     } catch (error) {
       const hint = `Check that \`${path}\` runs in a terminal.`;
       throw new ProblemError({ message: `${name} could not be started.`, hint, detail: messageOf(error) });
     }
-    return new AgentProcess(child, options);
+    return new AgentProcess(child, options, new ProcessTree(mark));
   }
 
-  private constructor(child: ChildProcess, options: ProcessOptions) {
+  private constructor(child: ChildProcess, options: ProcessOptions, tree: ProcessTree) {
+    this.#tree = tree;
     this.#child = child;
     this.#options = options;
     child.on('error', (error) => options.log.warn(`${options.name}: ${error.message}`));
@@ -56,9 +66,10 @@ export class AgentProcess {
     });
     closePipesAfterExit(child);
     this.ended = new Promise((resolve) => {
-      child.once('close', (code, signal) => {
-        this.#signalTree('SIGKILL');
-        resolve(this.#problemOfExit(code, signal));
+      child.once('close', (code, cause) => {
+        const problem = this.#problemOfExit(code, cause);
+        this.#signalGroup('SIGKILL');
+        void tree.end(LEFTOVER_GRACE_MS).then(() => resolve(problem));
       });
     });
   }
@@ -72,6 +83,7 @@ export class AgentProcess {
   listen(onMessage: (message: unknown) => void): void {
     const { name, log } = this.#options;
     const reader = new LineReader(MAX_LINE_BYTES, (line) => {
+      log.debug(`${name}:`, line);
       try {
         onMessage(JSON.parse(line));
       } catch (error) {
@@ -84,6 +96,7 @@ export class AgentProcess {
       this.stop({
         message: `${name} sent one message larger than ${MAX_LINE_BYTES / 2 ** 20} MiB, so the session was ended.`,
         hint: 'Resume it, and ask for the output in smaller parts.',
+        lasting: true,
       });
     });
   }
@@ -99,7 +112,11 @@ export class AgentProcess {
       if (this.hasExited) return;
       const message = `${this.#options.name} could not start a session.`;
       const hint = `Check that \`${this.#options.path}\` works in a terminal in this folder.`;
-      this.stop(error instanceof ProblemError ? error.problem : { message, hint, detail: messageOf(error) });
+      this.stop(
+        error instanceof ProblemError
+          ? { ...error.problem, lasting: true }
+          : { message, hint, detail: messageOf(error) },
+      );
     });
   }
 
@@ -122,14 +139,17 @@ export class AgentProcess {
     return Promise.race([answer, gone]).finally(() => this.stop());
   }
 
-  /** Terminates first, because a CLI that is killed outright leaves its shells running. */
+  /** Terminates first, so that the CLI can save its conversation. */
   stop(fault?: Problem): void {
     if (this.#stopping) return;
     this.#stopping = true;
     this.#fault = fault;
     if (this.hasExited) return;
-    this.#signalTree('SIGTERM');
-    const timer = setTimeout(() => this.#signalTree('SIGKILL'), TERMINATE_GRACE_MS);
+    // The tree is looked at first: once a parent has gone, nothing leads to a child without the mark.
+    void this.#tree.members().then(() => {
+      if (!this.hasExited) this.#signalGroup('SIGTERM');
+    });
+    const timer = setTimeout(() => this.#signalGroup('SIGKILL'), TERMINATE_GRACE_MS);
     void this.ended.then(() => clearTimeout(timer));
   }
 
@@ -141,24 +161,20 @@ export class AgentProcess {
     return withinLimit(exchange(), HANDSHAKE_LIMIT_MS, `${this.#options.name} did not answer within a minute.`);
   }
 
-  #signalTree(signal: NodeJS.Signals): void {
+  #signalGroup(name: NodeJS.Signals): void {
     const { pid, exitCode } = this.#child;
     if (pid === undefined) return;
-    try {
-      if (process.platform !== 'win32') process.kill(-pid, signal);
-      else if (exitCode === null)
-        execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => {});
-    } catch {
-      // The group is already empty.
-    }
+    if (process.platform !== 'win32') signal(-pid, name);
+    else if (exitCode === null)
+      execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => {});
   }
 
-  #problemOfExit(code: number | null, signal: string | null): Problem | undefined {
+  #problemOfExit(code: number | null, cause: string | null): Problem | undefined {
     if (this.#stopping) return this.#fault;
     if (code === 0) return undefined;
     return {
-      message: `${this.#options.name} ended unexpectedly (${signal ?? `exit code ${code}`}).`,
-      hint: 'Resume the session to carry on.',
+      message: `${this.#options.name} ended unexpectedly (${cause ?? `exit code ${code}`}).`,
+
       detail: stripVTControlCharacters(this.#stderr).trim() || undefined,
     };
   }

@@ -2,15 +2,19 @@ import type { AgentStatus, Detection } from '../../shared/agent.ts';
 import { ProblemError, problemOf } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Log } from '../common/log.ts';
+import type { Redactor } from '../common/redactor.ts';
 import type { UserEnvironment } from '../common/user-environment.ts';
 import type { Adapter, Surroundings } from './adapter.ts';
 import { CliMissing } from './locate.ts';
+import { ownerVariable } from './process-tree.ts';
 
 interface Dependencies {
   adapters: (settings: Settings) => Adapter[];
   settings: () => Settings;
   environment: Pick<UserEnvironment, 'get' | 'forget'>;
   log: Log;
+  redactor: Redactor;
+  dataFolder: string;
   onChange: (agents: AgentStatus[]) => void;
 }
 
@@ -42,9 +46,11 @@ export class AgentRegistry {
   }
 
   async surroundings(id: string): Promise<Surroundings> {
-    const { environment, settings, log } = this.#deps;
+    const { environment, settings, log, redactor, dataFolder } = this.#deps;
     const own = settings().agents[id];
-    return { env: { ...(await environment.get()), ...own?.env }, configuredPath: own?.path, log };
+    const env = { ...(await environment.get()), ...own?.env, ...ownerVariable(dataFolder) };
+    redactor.learnEnvironment({ ...env, ...settings().acpAgents[id]?.env });
+    return { env, configuredPath: own?.path, log };
   }
 
   /** Looks at every CLI afresh, as a new terminal would. */

@@ -1,14 +1,26 @@
 import { app, clipboard, shell } from 'electron';
 import { ProblemError } from '../../shared/problem.ts';
+import type { Redactor } from '../common/redactor.ts';
 import type { Core } from '../core.ts';
 import { exportAudit } from '../gate/audit-export.ts';
 import { importableRules } from '../gate/rules/import.ts';
 import { launchDemo } from '../sessions/demo.ts';
+import { resumeAll } from '../sessions/resume-all.ts';
+import { exportDiagnostics } from './diagnostics.ts';
+import type { FileLog } from './file-log.ts';
 import type { Handlers } from './ipc.ts';
 import type { Navigation } from './navigation.ts';
 import type { MainWindow } from './window.ts';
 
-export function createHandlers(core: Core, window: MainWindow, navigation: Navigation): Handlers {
+interface Parts {
+  core: Core;
+  window: MainWindow;
+  navigation: Navigation;
+  log: FileLog;
+  redactor: Redactor;
+}
+
+export function createHandlers({ core, window, navigation, log, redactor }: Parts): Handlers {
   const { store, settings, repos, agents, pending, feed, supervisor, launcher } = core;
   return {
     snapshot: () => ({
@@ -22,6 +34,7 @@ export function createHandlers(core: Core, window: MainWindow, navigation: Navig
       requests: pending.all(),
       agents: agents.all(),
       settings: settings.state,
+      storage: core.health.problem,
       problems: window.takeUnseenProblems(),
     }),
     saveView: (view) => navigation.remember(view),
@@ -40,6 +53,12 @@ export function createHandlers(core: Core, window: MainWindow, navigation: Navig
     send: ({ sessionId, text }) => supervisor.send(sessionId, text),
     interrupt: (id) => supervisor.interrupt(id),
     stop: (id) => supervisor.stop(id),
+    restartNow: (id) => supervisor.runner(id)?.restartNow(),
+    continueAfterLimit: ({ sessionId, on }) => supervisor.runner(sessionId)?.continueAfterLimit(on),
+    resumeAll: async () => (await resumeAll(core)).forEach((problem) => window.push({ kind: 'problem', problem })),
+    async leaveStopped() {
+      for (const { id, cutOff } of supervisor.all()) if (cutOff) await supervisor.change(id, { cutOff: undefined });
+    },
     saveDraft: ({ sessionId, text }) => store.tables.drafts.put(sessionId, text),
     async watch(id) {
       feed.watch(id);
@@ -49,7 +68,7 @@ export function createHandlers(core: Core, window: MainWindow, navigation: Navig
     unwatch: (id) => feed.unwatch(id),
     loadItems: ({ sessionId, from }) => supervisor.items(sessionId, from),
     loadWholeItem: ({ sessionId, seq }) => supervisor.wholeItem(sessionId, seq),
-    answer: ({ requestId, answer }) => pending.answer(requestId, answer),
+    answer: ({ requestId, answer }) => supervisor.answer(requestId, answer),
 
     listRules: () => core.rules.list(),
     addRules: (refs) => core.rules.add(refs),
@@ -65,6 +84,11 @@ export function createHandlers(core: Core, window: MainWindow, navigation: Navig
     },
 
     changeSetting: ({ key, value }) => settings.change(key, value),
+    async exportDiagnostics() {
+      const file = await window.askWhereToSave('gatehouse-diagnostics.txt');
+      if (file) await exportDiagnostics(core, log.file, redactor, file);
+      return file;
+    },
     async openSettingsFile() {
       await settings.ensureExists();
       const failure = await shell.openPath(settings.state.file);

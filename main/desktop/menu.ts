@@ -3,6 +3,7 @@ import { Menu, type MenuItemConstructorOptions } from 'electron';
 interface Commands {
   addFolders(): void;
   openSettings(): void;
+  quit(): void;
 }
 
 export function installMenu(commands: Commands): void {
@@ -15,7 +16,7 @@ export function installMenu(commands: Commands): void {
         { label: 'Add Folder…', accelerator: 'CmdOrCtrl+O', click: () => commands.addFolders() },
         { label: 'Settings', accelerator: 'CmdOrCtrl+,', click: () => commands.openSettings() },
         { type: 'separator' },
-        { role: mac ? 'close' : 'quit' },
+        mac ? { role: 'close' } : { label: 'Quit', accelerator: 'Ctrl+Q', click: () => commands.quit() },
       ],
     },
     { role: 'editMenu' },

@@ -4,13 +4,19 @@ import type { Push } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { PAGE_ORIGIN } from './page.ts';
 
+const CRASH_LOOP_MS = 3000;
+
 /** The app's one window. */
 export class MainWindow {
   readonly #preload: string;
+  readonly #icons: string;
+  readonly #mayClose: () => true | Promise<boolean>;
   #window?: BrowserWindow;
   #unseen?: Problem[] = [];
 
-  constructor(preload: string) {
+  constructor(preload: string, icons: string, mayClose: () => true | Promise<boolean>) {
+    this.#icons = icons;
+    this.#mayClose = mayClose;
     this.#preload = preload;
   }
 
@@ -55,6 +61,7 @@ export class MainWindow {
   #create(): void {
     const window = (this.#window = new BrowserWindow({
       title: 'Gatehouse',
+      icon: process.platform === 'linux' ? `${this.#icons}/window.png` : undefined,
       width: 1240,
       height: 820,
       minWidth: 900,
@@ -63,6 +70,21 @@ export class MainWindow {
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181c' : '#ffffff',
       webPreferences: { preload: this.#preload, sandbox: true, contextIsolation: true, nodeIntegration: false },
     }));
+    window.on('close', (event) => {
+      const answer = this.#mayClose();
+      if (answer === true) return;
+      event.preventDefault();
+      void answer.then((close) => close && !window.isDestroyed() && window.destroy());
+    });
+    let lastCrash = 0;
+    window.webContents.on('render-process-gone', () => {
+      // The page holds no state of its own. The wait keeps one that cannot load from spinning.
+      setTimeout(
+        () => !window.isDestroyed() && window.reload(),
+        Date.now() - lastCrash < CRASH_LOOP_MS ? CRASH_LOOP_MS : 0,
+      );
+      lastCrash = Date.now();
+    });
     window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
       const roles = isEditable
         ? (['cut', 'copy', 'paste', 'selectAll'] as const)

@@ -22,6 +22,8 @@ export interface GatedSession {
   current(): Session;
   /** Stores the transcript's changes and `write` in one transaction. */
   commit(write: Write): Promise<void>;
+  /** Stores `write` as soon as there is room. */
+  keepTrying(write: Write): void;
   /** Shows a call as decided or, without a decision, as waiting. */
   showCall(call: ToolCall, decision?: Decision): void;
   showReview(call: ToolCall, review: Review): void;
@@ -99,14 +101,17 @@ export class Ledger {
       });
     } catch (error) {
       this.#services.log.error('Could not store a decision', error);
-      if (outcome !== 'allowed') return refusalFor(decision);
-      const denial: Decision = {
-        outcome: 'denied',
-        by: 'gatehouse',
-        reason: `The decision could not be saved: ${messageOf(error)}`,
-        waitedMs: decision.waitedMs,
-      };
+      const denial: Decision =
+        outcome !== 'allowed'
+          ? decision
+          : {
+              outcome: 'denied',
+              by: 'gatehouse',
+              reason: `The decision could not be saved: ${messageOf(error)}`,
+              waitedMs: decision.waitedMs,
+            };
       show(denial);
+      this.#session.keepTrying((tx) => tx.audit.put({ ...entry, decision: denial }));
       return refusalFor(denial);
     }
     return outcome === 'allowed' ? { allow: true } : refusalFor(decision);

@@ -1,7 +1,7 @@
-import { messageOf, type Problem } from '../../shared/problem.ts';
 import type { Session } from '../../shared/session.ts';
 import type { Item } from '../../shared/transcript.ts';
 import { type Clock, Coalescer } from '../common/clock.ts';
+import type { Log } from '../common/log.ts';
 import type { Store, Transaction } from '../store/store.ts';
 import type { Feed } from './feed.ts';
 import { toStored } from './items.ts';
@@ -10,11 +10,13 @@ const UNFINISHED_TEXT_MS = 1000;
 
 export type NewItem<T extends Item = Item> = T extends Item ? Omit<T, 'seq' | 'at'> : never;
 
+type Write = (transaction: Transaction) => void;
+
 export interface JournalServices {
   store: Store;
   feed: Feed;
   clock: Clock;
-  report: (problem: Problem) => void;
+  log: Log;
 }
 
 /** A running session's record. Changes reach the window at once, and the disk in groups. */
@@ -28,7 +30,10 @@ export class Journal {
   #session: Session;
   #sessionUnsaved = false;
   #nextSeq: number;
-  #failing = false;
+  /** Writes that failed, and that go with the next commit. */
+  #owed: Write[] = [];
+  /** What the window will hear once the save that is under way has ended. */
+  #withheld?: (() => void)[];
 
   constructor(services: JournalServices, session: Session, itemCount: number) {
     this.#services = services;
@@ -46,7 +51,7 @@ export class Journal {
     if (Object.entries(change).every(([key, value]) => this.#session[key as keyof Session] === value)) return;
     this.#session = { ...this.#session, ...change, updatedAt: this.#services.clock.now() };
     this.#sessionUnsaved = true;
-    this.#services.feed.sessionChanged(this.#session);
+    this.#show(() => this.#services.feed.sessionChanged(this.#session));
     this.#soon.request();
   }
 
@@ -59,7 +64,8 @@ export class Journal {
   }
 
   /** Stores every change so far, together with `write`. What fails is kept for the next attempt. */
-  async commit(write?: (transaction: Transaction) => void): Promise<void> {
+  async commit(write?: Write): Promise<void> {
+    const owed = this.#owed.splice(0);
     const [items, session, sessionUnsaved] = [[...this.#unsaved.values()], this.#session, this.#sessionUnsaved];
     this.#unsaved.clear();
     this.#sessionUnsaved = false;
@@ -70,10 +76,11 @@ export class Journal {
       await this.#services.store.commit((tx) => {
         if (sessionUnsaved) tx.sessions.put(session);
         for (const item of items) tx.items.put(session.id, toStored(item));
-        write?.(tx);
+        for (const each of [...owed, write]) each?.(tx);
       });
     } catch (error) {
       this.#sessionUnsaved ||= sessionUnsaved;
+      this.#owed.unshift(...owed);
       for (const item of items)
         if (this.#saving.get(item.seq) === item && !this.#unsaved.has(item.seq)) this.#unsaved.set(item.seq, item);
       throw error;
@@ -82,22 +89,32 @@ export class Journal {
     }
   }
 
-  /** Like `commit`, but a failure is reported to the person and not to the caller. */
-  async save(write?: (transaction: Transaction) => void): Promise<void> {
-    try {
-      await this.commit(write);
-      this.#failing = false;
-    } catch (error) {
-      const hint = 'Check that the disk has room. No tool call is allowed until it can be recorded.';
-      if (!this.#failing)
-        this.#services.report({ message: 'The session could not be saved.', hint, detail: messageOf(error) });
-      this.#failing = true;
-    }
+  /** Like `commit`, but it never rejects, and `write` too is kept for the next attempt. */
+  async save(write?: Write): Promise<void> {
+    if (write) this.#owed.push(write);
+    await this.commit().catch((error) => this.#services.log.error('The session could not be saved', error));
+  }
+
+  /** The window must not call a turn finished that a crash could still lose. */
+  showOnlyOnceSaved(): void {
+    if (this.#withheld) return;
+    const withheld: (() => void)[] = (this.#withheld = []);
+    void Promise.resolve()
+      .then(() => this.save())
+      .then(() => {
+        this.#withheld = undefined;
+        for (const show of withheld) show();
+      });
+  }
+
+  #show(show: () => void): void {
+    if (this.#withheld) this.#withheld.push(show);
+    else show();
   }
 
   #changed<T extends Item>(item: T, isNew: boolean): T {
     this.#unsaved.set(item.seq, item);
-    this.#services.feed.itemChanged(this.#session.id, item, isNew);
+    this.#show(() => this.#services.feed.itemChanged(this.#session.id, item, isNew));
     ('streaming' in item && item.streaming ? this.#eventually : this.#soon).request();
     return item;
   }

@@ -106,6 +106,7 @@ export class Launcher {
       mode: lowered ? 'ask' : wanted.mode,
       state: 'starting',
       problem: undefined,
+      cutOff: undefined,
     };
     await store.commit((tx) => {
       tx.sessions.put(session);

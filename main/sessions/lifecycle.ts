@@ -1,35 +1,63 @@
 import type { Problem } from '../../shared/problem.ts';
 import type { SessionState } from '../../shared/session.ts';
 
+export const MOST_RESTARTS = 10;
+const RESTART_SECONDS = [1, 2, 4, 8, 16];
+const LONGEST_RESTART_SECONDS = 30;
+
 export interface Lifecycle {
-  phase: 'starting' | 'running' | 'stopping' | 'stopped' | 'failed';
+  phase: 'starting' | 'running' | 'restarting' | 'stopping' | 'stopped' | 'failed';
   busy: boolean;
+  stalled: boolean;
   /** Requests that wait for the person. */
   waiting: number;
   /** Prompts on their way to the disk. */
   storing: number;
   /** Prompts that are stored but not yet with the agent. */
   heldPrompts: number;
+  restarts: number;
   problem?: Problem;
 }
 
 export type LifecycleEvent =
-  | { type: 'ready' | 'storing' | 'unsent' | 'prompt' | 'busy' | 'idle' | 'interrupt' | 'stop' }
+  | { type: 'ready' | 'storing' | 'unsent' | 'prompt' | 'busy' | 'idle' | 'interrupt' | 'stop' | 'restart-due' }
   | { type: 'waiting'; count: number }
-  | { type: 'exit'; problem?: Problem };
+  | { type: 'stalled'; on: boolean }
+  /** `breaker` is why the repository gets no more restarts, if it does not. */
+  | { type: 'exit'; problem?: Problem; breaker?: Problem };
 
-export type Effect = 'deliver-prompts' | 'interrupt-agent' | 'close-gate' | 'stop-agent' | 'end-turn' | 'finish';
+export type Effect =
+  | 'deliver-prompts'
+  | 'interrupt-agent'
+  | 'close-gate'
+  | 'stop-agent'
+  | 'end-turn'
+  | 'schedule-restart'
+  | 'start-agent'
+  | 'finish';
 
-export const STARTING: Lifecycle = { phase: 'starting', busy: false, waiting: 0, storing: 0, heldPrompts: 0 };
-
-const ENDED_EARLY: Problem = {
-  message: 'The agent ended before it had finished.',
-  hint: 'Resume the session to carry on.',
+export const STARTING: Lifecycle = {
+  phase: 'starting',
+  busy: false,
+  stalled: false,
+  waiting: 0,
+  storing: 0,
+  heldPrompts: 0,
+  restarts: 0,
 };
 
-export function stateOf({ phase, busy, waiting, storing }: Lifecycle): SessionState {
+export const restartDelayMs = ({ restarts }: Lifecycle): number =>
+  1000 * (RESTART_SECONDS[restarts - 1] ?? LONGEST_RESTART_SECONDS);
+
+export function stateOf({ phase, busy, stalled, waiting, storing }: Lifecycle): SessionState {
   if (phase !== 'running') return phase;
-  return waiting > 0 ? 'waiting' : busy || storing > 0 ? 'working' : 'idle';
+  return waiting > 0 ? 'waiting' : stalled ? 'stalled' : busy || storing > 0 ? 'working' : 'idle';
+}
+
+/** Whether this exit is one that nobody asked for and that a restart might cure. */
+export function isCrash(state: Lifecycle, problem: Problem | undefined): boolean {
+  if (state.phase !== 'starting' && state.phase !== 'running') return false;
+  return problem ? !problem.lasting : stateOf(state) !== 'idle';
 }
 
 function delivering(state: Lifecycle): [Lifecycle, Effect[]] {
@@ -38,31 +66,69 @@ function delivering(state: Lifecycle): [Lifecycle, Effect[]] {
     : [state, []];
 }
 
+function exited(state: Lifecycle, { problem, breaker }: LifecycleEvent & { type: 'exit' }): [Lifecycle, Effect[]] {
+  const gone = { ...state, busy: false, stalled: false, waiting: 0 };
+  const end = (why?: Problem): [Lifecycle, Effect[]] => [
+    { ...gone, phase: why ? 'failed' : 'stopped', problem: why },
+    ['close-gate', 'finish'],
+  ];
+  if (!isCrash(state, problem)) return end(problem);
+  const crash = problem ?? { message: 'The agent ended before it had finished.' };
+  const detail = [crash.message, crash.detail].filter(Boolean).join('\n');
+  if (breaker) return end({ ...breaker, detail });
+  if (state.restarts >= MOST_RESTARTS)
+    return end({
+      message: `The agent has been restarted ${MOST_RESTARTS} times, and ended again.`,
+      hint: 'Check its output below, then try again.',
+      detail,
+    });
+  return [
+    { ...gone, phase: 'restarting', restarts: state.restarts + 1, problem: crash },
+    ['close-gate', 'schedule-restart'],
+  ];
+}
+
 export function step(state: Lifecycle, event: LifecycleEvent): [Lifecycle, Effect[]] {
   const { phase } = state;
   if (phase === 'stopped' || phase === 'failed') return [state, []];
   if (phase === 'stopping') return event.type === 'exit' ? [{ ...state, phase: 'stopped' }, ['finish']] : [state, []];
   switch (event.type) {
-    case 'ready':
-      return delivering({ ...state, phase: 'running' });
     case 'storing':
     case 'unsent':
       return [{ ...state, storing: state.storing + (event.type === 'storing' ? 1 : -1) }, []];
     case 'prompt':
       return delivering({ ...state, storing: state.storing - 1, heldPrompts: state.heldPrompts + 1 });
+    case 'stop':
+      return phase === 'restarting'
+        ? [{ ...state, phase: 'stopped', problem: undefined }, ['finish']]
+        : [{ ...state, phase: 'stopping' }, ['close-gate', 'stop-agent']];
+    case 'restart-due':
+      return phase === 'restarting'
+        ? [{ ...state, phase: 'starting', problem: undefined }, ['start-agent']]
+        : [state, []];
+    default:
+      // Between two processes, whatever else is heard comes from the one that has gone.
+      return phase === 'restarting' ? [state, []] : fromAgent(state, event);
+  }
+}
+
+function fromAgent(state: Lifecycle, event: LifecycleEvent): [Lifecycle, Effect[]] {
+  switch (event.type) {
+    case 'ready':
+      return delivering({ ...state, phase: 'running' });
     case 'busy':
       return [{ ...state, busy: true }, []];
     case 'idle':
-      return [{ ...state, busy: false }, ['end-turn']];
+      return [{ ...state, busy: false, stalled: false }, ['end-turn']];
     case 'waiting':
       return [{ ...state, waiting: event.count }, []];
+    case 'stalled':
+      return [{ ...state, stalled: event.on && state.busy }, []];
     case 'interrupt':
-      return [state, phase === 'running' && stateOf(state) !== 'idle' ? ['interrupt-agent'] : []];
-    case 'stop':
-      return [{ ...state, phase: 'stopping' }, ['close-gate', 'stop-agent']];
-    case 'exit': {
-      const problem = event.problem ?? (stateOf(state) === 'idle' ? undefined : ENDED_EARLY);
-      return [{ ...state, phase: problem ? 'failed' : 'stopped', problem }, ['close-gate', 'finish']];
-    }
+      return [state, state.phase === 'running' && stateOf(state) !== 'idle' ? ['interrupt-agent'] : []];
+    case 'exit':
+      return exited(state, event);
+    default:
+      return [state, []];
   }
 }

@@ -1,64 +1,205 @@
 import { randomUUID } from 'node:crypto';
-import type { SlashCommand } from '../../shared/agent.ts';
-import { messageOf, type Problem, ProblemError, problemOf } from '../../shared/problem.ts';
-import { addUsage, NO_USAGE, type Session } from '../../shared/session.ts';
+import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
+import type { Session } from '../../shared/session.ts';
 import type { SettingsState } from '../../shared/settings.ts';
 import { firstLine } from '../../shared/text.ts';
 import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
-import type { Adapter, AgentEvent, AgentHost, Connection, Prompt, ToolEnd } from '../agents/adapter.ts';
-import { type GateServices, SessionGate } from '../gate/session-gate.ts';
+import type { Adapter, AgentEvent, Prompt } from '../agents/adapter.ts';
+import type { Cancel } from '../common/clock.ts';
+import { Serial } from '../common/serial.ts';
+import { Attempt, type AttemptServices, folderGone } from './attempt.ts';
+import type { Breaker } from './breaker.ts';
 import { FollowUp } from './follow-up.ts';
 import { Journal, type JournalServices } from './journal.ts';
-import { type Effect, type LifecycleEvent, STARTING, stateOf, step } from './lifecycle.ts';
-import { Timeline } from './timeline.ts';
+import { type Effect, isCrash, type LifecycleEvent, restartDelayMs, STARTING, stateOf, step } from './lifecycle.ts';
+import { LimitTimer } from './limit-timer.ts';
+import { Recorder } from './recorder.ts';
+import { StallGuard } from './stall-guard.ts';
 
-export interface RunnerServices extends GateServices, JournalServices {
+export interface RunnerServices extends AttemptServices, JournalServices {
   settings: () => SettingsState;
+  breaker: Breaker;
   /** The agent may have changed files in this session's folder. */
   onTurnEnd: (session: Session) => void;
 }
 
-export interface RunnerStart {
-  session: Session;
-  itemCount: number;
-
-  adapter: Adapter;
-  connect: (host: AgentHost) => Promise<Connection>;
-}
-
+export const CARRY_ON =
+  'You were cut off in the middle of your work. A call that was waiting did not run. Check what was done, then carry on.';
+const AFTER_LIMIT = 'The usage limit has reset. Carry on.';
 const TITLE_LENGTH = 80;
 const REQUESTS_FOR_GUARDIAN = 4;
+const INTERRUPT_BEFORE_STOP_MS = 500;
 
-/** One run of one session: from the agent's start to its exit. */
+/** One run of one session, across any restarts of its agent. It performs the lifecycle's effects. */
 export class Runner {
   readonly journal: Journal;
-  commands: SlashCommand[] = [];
   readonly adapter: Adapter;
-  readonly #followUp = new FollowUp();
+  readonly recorder: Recorder;
   readonly #services: RunnerServices;
-  readonly #timeline: Timeline;
-  readonly #gate: SessionGate;
-  readonly #connection: Promise<Connection | void>;
+  readonly #stalls: StallGuard;
+  readonly #limit: LimitTimer;
+  readonly #followUp = new FollowUp();
   readonly #finished = Promise.withResolvers<void>();
+  readonly #sending = new Serial();
   readonly #held: Prompt[] = [];
+  #attempt: Attempt;
   #lifecycle = STARTING;
   #requests: string[] = [];
-  #turn?: { startedAt: number; usage: Session['usage'] };
+  #cancelRestart?: Cancel;
+  #onceIdle?: () => void;
+  /** True when a turn was cut off by something other than the person. */
+  #cutOff = false;
 
-  constructor(services: RunnerServices, { session, itemCount, adapter, connect }: RunnerStart) {
-    this.adapter = adapter;
+  constructor(services: RunnerServices, session: Session, adapter: Adapter, itemCount: number) {
     this.#services = services;
-    const journal = (this.journal = new Journal(services, session, itemCount));
-    const timeline = (this.#timeline = new Timeline(journal));
-    const gate = (this.#gate = new SessionGate(
+    this.adapter = adapter;
+    this.journal = new Journal(services, session, itemCount);
+    this.recorder = new Recorder(this.journal, adapter, services.clock);
+    this.#limit = new LimitTimer(services.clock, () => this.sendOnItsOwn(AFTER_LIMIT));
+    this.#stalls = new StallGuard(
+      {
+        doing: () => this.#doing(),
+        lastActivity: () => this.recorder.lastActivity,
+        show: (on, quiet) => {
+          this.journal.patch({ quiet });
+          this.#advance({ type: 'stalled', on });
+        },
+        warn: (problem) => this.notice('warning', problem),
+        interrupt: () => this.#advance({ type: 'interrupt' }),
+        send: (text) => this.sendOnItsOwn(text),
+        restart: (problem) => this.#attempt.tell((connection) => connection.stop(problem)),
+      },
+      services.clock,
+      () => services.settings().values.stallSeconds * 1000,
+    );
+    this.#attempt = this.#startAgent();
+    if (session.limit?.continues) this.continueAfterLimit(true);
+  }
+
+  /** Resolves once the agent has gone and everything about it is on disk. */
+  get finished(): Promise<void> {
+    return this.#finished.promise;
+  }
+
+  /** Resolves once the prompt is on disk. Only then does the agent get it. */
+  async send(
+    text: string,
+    { automatic, images }: { automatic?: boolean; images?: Prompt['images'] } = {},
+  ): Promise<void> {
+    const objection = this.adapter.objectionTo?.(text);
+    if (objection) throw new ProblemError(objection);
+    if (!this.#isOpen())
+      throw new ProblemError({
+        message: 'This session is stopping.',
+        hint: 'Send your message again once it has stopped.',
+      });
+    if (!automatic) {
+      this.#personActed();
+      this.#requests = [...this.#requests, text].slice(-REQUESTS_FOR_GUARDIAN);
+    }
+    const prompt = { id: randomUUID(), text, images };
+    this.recorder.timeline.prompt(prompt.id, { text, automatic, images: images?.length });
+    this.#limit.set();
+    this.journal.patch({ title: this.journal.session.title ?? firstLine(text, TITLE_LENGTH), limit: undefined });
+    this.#advance({ type: 'storing' });
+    const stored = this.journal.commit((tx) => automatic ?? tx.drafts.put(this.journal.session.id, ''));
+    try {
+      await Promise.all([stored, this.#sending.run(() => stored)]);
+    } catch (error) {
+      this.recorder.timeline.settlePrompt(prompt.id, 'unsent');
+      this.#advance({ type: 'unsent' });
+      throw new ProblemError({
+        message: 'Your message could not be saved, so it was not sent.',
+        hint: 'Check that the disk has room, then send it again.',
+        detail: messageOf(error),
+      });
+    }
+    this.#held.push(prompt);
+    this.#advance({ type: 'prompt' });
+  }
+
+  sendOnItsOwn(text: string): void {
+    this.send(text, { automatic: true }).catch((error) =>
+      this.#services.log.warn('A prompt of our own was not sent', error),
+    );
+  }
+
+  interrupt(): void {
+    this.#personActed();
+    this.#advance({ type: 'interrupt' });
+  }
+
+  stop(): void {
+    this.#advance({ type: 'stop' });
+  }
+
+  /** Ends the wait for a restart. */
+  restartNow(): void {
+    this.#advance({ type: 'restart-due' });
+  }
+
+  /** While nothing can be recorded, nothing should be done. */
+  pause(paused: boolean): void {
+    if (paused && this.#lifecycle.busy) {
+      this.#cutOff = true;
+      this.#advance({ type: 'interrupt' });
+    }
+    if (!paused) void this.journal.save().then(() => this.#carryOn());
+  }
+
+  continueAfterLimit(continues: boolean): void {
+    const { limit } = this.journal.session;
+    if (limit) this.journal.patch({ limit: { ...limit, continues } });
+    this.#limit.set(continues ? limit?.resetsAt : undefined);
+  }
+
+  async setModel(model: string): Promise<void> {
+    await this.#attempt.use((connection) => connection.setModel(model));
+    this.journal.patch({ model, activeModel: model });
+  }
+
+  notice(level: NoticeItem['level'], problem: Problem): void {
+    this.recorder.timeline.notice(level, problem);
+  }
+
+  /** For when the rules or the mode have changed. */
+  reconsider(): Promise<void> {
+    return this.#attempt.gate.reconsider();
+  }
+
+  #isOpen(): boolean {
+    return ['starting', 'running', 'restarting'].includes(this.#lifecycle.phase);
+  }
+
+  #personActed(): void {
+    this.#cutOff = false;
+    this.#followUp.personSpoke();
+    this.#stalls.note({ type: 'person', now: this.#services.clock.now() });
+  }
+
+  #doing(): 'nothing' | 'waiting' | 'tool' | 'thinking' {
+    const { phase, busy, waiting } = this.#lifecycle;
+    if (phase !== 'running' || !busy) return 'nothing';
+    const tools = this.recorder.timeline.toolsAtWork();
+    if (waiting > 0 || tools === 'in-review') return 'waiting';
+    return tools === 'running' || this.recorder.backgroundTasks > 0 ? 'tool' : 'thinking';
+  }
+
+  #startAgent(): Attempt {
+    const { journal, adapter } = this;
+    const { timeline } = this.recorder;
+    const attempt: Attempt = new Attempt(
+      adapter,
       {
         current: () => journal.session,
         commit: (write) => journal.commit(write),
+        keepTrying: (write) => void journal.save(write),
         showCall: (call, decision) => timeline.showCall(call, decision),
         showReview: (call, review) => timeline.showReview(call, review),
         showQuestion: (id, question, decision) => timeline.showQuestion(id, question, decision),
         requests: () => this.#requests,
-        reviewEnded: ({ costUsd = 0, tokens = 0 }) => {
+        waitingChanged: (count) => this.#advance({ type: 'waiting', count }),
+        reviewEnded({ costUsd = 0, tokens = 0 }) {
           const before = journal.session.guardian ?? { reviews: 0, tokens: 0, costUsd: 0 };
           journal.patch({
             guardian: {
@@ -68,163 +209,67 @@ export class Runner {
             },
           });
         },
-        waitingChanged: (count) => this.#advance({ type: 'waiting', count }),
       },
-      services,
-    ));
-    this.#connection = connect({
-      emit: (event) => this.#receive(event),
-      screen: (call) => gate.screen(call),
-      approve: async (call, options) => {
-        const verdict = await gate.approve(call, options);
-        if (adapter.capabilities.denialEndsTurn) this.#followUp.note(verdict);
-        return verdict;
+      this.#services,
+      {
+        heard: (event) => this.#heard(event, attempt),
+        answered: (verdict) => adapter.capabilities.denialEndsTurn && this.#followUp.note(verdict),
       },
-      usesOwnReviewer: () => journal.session.mode === 'reviewer',
-      reviewed: (id, call, review) => gate.reviewed(id, call, review),
-      ask: (question, signal) => gate.ask(question, signal),
-    }).catch((error) => this.#advance({ type: 'exit', problem: problemOf(error) }));
+    );
+    return attempt;
   }
 
-  /** Resolves once the agent has gone and everything about it is on disk. */
-  get finished(): Promise<void> {
-    return this.#finished.promise;
-  }
-
-  /** Resolves once the prompt is on disk. Only then does the agent get it. */
-  async send(text: string, automatic?: boolean): Promise<void> {
-    const objection = this.adapter.objectionTo?.(text);
-    if (objection) throw new ProblemError(objection);
-    if (this.#lifecycle.phase !== 'starting' && this.#lifecycle.phase !== 'running') {
-      throw new ProblemError({
-        message: 'This session is stopping.',
-        hint: 'Send your message again once it has stopped.',
-      });
+  #heard(event: AgentEvent, { gate }: Attempt): void {
+    if (event.type === 'exit') return void this.#exited(event.problem);
+    this.recorder.record(event, gate);
+    const progress = event.type === 'text' || event.type === 'tool-start' || event.type === 'tool-end';
+    this.#stalls.note({ type: 'heard', now: this.#services.clock.now(), progress });
+    if (event.type === 'ready') this.#carryOn();
+    if (event.type === 'ready' || event.type === 'busy') this.#advance(event);
+    if (event.type === 'turn-end') this.#turnEnded(event.outcome);
+    if (event.type === 'limit') {
+      this.journal.patch({ limit: { resetsAt: event.resetsAt } });
+      // A time that has passed would retry without end.
+      this.continueAfterLimit(
+        this.#services.settings().values.continueAfterLimit && (event.resetsAt ?? 0) > this.#services.clock.now(),
+      );
     }
-    const prompt = { id: randomUUID(), text };
-    if (!automatic) this.#followUp.personSpoke();
-    if (!automatic) this.#requests = [...this.#requests, text].slice(-REQUESTS_FOR_GUARDIAN);
-    this.#timeline.prompt(prompt.id, text, automatic);
-    this.#advance({ type: 'storing' });
-    this.journal.patch({ title: this.journal.session.title ?? firstLine(text, TITLE_LENGTH) });
-    try {
-      await this.journal.commit((tx) => automatic ?? tx.drafts.put(this.journal.session.id, ''));
-    } catch (error) {
-      this.#timeline.settlePrompt(prompt.id, 'unconfirmed');
-      this.#advance({ type: 'unsent' });
-      const hint = 'Check that the disk has room, then send it again.';
-      throw new ProblemError({
-        message: 'Your message could not be saved, so it was not sent.',
-        hint,
-        detail: messageOf(error),
-      });
-    }
-    this.#held.push(prompt);
-    this.#advance({ type: 'prompt' });
+    if (event.type !== 'idle') return;
+    this.#stalls.note(event);
+    this.#advance(event);
+    this.#onceIdle?.();
   }
 
-  interrupt(): void {
-    this.#advance({ type: 'interrupt' });
-  }
-
-  stop(): void {
-    this.#advance({ type: 'stop' });
-  }
-
-  notice(level: NoticeItem['level'], problem: Problem): void {
-    this.#timeline.notice(level, problem);
-  }
-
-  /** For when the settings have changed. */
-  reconsider(): Promise<void> {
-    return this.#gate.reconsider();
-  }
-
-  #receive(event: AgentEvent): void {
-    const [journal, timeline] = [this.journal, this.#timeline];
-    if (this.#lifecycle.phase === 'stopped' || this.#lifecycle.phase === 'failed') return;
-    if (event.type !== 'activity' && event.type !== 'busy') journal.patch({ activity: undefined });
-    switch (event.type) {
-      case 'ready':
-        journal.patch({ billing: event.billing });
-        return this.#advance(event);
-      case 'busy':
-        this.#beginTurn();
-        return this.#advance(event);
-      case 'idle':
-      case 'exit':
-        return this.#advance(event);
-      case 'resume-token':
-        return void journal.save((tx) => tx.sessions.setResumeToken(journal.session.id, event.token));
-      case 'model':
-        return journal.patch({ activeModel: event.name });
-      case 'activity':
-        return journal.patch({ activity: event.text });
-      case 'planning':
-        return journal.patch({ planning: event.on || undefined });
-      case 'prompt-taken':
-        return timeline.settlePrompt(event.id, 'taken');
-      case 'text':
-        this.#beginTurn();
-        return timeline.text(event);
-      case 'text-end':
-        return timeline.endText(event.id);
-      case 'tool-start':
-        return timeline.startTool(event.call, event.revised);
-      case 'tool-background':
-        return timeline.leaveRunning(event.id);
-      case 'commands':
-        return void (this.commands = event.commands);
-      case 'context':
-        return journal.patch({ context: { used: event.used, size: event.size } });
-      case 'context-lost':
-        return timeline.notice('info', {
-          message: `The conversation was ${event.cause === 'clear' ? 'cleared' : 'compacted'}.`,
-        });
-      case 'limit':
-        return;
-      case 'tool-end':
-        return this.#endTool(event);
-      case 'notice':
-        return timeline.notice(event.level, event.problem);
-      case 'usage':
-        if (this.#turn) this.#turn.usage = addUsage(this.#turn.usage, event.usage);
-        return journal.patch({ usage: addUsage(journal.session.usage, event.usage) });
-      case 'turn-end':
-        return this.#endTurn(event.outcome);
-    }
-  }
-
-  #beginTurn(): { startedAt: number; usage: Session['usage'] } {
-    return (this.#turn ??= { startedAt: this.#services.clock.now(), usage: NO_USAGE });
-  }
-
-  #endTurn(outcome: TurnItem['outcome']): void {
-    const { startedAt, usage } = this.#beginTurn();
-    this.#turn = undefined;
-    this.journal.append<TurnItem>({ kind: 'turn', outcome, usage, durationMs: this.#services.clock.now() - startedAt });
+  #turnEnded(outcome: TurnItem['outcome']): void {
+    this.#stalls.note({ type: 'turn-end', outcome });
     this.#services.onTurnEnd(this.journal.session);
     const next = this.#followUp.take();
     if (outcome !== 'completed' || !next) return;
-    if (next === 'exhausted')
-      return this.notice('warning', {
-        message: 'The agent keeps running into denials, so it has not been sent on.',
-        hint: 'Tell it what to do instead.',
-      });
-    this.send(next.prompt, true).catch((error) => this.#services.log.warn('A follow-up was not sent', error));
+    if (next !== 'exhausted') return this.sendOnItsOwn(next.prompt);
+    this.notice('warning', {
+      message: 'The agent keeps running into denials, so it has not been sent on.',
+      hint: 'Tell it what to do instead.',
+    });
   }
 
-  #endTool(end: ToolEnd): void {
-    const call = this.#timeline.openCall(end.id);
-    const unreviewed = call !== undefined && this.#gate.noteEnd(call, end);
-    this.#timeline.endTool(end);
-    const expected =
-      this.journal.session.mode === 'reviewer' ||
-      (call && this.adapter.capabilities.neverSubmits.includes(call.action.kind));
-    if (!unreviewed || expected || (call.action.kind === 'other' && call.action.bookkeeping)) return;
-    this.notice('warning', {
-      message: `${this.adapter.name} ran a call without asking. It is recorded as unreviewed.`,
-      hint: "Check the agent's own flags, settings and hooks for anything that approves or rewrites calls.",
+  #carryOn(): void {
+    if (this.#cutOff && this.#held.length === 0) this.sendOnItsOwn(CARRY_ON);
+    this.#cutOff = false;
+  }
+
+  async #exited(reported: Problem | undefined): Promise<void> {
+    const { breaker, clock } = this.#services;
+    const { folder, repoPath } = this.journal.session;
+    const before = this.#lifecycle;
+    this.#attempt.gate.close();
+    const problem = (isCrash(before, reported) ? await folderGone(folder) : undefined) ?? reported;
+    await this.#attempt.gate.drained();
+    // Requests have expired since, but it is the state at the exit that tells a crash from a clean end.
+    this.#lifecycle = { ...this.#lifecycle, waiting: before.waiting };
+    this.#advance({
+      type: 'exit',
+      problem,
+      breaker: isCrash(this.#lifecycle, problem) ? breaker.crashed(repoPath, clock.now()) : undefined,
     });
   }
 
@@ -233,42 +278,70 @@ export class Runner {
     this.#lifecycle = lifecycle;
     this.journal.patch({ state: stateOf(lifecycle), problem: lifecycle.problem });
     for (const effect of effects) this.#perform(effect);
+    this.#stalls.update();
   }
 
   #perform(effect: Effect): void {
-    const withConnection = (use: (connection: Connection) => void): void => {
-      this.#connection
-        .then((connection) => connection && use(connection))
-        .catch((error) => this.#services.log.error(effect, error));
-    };
+    const attempt = this.#attempt;
     switch (effect) {
       case 'deliver-prompts': {
         const prompts = this.#held.splice(0);
-        this.#beginTurn();
-        return withConnection((connection) => prompts.forEach((prompt) => connection.send(prompt)));
+        this.recorder.beginTurn(false);
+        for (const { id } of prompts) this.recorder.timeline.promptLeft(id);
+        return attempt.tell((connection) => prompts.forEach((prompt) => connection.send(prompt)));
       }
       case 'interrupt-agent':
-        return withConnection((connection) => {
+        return attempt.tell((connection) => {
           // In this order, or the agent would take the withdrawal for a denial and carry on.
           connection.interrupt();
-          this.#gate.withdrawAll();
+          attempt.gate.withdrawAll();
         });
       case 'stop-agent':
-        return withConnection((connection) => connection.stop());
+        return this.#stopAgent();
       case 'close-gate':
-        return this.#gate.close();
+        return attempt.gate.close();
       case 'end-turn':
-        return this.#timeline.settle();
+        return this.recorder.timeline.settle();
+      case 'schedule-restart':
+        return this.#scheduleRestart();
+      case 'start-agent':
+        this.#cancelRestart?.();
+        this.journal.patch({ restartAt: undefined });
+        return void (this.#attempt = this.#startAgent());
       case 'finish':
         return void this.#finish();
     }
   }
 
+  /** An agent that is interrupted first leaves its own record of the conversation in order. */
+  #stopAgent(): void {
+    const terminate = (): void => this.#attempt.tell((connection) => connection.stop());
+    if (!this.#lifecycle.busy) return terminate();
+    this.#attempt.tell((connection) => connection.interrupt());
+    const cancel = this.#services.clock.after(INTERRUPT_BEFORE_STOP_MS, terminate);
+    this.#onceIdle = () => [cancel(), terminate()];
+  }
+
+  #scheduleRestart(): void {
+    const { clock } = this.#services;
+    const delayMs = restartDelayMs(this.#lifecycle);
+    this.#cutOff ||= this.recorder.midTurn;
+    this.recorder.close();
+    this.#stalls.note({ type: 'restarted', now: clock.now() });
+    if (this.#lifecycle.problem) this.notice('warning', this.#lifecycle.problem);
+    this.journal.patch({ restartAt: clock.now() + delayMs });
+    this.#cancelRestart = clock.after(delayMs, () => this.restartNow());
+  }
+
   async #finish(): Promise<void> {
-    await this.#gate.drained();
-    this.#timeline.close();
+    this.#cancelRestart?.();
+    this.#limit.set();
+    await this.#attempt.gate.drained();
+    await this.#sending.run(() => Promise.resolve());
+    this.recorder.close();
+    this.recorder.timeline.dropHeldPrompts();
     if (this.#lifecycle.problem) this.notice('error', this.#lifecycle.problem);
-    this.journal.patch({ activity: undefined, planning: undefined });
+    this.journal.patch({ restartAt: undefined });
     await this.journal.save();
     this.#services.onTurnEnd(this.journal.session);
     this.#finished.resolve();

@@ -1,41 +1,55 @@
+import { setImmediate } from 'node:timers/promises';
 import { ProblemError } from '../../shared/problem.ts';
 import { isLive, type Session } from '../../shared/session.ts';
+import type { Answer } from '../../shared/request.ts';
 import type { Item } from '../../shared/transcript.ts';
-import type { Adapter } from '../agents/adapter.ts';
-import type { AgentRegistry } from '../agents/registry.ts';
+import type { Adapter, Prompt } from '../agents/adapter.ts';
+
 import { closeItem, toStored } from './items.ts';
 import { obstacleToMode } from './launch-checks.ts';
-import { Runner, type RunnerServices } from './runner.ts';
+import { CARRY_ON, Runner, type RunnerServices } from './runner.ts';
+
+const AT_REST = {
+  state: 'stopped',
+  activity: undefined,
+  planning: undefined,
+  quiet: undefined,
+  restartAt: undefined,
+  problem: undefined,
+} as const;
+
+const cutOffOf = ({ state, cutOff }: Session): Session['cutOff'] =>
+  state === 'stopping' ? cutOff : state === 'idle' || state === 'starting' ? 'idle' : 'mid-turn';
 
 /** Every session, running or not. */
 export class Supervisor {
   readonly #services: RunnerServices;
-  readonly #agents: AgentRegistry;
+
   /** As last stored. A runner holds a newer version. */
   readonly #stored = new Map<string, Session>();
   readonly #runners = new Map<string, Runner>();
   #closing = false;
 
-  constructor(services: RunnerServices, agents: AgentRegistry) {
+  constructor(services: RunnerServices) {
     this.#services = services;
-    this.#agents = agents;
   }
 
   /** Loads the history, and closes whatever was open when the app last ended. */
   async open(): Promise<void> {
     const { store } = this.#services;
     const [sessions, unfinished] = await Promise.all([store.tables.sessions.all(), store.tables.items.unfinished()]);
-    await store.commit((tx) => {
-      tx.audit.expireWaiting();
-      for (const { sessionId, item } of unfinished) tx.items.put(sessionId, toStored(closeItem(item)));
-      for (const found of sessions) {
-        const session: Session = isLive(found.state)
-          ? { ...found, state: 'stopped', activity: undefined, planning: undefined }
-          : found;
-        if (session !== found) tx.sessions.put(session);
-        this.#stored.set(session.id, session);
-      }
-    });
+    await store
+      .commit((tx) => {
+        tx.audit.expireWaiting();
+        for (const { sessionId, item } of unfinished) tx.items.put(sessionId, toStored(closeItem(item)));
+        for (const found of sessions) {
+          const session: Session = isLive(found.state) ? { ...found, ...AT_REST, cutOff: cutOffOf(found) } : found;
+          if (session !== found) tx.sessions.put(session);
+          this.#stored.set(session.id, session);
+        }
+      })
+      // On a full disk the history can still be read, and the next start closes what is open.
+      .catch((error) => this.#services.log.error('Could not close the last run', error));
   }
 
   all(): Session[] {
@@ -67,22 +81,13 @@ export class Supervisor {
 
   /** For a session that is stored and has passed the launch checks. */
   async start(session: Session, adapter: Adapter): Promise<Runner> {
-    const { store, feed } = this.#services;
-    const { id, folder, model } = session;
-    const [itemCount, resumeToken, surroundings] = await Promise.all([
-      store.tables.items.count(id),
-      store.tables.sessions.resumeToken(id),
-      this.#agents.surroundings(adapter.id),
-      this.#services.rules.loadGrants(id),
-    ]);
+    const { store, feed, rules, breaker } = this.#services;
+    const { id } = session;
+    const [itemCount] = await Promise.all([store.tables.items.count(id), rules.loadGrants(id)]);
     if (this.#closing) throw new ProblemError({ message: 'Gatehouse is quitting.' });
+    breaker.reset(session.repoPath);
+    const runner = new Runner(this.#services, session, adapter, itemCount);
     feed.sessionChanged(session);
-    const runner = new Runner(this.#services, {
-      session,
-      itemCount,
-      adapter,
-      connect: (host) => adapter.start({ ...surroundings, folder, model, resumeToken }, host),
-    });
     this.#stored.set(id, session);
     this.#runners.set(id, runner);
     void runner.finished.then(() => {
@@ -94,14 +99,47 @@ export class Supervisor {
     return runner;
   }
 
-  async send(id: string, text: string): Promise<void> {
+  async send(id: string, text: string, images?: Prompt['images']): Promise<void> {
     const runner = this.#runners.get(id);
     if (!runner)
       throw new ProblemError({
         message: 'This session is not running.',
         hint: 'Resume it, then send your message again.',
       });
-    await runner.send(text);
+    await runner.send(text, { images });
+  }
+
+  carryOn(id: string): void {
+    this.#runners.get(id)?.sendOnItsOwn(CARRY_ON);
+  }
+
+  /** Resolves once the answer is on disk. False when the request is not waiting. */
+  async answer(requestId: string, answer: Answer): Promise<boolean> {
+    if (!this.#services.pending.answer(requestId, answer)) return false;
+    await setImmediate();
+    await this.#services.store.settled();
+    return true;
+  }
+
+  runner(id: string): Runner | undefined {
+    return this.#runners.get(id);
+  }
+
+  /** Changes a session, whether it runs or not. */
+  async change(id: string, change: Partial<Session>): Promise<void> {
+    const journal = this.#runners.get(id)?.journal;
+    if (journal) {
+      journal.patch(change);
+      return journal.save();
+    }
+    const session = { ...this.session(id), ...change };
+    this.#stored.set(id, session);
+    this.#services.feed.sessionChanged(session);
+    await this.#services.store.tables.sessions.put(session);
+  }
+
+  pause(paused: boolean): void {
+    for (const runner of this.#runners.values()) runner.pause(paused);
   }
 
   interrupt(id: string): void {
@@ -144,7 +182,10 @@ export class Supervisor {
   async close(): Promise<void> {
     this.#closing = true;
     const runners = [...this.#runners.values()];
-    for (const runner of runners) runner.stop();
+    for (const runner of runners) {
+      if (isLive(runner.journal.session.state)) runner.journal.patch({ cutOff: cutOffOf(runner.journal.session) });
+      runner.stop();
+    }
     await Promise.all(runners.map((runner) => runner.finished));
   }
 }

@@ -31,6 +31,7 @@ const STATUS_AFTER: Record<Decision['outcome'], ToolStatus> = {
 export class Timeline {
   readonly #journal: Pick<Journal, 'append' | 'replace'>;
   readonly #prompts = new Map<string, PromptItem>();
+  readonly #promptsLeft = new Set<string>();
   readonly #texts = new Map<string, ReplyItem | ThinkingItem>();
   readonly #questions = new Map<string, QuestionItem>();
   /** Calls whose end has not been heard, also those shown as denied or cancelled: the agent may yet run them. */
@@ -41,14 +42,34 @@ export class Timeline {
     this.#journal = journal;
   }
 
-  prompt(id: string, text: string, automatic?: boolean): void {
-    this.#prompts.set(id, this.#journal.append<PromptItem>({ kind: 'prompt', text, automatic, delivery: 'queued' }));
+  prompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): void {
+    this.#prompts.set(id, this.#journal.append<PromptItem>({ kind: 'prompt', ...content, delivery: 'queued' }));
   }
 
-  settlePrompt(id: string, delivery: PromptItem['delivery']): void {
+  /** It has been written to the agent, and so must never be sent again unasked. */
+  promptLeft(id: string): void {
+    this.#promptsLeft.add(id);
+  }
+
+  /** False for a prompt that is settled already. */
+  settlePrompt(id: string, delivery: PromptItem['delivery']): boolean {
     const item = this.#prompts.get(id);
     if (item) this.#journal.replace({ ...item, delivery });
-    this.#prompts.delete(id);
+    this.#promptsLeft.delete(id);
+    return this.#prompts.delete(id);
+  }
+
+  dropHeldPrompts(): void {
+    for (const id of this.#prompts.keys()) this.settlePrompt(id, 'unsent');
+  }
+
+  toolsAtWork(): 'in-review' | 'running' | undefined {
+    const atWork = [...this.#tools.values()].filter(({ status }) => status === 'running' || status === 'background');
+    return atWork.some(({ review }) => review?.status === 'in-progress')
+      ? 'in-review'
+      : atWork.length > 0
+        ? 'running'
+        : undefined;
   }
 
   text({ id, channel, delta, subagent }: Extract<AgentEvent, { type: 'text' }>): void {
@@ -100,7 +121,8 @@ export class Timeline {
     this.startTool(call);
     // A review that is reported after its turn has ended must not look as if it were running.
     const status = this.#tools.get(call.id)?.status;
-    if (review.status !== 'in-progress' || status !== 'cancelled') this.#changeTool(call.id, { call, review });
+    if (review.status !== 'in-progress' || (status !== 'cancelled' && status !== 'denied'))
+      this.#changeTool(call.id, { call, review });
   }
 
   leaveRunning(id: string): void {
@@ -120,6 +142,8 @@ export class Timeline {
     if (!item) return;
     // A call that the gate refused keeps that status, and needs no echo of the refusal as its output.
     if (!ran && item.decision && item.decision.outcome !== 'allowed' && item.decision.by !== 'agent') return;
+    if (!ran && (item.review?.status === 'in-progress' || item.review?.status === 'aborted'))
+      return void this.#journal.replace(closeItem({ ...item, status: 'running' }));
     const review = item.review?.status === 'in-progress' ? undefined : item.review;
     this.#journal.replace({ ...item, status: outcome, output, review });
   }
@@ -144,7 +168,9 @@ export class Timeline {
     this.settle();
     this.#closeTools('background');
 
-    for (const id of this.#prompts.keys()) this.settlePrompt(id, 'unconfirmed');
+    for (const id of this.#promptsLeft) this.settlePrompt(id, 'unconfirmed');
+    // The next process may use the same ids.
+    for (const seen of [this.#tools, this.#endedTools, this.#questions]) seen.clear();
   }
 
   #closeTools(status: ToolStatus): void {

@@ -11,6 +11,7 @@ import { memosTable } from './tables/memos.ts';
 import { reposTable } from './tables/repos.ts';
 import { sessionsTable } from './tables/sessions.ts';
 import { trustTable } from './tables/trust.ts';
+import { upkeep } from './tables/upkeep.ts';
 
 const TABLES = {
   audit: auditTable,
@@ -22,6 +23,7 @@ const TABLES = {
   repos: reposTable,
   sessions: sessionsTable,
   trust: trustTable,
+  upkeep,
 };
 
 export type Tables = { [Name in keyof typeof TABLES]: ReturnType<(typeof TABLES)[Name]> };
@@ -29,7 +31,8 @@ export type Tables = { [Name in keyof typeof TABLES]: ReturnType<(typeof TABLES)
 const tablesOf = (db: Database): Tables =>
   Object.fromEntries(Object.entries(TABLES).map(([name, open]) => [name, open(db)])) as Tables;
 
-export function openDatabase({ file, readOnly }: Opening): { db: Database; tables: Tables } {
+/** A `thorough` opening reads every page first. */
+export function openDatabase({ file, readOnly }: Opening, thorough: boolean): { db: Database; tables: Tables } {
   if (readOnly) {
     const db = new Sqlite(file, { readonly: true });
     return { db, tables: tablesOf(db) };
@@ -39,12 +42,18 @@ export function openDatabase({ file, readOnly }: Opening): { db: Database; table
   const db = new Sqlite(file);
   try {
     refuseNewer(db);
+    if (thorough && db.pragma('quick_check(1)', { simple: true }) !== 'ok')
+      throw new Sqlite.SqliteError('The check found damage.', 'SQLITE_CORRUPT');
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = FULL');
     db.pragma('fullfsync = ON');
     db.pragma('foreign_keys = ON');
     migrate(db);
-    return { db, tables: tablesOf(db) };
+    const tables = tablesOf(db);
+    // What a start reads anyway, so that damage there is found while it can still be mended.
+    for (const table of [tables.sessions, tables.repos]) table.all();
+    tables.items.unfinished();
+    return { db, tables };
   } catch (error) {
     db.close();
     throw error;

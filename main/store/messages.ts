@@ -6,7 +6,7 @@ export interface Operation {
   args: unknown[];
 }
 
-/** Operations that succeed or fail together. Its result is that of the last one. */
+/** Operations that succeed or fail together. Its result is that of the last one; with none, what recovery lost. */
 export interface Job {
   id: number;
   operations: Operation[];
@@ -16,7 +16,7 @@ export type ToWorker = Job | 'close';
 
 export interface JobResult {
   id: number;
-  result: Result<unknown>;
+  result: Result<unknown> & { fault?: 'full' | 'damaged' };
 }
 
 export interface Opening {

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { messageOf, ProblemError } from '../../shared/problem.ts';
+import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import type { Tables } from './database.ts';
 import type { JobResult, Opening, Operation, ToWorker } from './messages.ts';
 
@@ -31,6 +31,9 @@ function remote<T extends object>(handle: (operation: Operation) => unknown): T 
 /** The database, on its own thread. Calls take effect in the order made, and resolve once on disk. */
 export class Store {
   readonly tables = remote<Remote<'promise'>>((operation) => this.#submit([operation]));
+  onFault?: (fault: 'full' | 'damaged', detail: string) => void;
+  /** How many transactions have been asked for. */
+  commits = 0;
   readonly #worker: Worker;
   readonly #openReader: () => Store;
   #reader?: Store;
@@ -41,7 +44,8 @@ export class Store {
 
   constructor(opening: Opening, workerScript: string | URL) {
     this.#worker = new Worker(workerScript, { workerData: opening });
-    this.#openReader = () => new Store({ ...opening, readOnly: true }, workerScript);
+    this.#openReader = () =>
+      Object.assign(new Store({ ...opening, readOnly: true }, workerScript), { onFault: this.onFault });
     this.#worker.on('message', (results: JobResult[]) => results.forEach((result) => this.#settle(result)));
     this.#worker.on('error', (error) => (this.#unavailable = new Error(`The database stopped: ${messageOf(error)}`)));
     this.#ended = new Promise((resolve) => {
@@ -61,7 +65,14 @@ export class Store {
   async commit(write: (transaction: Transaction) => void): Promise<void> {
     const operations: Operation[] = [];
     write(remote<Transaction>((operation) => operations.push(operation)));
-    if (operations.length > 0) await this.#submit(operations);
+    if (operations.length === 0) return;
+    this.commits++;
+    await this.#submit(operations);
+  }
+
+  /** Resolves once every earlier call has. Its value says what was lost if the database had to be recovered. */
+  async settled(): Promise<Problem | undefined> {
+    return (await this.#submit([])) as Problem | undefined;
   }
 
   async close(): Promise<void> {
@@ -85,5 +96,6 @@ export class Store {
     this.#waiting.delete(id);
     if (result.ok) job?.resolve(result.value);
     else job?.reject(new ProblemError(result.problem));
+    if (!result.ok && result.fault) this.onFault?.(result.fault, result.problem.message);
   }
 }

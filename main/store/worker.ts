@@ -1,34 +1,50 @@
-// The thread that owns the database. Jobs that arrive during one fsync share the next.
+// The thread that owns a connection. Jobs that arrive during one fsync share the next.
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
-import { problemOf, type Result } from '../../shared/problem.ts';
+import { problemOf } from '../../shared/problem.ts';
 import { openDatabase } from './database.ts';
 import type { Job, JobResult, Opening, Operation, ToWorker } from './messages.ts';
+import { isCorruption, isOutOfSpace, markDamaged, openOrRecover } from './recovery.ts';
 
 type Methods = Record<string, Record<string, (...args: unknown[]) => unknown>>;
+type Attempted<T> = { ok: true; value: T } | (JobResult['result'] & { ok: false });
 
 const port = parentPort;
 if (!port) throw new Error('The store worker must run on a worker thread.');
+const opening = workerData as Opening;
 
-function attempt<T>(work: () => T): Result<T> {
+function attempt<T>(work: () => T): Attempted<T> {
   try {
     return { ok: true, value: work() };
   } catch (error) {
-    return { ok: false, problem: problemOf(error) };
+    if (isCorruption(error)) markDamaged(opening.file);
+    return {
+      ok: false,
+      problem: problemOf(error),
+      fault: isCorruption(error) ? 'damaged' : isOutOfSpace(error) && !opening.readOnly ? 'full' : undefined,
+    };
   }
 }
 
-const opened = attempt(() => openDatabase(workerData as Opening));
+const connection = attempt(() =>
+  opening.readOnly
+    ? { opened: openDatabase(opening, false), loss: undefined }
+    : openOrRecover(opening.file, (thorough) => openDatabase(opening, thorough)),
+);
 
 function runGroup(jobs: Job[]): JobResult[] {
-  if (!opened.ok) return jobs.map(({ id }) => ({ id, result: opened }));
-  const { db, tables } = opened.value;
+  if (!connection.ok) return jobs.map(({ id }) => ({ id, result: connection }));
+  const {
+    opened: { db, tables },
+    loss,
+  } = connection.value;
 
   const perform = ({ table, method, args }: Operation): unknown => {
     const operation = (tables as unknown as Methods)[table]?.[method];
     if (!operation) throw new Error(`The store has no ${table}.${method}.`);
     return operation(...args);
   };
-  const run = (job: Job): unknown => job.operations.map(perform).at(-1);
+  const run = (job: Job): unknown => (job.operations.length === 0 ? loss : job.operations.map(perform).at(-1));
+  if (opening.readOnly) return jobs.map((job) => ({ id: job.id, result: attempt(() => run(job)) }));
   const together = attempt(db.transaction(() => jobs.map((job) => ({ id: job.id, value: run(job) }))));
   if (together.ok) return together.value.map(({ id, value }) => ({ id, result: { ok: true, value } }));
   // One job's fault must not fail the others.
@@ -37,11 +53,10 @@ function runGroup(jobs: Job[]): JobResult[] {
 
 port.on('message', (first: ToWorker) => {
   const messages = [first];
-  for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) {
+  for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
     messages.push(next.message as ToWorker);
-  }
   port.postMessage(runGroup(messages.filter((message) => message !== 'close')));
   if (!messages.includes('close')) return;
-  if (opened.ok) opened.value.db.close();
+  if (connection.ok) connection.value.opened.db.close();
   port.close();
 });

@@ -75,7 +75,7 @@ export function Approval({
               ROUTINE,
               'u',
               'Allow routine work for the session',
-              'Edits, the usual builds, tests and linters, and local git work. These run code that the agent writes. Hazards still ask.',
+              'Edits, the usual builds, tests and linters, local git work and documentation. These run code that the agent writes. Hazards still ask.',
             )}
         </RuleEditor>
       )}

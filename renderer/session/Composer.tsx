@@ -26,7 +26,7 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
   const agentName = useAgentName(session.agentId);
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => field.current?.focus(), []);
-  const busy = session.state === 'working' || session.state === 'waiting';
+  const busy = session.state === 'working' || session.state === 'waiting' || session.state === 'stalled';
   const tooLong = draft.length > MAX_PROMPT_CHARS;
   const sendable = draft.trim() !== '' && !tooLong && session.state !== 'stopping';
 

@@ -9,6 +9,7 @@ import { fromHome } from '../ui/format.ts';
 import { AgentLimits } from './AgentLimits.tsx';
 import { Composer } from './Composer.tsx';
 import { SessionHeader } from './SessionHeader.tsx';
+import { Trouble } from './Trouble.tsx';
 
 export function SessionPage({ session }: { session: Session }): ReactNode {
   useLayoutEffect(() => watchSession(session.id), [session.id]);
@@ -31,6 +32,7 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
       <div className="session-foot">
         <Composer session={session} onSend={() => transcript.current?.follow()} />
         <Requests session={session} />
+        <Trouble session={session} />
       </div>
     </>
   );

@@ -1,4 +1,13 @@
-import { Circle, CircleAlert, CircleCheck, Hand, LoaderCircle, type LucideIcon } from 'lucide-react';
+import {
+  Circle,
+  CircleAlert,
+  CircleCheck,
+  Hand,
+  Hourglass,
+  LoaderCircle,
+  type LucideIcon,
+  RotateCw,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentStatus } from '../../shared/agent.ts';
 import type { Mode, Session, SessionState } from '../../shared/session.ts';
@@ -8,6 +17,8 @@ const STATES: Record<SessionState, { icon: LucideIcon; words: string }> = {
   working: { icon: LoaderCircle, words: 'Working' },
   waiting: { icon: Hand, words: 'Waiting for you' },
   idle: { icon: CircleCheck, words: 'Idle' },
+  stalled: { icon: Hourglass, words: 'Stalled' },
+  restarting: { icon: RotateCw, words: 'Restarting' },
   stopping: { icon: LoaderCircle, words: 'Stopping' },
   stopped: { icon: Circle, words: 'Stopped' },
   failed: { icon: CircleAlert, words: 'Failed' },

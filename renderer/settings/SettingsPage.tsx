@@ -10,6 +10,7 @@ import { Button } from '../ui/Button.tsx';
 import { fromHome } from '../ui/format.ts';
 import { change, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
 import { GuardianSettings } from './GuardianSettings.tsx';
+import { SupervisionSettings } from './SupervisionSettings.tsx';
 
 function Roots({ roots }: { roots: string[] }): ReactNode {
   return (
@@ -101,6 +102,7 @@ export function SettingsPage(): ReactNode {
           <Roots roots={values.roots} />
           <Launching values={values} />
           <GuardianSettings guardian={values.guardian} />
+          <SupervisionSettings values={values} />
           <AgentList>
             {({ id, models, ...agent }) => (
               <div className="agent-settings">

@@ -29,6 +29,8 @@ function apply(push: Push): void {
       return useApp.setState({ agents: push.agents });
     case 'settings':
       return useApp.setState({ settings: push.settings });
+    case 'storage':
+      return useApp.setState({ storage: push.problem });
     case 'view':
       return useApp.setState({ view: push.view });
     case 'problem':

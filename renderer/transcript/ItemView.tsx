@@ -1,6 +1,8 @@
 import { Brain, ChevronRight, CornerDownRight, ListChecks, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Item, PromptItem, QuestionItem, ThinkingItem, TurnItem } from '../../shared/transcript.ts';
+import { editDraft } from '../session/drafts.ts';
+import { call } from '../state/api.ts';
 import { formatDuration, formatUsage } from '../ui/format.ts';
 import { LongMarkdown } from '../ui/LongMarkdown.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
@@ -13,8 +15,20 @@ import { ToolRow } from './ToolRow.tsx';
 import { useWhole } from './useWhole.ts';
 
 const PROMPT_LINES = 16;
-const DELIVERY = { queued: 'Queued', taken: '', unconfirmed: 'The agent may not have received this' };
+const DELIVERY = {
+  queued: 'Queued',
+  taken: '',
+  unconfirmed: 'The agent may not have received this',
+  unsent: 'Not sent',
+};
 const TURN_ENDS = { completed: 'Finished in', interrupted: 'Interrupted after', failed: 'Failed after' };
+
+async function putBack(seq: number): Promise<void> {
+  const { sessionId = '' } = useTranscript.getState();
+  const whole = await call('loadWholeItem', { sessionId, seq });
+  const text = whole.ok && whole.value.kind === 'prompt' ? whole.value.text : '';
+  editDraft(sessionId, (draft) => [draft, text].filter(Boolean).join('\n\n'));
+}
 
 function Prompt({ item }: { item: PromptItem }): ReactNode {
   const [all, toggle] = useToggle(`all:${item.seq}`, false);
@@ -26,7 +40,20 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
         <PlainText text={text} label="Your message" limit={all ? undefined : PROMPT_LINES} />
         {(item.clipped === true || exceedsLines(text, PROMPT_LINES)) && <ShowAll on={all} toggle={toggle} />}
       </div>
-      {DELIVERY[item.delivery] && <small className={item.delivery}>{DELIVERY[item.delivery]}</small>}
+      {DELIVERY[item.delivery] && (
+        <small className={item.delivery}>
+          {DELIVERY[item.delivery]}
+          {item.delivery !== 'queued' && !item.automatic && (
+            <>
+              {' '}
+              ·{' '}
+              <button type="button" className="show-all" onClick={() => void putBack(item.seq)}>
+                Put back in the composer
+              </button>
+            </>
+          )}
+        </small>
+      )}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { format } from 'node:util';
 import { systemClock } from '../../main/common/clock.ts';
+import { Redactor } from '../../main/common/redactor.ts';
 import { openCore } from '../../main/core.ts';
 import type { Push } from '../../shared/contract.ts';
 import { type Machine, projectRoot } from './machine.ts';
@@ -16,6 +17,7 @@ export async function openTestCore(machine: Pick<Machine, 'data' | 'env'>, optio
     env: machine.env,
     clock: systemClock,
     log: { debug: note, info: note, warn: note, error: note },
+    redactor: new Redactor(),
     push: (push) => pushes.push(push),
     ...options,
   });

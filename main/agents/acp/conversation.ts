@@ -1,6 +1,6 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
-import { messageOf, ProblemError } from '../../../shared/problem.ts';
+import { messageOf, type Problem, ProblemError } from '../../../shared/problem.ts';
 import { NO_USAGE } from '../../../shared/session.ts';
 import { Serial } from '../../common/serial.ts';
 import type { AgentHost, Connection, Prompt, StartOptions } from '../adapter.ts';
@@ -74,8 +74,8 @@ export class Conversation implements Connection {
     this.#host.emit({ type: 'model', name: value });
   }
 
-  stop(): void {
-    this.#process.stop();
+  stop(problem?: Problem): void {
+    this.#process.stop(problem);
   }
 
   async #open(): Promise<void> {

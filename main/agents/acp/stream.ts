@@ -69,7 +69,7 @@ export class StreamTranslator {
       case 'compaction_update':
         return update.status === 'completed' ? this.#host.emit({ type: 'context-lost', cause: 'compact' }) : undefined;
       default:
-        return;
+        return this.#host.emit({ type: 'alive' });
     }
   }
 

@@ -80,7 +80,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     },
     setModel: async (name) => void (await channel.request({ subtype: 'set_model', model: name })),
     interrupt: () => tell({ subtype: 'interrupt' }),
-    stop: () => claude.stop(),
+    stop: (problem) => claude.stop(problem),
   };
 }
 

@@ -42,6 +42,7 @@ export class StreamTranslator {
   /** Sub-agents' names, by task id and by the id of the call that started them. */
   readonly #subagents = new Map<string, string>();
   readonly #backgroundCalls = new Set<string>();
+  readonly #tasks = new Set<string>();
   /** The message that each conversation is streaming. Its blocks are repeated whole, and must not be shown twice. */
   readonly #streaming = new Map<string, string>();
   #contextUsed = 0;
@@ -94,6 +95,7 @@ export class StreamTranslator {
     const delta = event.delta?.text ?? event.delta?.thinking;
     const channel = event.delta?.text ? 'reply' : 'thinking';
     if (delta) this.#emit({ type: 'text', id, channel, delta, subagent: this.subagentName(parent) });
+    else if (event.delta) this.#emit({ type: 'alive' });
   }
 
   #assistant({
@@ -154,7 +156,7 @@ export class StreamTranslator {
     const detail = result.errors?.join('\n') || result.result || undefined;
     if (result.startup_failure_reason === 'resume_target_not_found') {
       this.#emit({ type: 'resume-token', token: undefined });
-      const hint = 'Resume again to carry on here without its memory, or launch a new session.';
+      const hint = 'It starts again without its memory.';
       return this.#options.onStartupFailure({ message: 'Claude Code no longer has this conversation.', hint, detail });
     }
     const totals = totalsOf(result);
@@ -214,6 +216,9 @@ export class StreamTranslator {
     status,
     summary,
   }: z.infer<typeof wire.systemMessage>): void {
+    if (task_id && subtype === 'task_started') this.#tasks.add(task_id);
+    else this.#tasks.delete(task_id ?? '');
+    this.#emit({ type: 'background', tasks: this.#tasks.size });
     if (!id) return;
     if (subtype === 'task_started' && task_type === 'local_agent') {
       for (const key of [task_id ?? id, id]) this.#subagents.set(key, description ?? 'Sub-agent');

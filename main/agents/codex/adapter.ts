@@ -116,7 +116,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       turns.options = { ...turns.options, model };
       return Promise.resolve();
     },
-    stop: () => codex.stop(),
+    stop: (problem) => codex.stop(problem),
   };
 }
 

@@ -90,6 +90,10 @@ export class StreamTranslator {
         return void (this.#limitResetsAt =
           Math.max(0, ...full.map((limit) => (limit?.resetsAt ?? 0) * 1000)) || undefined);
       }
+      case 'item/commandExecution/outputDelta':
+      case 'item/fileChange/patchUpdated':
+      case 'item/mcpToolCall/progress':
+        return this.#host.emit({ type: 'alive' });
       case 'error':
         return this.#error(wire.errorEvent.parse(params));
     }

@@ -109,7 +109,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     send: (prompt) => void sending.run(() => deliver(prompt)),
     interrupt: () => void sending.run(abort),
     setModel: async (model) => (await opened.promise).setModel(model),
-    stop: () => copilot.stop(),
+    stop: (problem) => copilot.stop(problem),
   };
 }
 

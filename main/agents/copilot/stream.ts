@@ -48,6 +48,8 @@ export class StreamTranslator {
     this.#turn?.abort();
     [this.#turn, this.#failed] = [undefined, false];
     this.calls.clear();
+    this.#streamed.clear();
+    this.#emit({ type: 'background', tasks: 0 });
     this.#emit({ type: 'idle' });
   }
 
@@ -67,7 +69,8 @@ export class StreamTranslator {
         return this.sent.splice(0, place + 1).forEach(({ id }) => this.#emit({ type: 'prompt-taken', id }));
       }
       case 'assistant.turn_start':
-        return void this.beginTurn();
+        this.beginTurn();
+        return this.#emit({ type: 'background', tasks: 0 });
       case 'assistant.message_delta':
         return this.#text(event.data.messageId, 'reply', event.data.deltaContent, subagent);
       case 'assistant.reasoning_delta':
@@ -103,6 +106,14 @@ export class StreamTranslator {
         return this.#emit({ type: 'activity', text: 'Compacting the conversation' });
       case 'session.compaction_complete':
         return event.data.success && !subagent ? this.#emit({ type: 'context-lost', cause: 'compact' }) : undefined;
+      case 'assistant.streaming_delta':
+      case 'assistant.tool_call_delta':
+      case 'tool.execution_partial_result':
+      case 'tool.execution_progress':
+        return this.#emit({ type: 'alive' });
+      case 'assistant.idle':
+        // The model has finished, and the session waits for its background shells.
+        return subagent ? undefined : this.#emit({ type: 'background', tasks: 1 });
       case 'session.error':
         return this.fail(event.data.message, event.data.errorType, event.data.statusCode);
       case 'session.idle':

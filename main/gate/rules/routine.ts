@@ -12,14 +12,17 @@ const PYTHON_TOOLS =
 const RUBY_TOOLS = 'rspec, rubocop, standardrb, rails test, rails routes, rails generate, rails g, rake test';
 
 const COMMANDS = [
-  ...each('npm, npm run, pnpm, pnpm run, pnpm -r, yarn, yarn run, bun run, make, just', SCRIPTS),
+  ...each(
+    'npm, npm run, pnpm, pnpm run, pnpm -r, pnpm -w, npx turbo, npx turbo run, yarn, yarn run, bun run, make, just',
+    SCRIPTS,
+  ),
   ...each('npx, bunx, pnpm, pnpm exec, yarn', JS_TOOLS),
   ...each('python -m, python3 -m, .venv/bin/python -m, uv run, uv run python -m, poetry run', PYTHON_TOOLS),
   ...words(PYTHON_TOOLS).flatMap((tool) => [tool, `.venv/bin/${tool}`]),
   ...each('python, python3, uv run python', 'manage.py test, manage.py check, manage.py makemigrations'),
   ...words(RUBY_TOOLS).flatMap((tool) => [tool, `bin/${tool}`, `bundle exec ${tool}`]),
-  ...each('cargo', 'build, check, test, nextest, clippy, fmt, bench, doc, tree'),
-  ...each('go', 'build, test, vet, fmt, doc, list, mod tidy, tool cover'),
+  ...each('cargo', 'build, check, run, test, nextest, clippy, fmt, bench, doc, tree'),
+  ...each('go', 'build, generate, test, vet, fmt, doc, list, mod tidy, tool cover'),
   ...each(
     './gradlew, gradle',
     'build, test, check, clean, compileJava, compileTestJava, compileKotlin, assemble, assembleDebug, spotlessApply, spotlessCheck, dependencies',
@@ -34,16 +37,24 @@ const COMMANDS = [
     'bun test, gofmt, golangci-lint run, cmake -S, cmake -B, cmake --build, ctest, clang-format, clang-tidy, shellcheck, mkdir, sed -i, rm -rf, rm -r, npm ls, pip list, pip show',
   ),
 ];
+const DOCUMENTATION =
+  words(`developer.mozilla.org, nodejs.org, www.typescriptlang.org, react.dev, reactnative.dev, nextjs.org, vite.dev, vitest.dev,
+  docs.python.org, docs.djangoproject.com, docs.pytest.org, docs.sqlalchemy.org, docs.pydantic.dev, fastapi.tiangolo.com, docs.rs, doc.rust-lang.org,
+  go.dev, pkg.go.dev, docs.oracle.com, docs.spring.io, docs.gradle.org, kotlinlang.org, developer.android.com, developer.apple.com,
+  guides.rubyonrails.org, api.rubyonrails.org, docs.ruby-lang.org, en.cppreference.com, cmake.org, learn.microsoft.com, kubernetes.io, docs.docker.com,
+  registry.terraform.io, developer.hashicorp.com, docs.aws.amazon.com, www.postgresql.org, docs.github.com`);
+// With an argument, most of these would install a package of the agent's choosing.
 const WITHOUT_ARGUMENTS = words(
-  'make, npm ci, pnpm install --frozen-lockfile, yarn install --frozen-lockfile, source .venv/bin/activate, . .venv/bin/activate',
+  'make, npm install, pnpm install, yarn install, bundle install, uv sync, poetry install, pod install, go mod download, npm ci, pnpm install --frozen-lockfile, yarn install --frozen-lockfile, source .venv/bin/activate, . .venv/bin/activate',
 );
 
 /**
  * What `Routine` stands for: editing the repository, its usual builds, tests and linters, local git work and reading
- * GitHub. Deleting any folder but build output is a hazard, and still asks.
+ * GitHub and well-known documentation. Deleting any folder but build output is a hazard, and still asks.
  */
 export const ROUTINE_RULES = [
   ALL_EDITS,
+  ...DOCUMENTATION.map((host) => `WebFetch(domain:${host})`),
   ...COMMANDS.map((command) => `Bash(${command}:*)`),
   ...WITHOUT_ARGUMENTS.map((command) => `Bash(${command})`),
 ];

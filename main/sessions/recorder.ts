@@ -1,0 +1,133 @@
+import { actionInWords } from '../../shared/action.ts';
+import type { SlashCommand } from '../../shared/agent.ts';
+import { addUsage, NO_USAGE, type Usage } from '../../shared/session.ts';
+import { firstLine } from '../../shared/text.ts';
+import type { TurnItem } from '../../shared/transcript.ts';
+import type { Adapter, AgentEvent, ToolEnd } from '../agents/adapter.ts';
+import type { Clock } from '../common/clock.ts';
+import type { SessionGate } from '../gate/session-gate.ts';
+import type { Journal } from './journal.ts';
+import { Timeline } from './timeline.ts';
+
+/** Writes what an agent says into its session's record. */
+export class Recorder {
+  readonly timeline: Timeline;
+  commands: SlashCommand[] = [];
+  /** Tasks that the agent says are running in the background. */
+  backgroundTasks = 0;
+  lastActivity = 'starting the turn';
+  readonly #journal: Journal;
+  readonly #adapter: Adapter;
+  readonly #clock: Clock;
+  #turn?: { startedAt: number; usage: Usage; takenUp: boolean };
+
+  constructor(journal: Journal, adapter: Adapter, clock: Clock) {
+    this.timeline = new Timeline(journal);
+    this.#journal = journal;
+    this.#adapter = adapter;
+    this.#clock = clock;
+  }
+
+  /** True once the agent has shown that it is at work on a turn that has not ended. */
+  get midTurn(): boolean {
+    return this.#turn?.takenUp ?? false;
+  }
+
+  beginTurn(takenUp: boolean): void {
+    this.#turn ??= { startedAt: this.#clock.now(), usage: NO_USAGE, takenUp };
+    this.#turn.takenUp ||= takenUp;
+  }
+
+  endTurn(outcome: TurnItem['outcome']): void {
+    const { startedAt = this.#clock.now(), usage = NO_USAGE } = this.#turn ?? {};
+    this.#turn = undefined;
+    this.#journal.showOnlyOnceSaved();
+    this.#journal.append<TurnItem>({ kind: 'turn', outcome, usage, durationMs: this.#clock.now() - startedAt });
+  }
+
+  /** The process has gone. */
+  close(): void {
+    this.timeline.close();
+    [this.#turn, this.backgroundTasks] = [undefined, 0];
+    this.#journal.patch({ activity: undefined, planning: undefined, quiet: undefined });
+  }
+
+  record(event: AgentEvent, gate: SessionGate): void {
+    const [journal, timeline] = [this.#journal, this.timeline];
+    if (event.type !== 'activity' && event.type !== 'busy' && event.type !== 'alive')
+      journal.patch({ activity: undefined });
+    switch (event.type) {
+      case 'ready':
+        return journal.patch({ billing: event.billing });
+      case 'busy':
+        return this.beginTurn(false);
+      case 'idle':
+        return void (this.#turn = undefined);
+      case 'resume-token':
+        return void journal.save((tx) => tx.sessions.setResumeToken(journal.session.id, event.token));
+      case 'model':
+        return journal.patch({ activeModel: event.name });
+      case 'activity':
+        this.lastActivity = event.text ?? this.lastActivity;
+        return journal.patch({ activity: event.text });
+      case 'planning':
+        return journal.patch({ planning: event.on || undefined });
+      case 'prompt-taken':
+        if (!timeline.settlePrompt(event.id, 'taken')) return;
+        this.lastActivity = 'taking up a message';
+        return this.beginTurn(true);
+      case 'text':
+        this.lastActivity = event.channel === 'reply' ? 'writing a reply' : 'thinking';
+        this.beginTurn(true);
+        return timeline.text(event);
+      case 'text-end':
+        return timeline.endText(event.id);
+      case 'tool-start':
+        this.lastActivity = firstLine(
+          event.call.action.kind === 'other' ? event.call.action.tool : actionInWords(event.call.action),
+          120,
+        );
+        return timeline.startTool(event.call, event.revised);
+      case 'tool-background':
+        return timeline.leaveRunning(event.id);
+      case 'tool-end':
+        return this.#endTool(event, gate);
+      case 'background':
+        return void (this.backgroundTasks = event.tasks);
+      case 'commands':
+        return void (this.commands = event.commands);
+      case 'context':
+        return journal.patch({ context: { used: event.used, size: event.size } });
+      case 'context-lost':
+        return timeline.notice('info', {
+          message: `The conversation was ${event.cause === 'clear' ? 'cleared' : 'compacted'}.`,
+        });
+      case 'notice':
+        return timeline.notice(event.level, event.problem);
+      case 'usage':
+        if (this.#turn) this.#turn.usage = addUsage(this.#turn.usage, event.usage);
+        return journal.patch({ usage: addUsage(journal.session.usage, event.usage) });
+      case 'turn-end':
+        return this.endTurn(event.outcome);
+      default:
+        return;
+    }
+  }
+
+  #endTool(end: ToolEnd, gate: SessionGate): void {
+    const call = this.timeline.openCall(end.id);
+    const unreviewed = call !== undefined && gate.noteEnd(call, end);
+    this.timeline.endTool(end);
+    if (!unreviewed || this.#journal.session.mode === 'reviewer') return;
+    const { action } = call;
+    if (
+      this.#adapter.capabilities.neverSubmits.includes(action.kind) ||
+      (action.kind === 'other' && action.bookkeeping)
+    )
+      return;
+    this.timeline.notice('warning', {
+      message: `${this.#adapter.name} ran a call without asking. It is recorded as unreviewed.`,
+      hint: "Check the agent's own flags, settings and hooks for anything that approves or rewrites calls.",
+    });
+  }
+}

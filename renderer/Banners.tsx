@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { plural } from '../shared/text.ts';
+import { act } from './state/api.ts';
+import { useApp } from './state/app.ts';
+import { Button } from './ui/Button.tsx';
+import { Note } from './ui/Note.tsx';
+
+/** What concerns the whole app, above every page. */
+export function Banners(): ReactNode {
+  const [settings, storage] = [useApp((app) => app.settings.problem), useApp((app) => app.storage)];
+  const cutOff = useApp((app) => [...app.sessions.values()].filter((session) => session.cutOff).length);
+  return (
+    <>
+      {storage && <Note level="error" problem={storage} banner />}
+      {settings && (
+        <Note level="error" problem={settings} banner>
+          <Button onClick={() => act('openSettingsFile')}>Open the file</Button>
+        </Note>
+      )}
+      {cutOff > 0 && (
+        <Note
+          level="info"
+          problem={{ message: `${plural(cutOff, 'session was', 'sessions were')} running when Gatehouse last ended.` }}
+          banner
+        >
+          <Button look="quiet" onClick={() => act('leaveStopped')}>
+            Leave stopped
+          </Button>
+          <Button look="primary" onClick={() => act('resumeAll')}>
+            Resume all
+          </Button>
+        </Note>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from 'react';
+import { isLive, type Session } from '../../shared/session.ts';
+import { resume } from '../launch/launch.ts';
+import { act } from '../state/api.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatDuration, formatWhen } from '../ui/format.ts';
+import { Note } from '../ui/Note.tsx';
+import { useNow } from '../ui/useNow.ts';
+
+function Restarting({ id, restartAt = 0 }: Session): ReactNode {
+  const seconds = Math.max(0, Math.ceil((restartAt - useNow(250)) / 1000));
+  return (
+    <Note level="warning" problem={{ message: `Restarting in ${seconds} s` }}>
+      <Button onClick={() => act('restartNow', id)}>Restart now</Button>
+    </Note>
+  );
+}
+
+function Quiet({ state, quiet }: Session): ReactNode {
+  const silence = formatDuration(useNow(1000) - (quiet?.since ?? 0));
+  const problem =
+    state === 'stalled'
+      ? { message: `Stalled: nothing heard for ${silence}`, hint: `Last activity: ${quiet?.activity}` }
+      : {
+          message: `A tool has been silent for ${silence}`,
+          hint: `It may still be at work, so it has been left alone. Last activity: ${quiet?.activity}`,
+        };
+  return <Note level="warning" problem={problem} />;
+}
+
+function Limit({ id, state, limit }: Session): ReactNode {
+  if (!limit?.resetsAt)
+    return (
+      <Note
+        level="warning"
+        problem={{ message: 'A usage limit was reached', hint: 'The agent did not say when it resets.' }}
+      />
+    );
+  return (
+    <Note level="warning" problem={{ message: `The usage limit resets at ${formatWhen(limit.resetsAt)}` }}>
+      <label className="inline-choice">
+        <input
+          type="checkbox"
+          disabled={!isLive(state)}
+          checked={limit.continues ?? false}
+          onChange={({ target }) => act('continueAfterLimit', { sessionId: id, on: target.checked })}
+        />
+        Continue then
+      </label>
+    </Note>
+  );
+}
+
+function content(session: Session): ReactNode {
+  if (session.state === 'restarting') return <Restarting {...session} />;
+  if (session.state === 'failed') {
+    return (
+      <Note level="error" problem={{ message: session.problem?.message ?? 'The session failed.' }}>
+        <Button onClick={() => void resume(session.id)}>Try again</Button>
+      </Note>
+    );
+  }
+  return session.quiet ? <Quiet {...session} /> : session.limit && <Limit {...session} />;
+}
+
+/** Why the session is not getting on, and what happens next. */
+export function Trouble({ session }: { session: Session }): ReactNode {
+  const shown = content(session);
+  return (
+    shown && (
+      <section className="trouble-bar" aria-label="Trouble">
+        {shown}
+      </section>
+    )
+  );
+}
