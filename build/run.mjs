@@ -73,6 +73,7 @@ const tasks = {
     }
   },
   bench: () => run(node, [join(projectRoot, 'test', 'bench', 'run.ts'), ...args], { env }),
+  soak: () => playwright(['--project=soak', ...args]),
   screenshots: () => playwright(['--project=screenshots', ...args]),
 };
 

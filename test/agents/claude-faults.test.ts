@@ -18,7 +18,7 @@ async function standIn(onPrompt: string, version = '2.1.358') {
     });`,
   );
   const core = await startCore(machine);
-  return { core, launch: () => core.launch(machine.repo('app')) };
+  return { core, machine, launch: () => core.launch(machine.repo('app')) };
 }
 
 test('malformed, empty and unknown events are logged and skipped', async () => {
@@ -54,7 +54,7 @@ test('a line past the limit ends the session with a message', async () => {
   expect((await session.items('notice')).at(-1).message).toMatch(/larger than 64 MiB/);
 });
 
-test('a crash shows its error output, and its request expires', async () => {
+test('a crash shows its error output, its request expires, and no prompt is sent twice', async () => {
   const { core, launch } = await standIn(`
     if (line.includes('Crash')) { console.error('out of memory'); process.exit(3); }
     send({ type: 'control_request', request_id: 'd', request: { subtype: 'can_use_tool', tool_name: 'Bash', tool_use_id: 't', input: { command: 'make' } } });`);
@@ -62,21 +62,42 @@ test('a crash shows its error output, and its request expires', async () => {
   await session.send('Go');
   await session.request();
   await session.send('Crash');
-  await session.reaches('failed');
-  await core.supervisor.isRunning(session.id);
+  await session.reaches('restarting');
   expect(session.current().problem).toMatchObject({
     message: expect.stringContaining('exit code 3'),
     detail: 'out of memory',
   });
   expect(core.pending.all()).toEqual([]);
   expect(await session.decisions()).toEqual(['expired by gatehouse']);
+  await session.reaches('idle');
+  expect((await session.items('prompt')).map(({ delivery }) => delivery)).toEqual(['unconfirmed', 'unconfirmed']);
 });
 
-test('Stop ends an agent that ignores SIGTERM', async () => {
-  const session = await (await standIn(`process.on('SIGTERM', () => {}); idle();`)).launch();
-  await session.turn();
-  await session.stop();
-  expect(session.current().state).toBe('stopped');
+test('Stop ends an agent that ignores interrupt and SIGTERM, with its detached and re-parented children', async () => {
+  const { launch, machine } = await standIn(`
+    process.on('SIGTERM', () => {});
+    const stubborn = "trap '' TERM HUP; exec tail -f /dev/null";
+    require('child_process').spawn('sh', ['-c', 'setsid sh -c "$0" &', stubborn], { detached: true, stdio: 'ignore' });
+    require('child_process').spawn('/bin/sh', ['-c', stubborn], { detached: true, stdio: 'ignore', env: { HOME: process.env.HOME } });`);
+  const session = await launch();
+  await session.send('Go');
+  await until(() => machine.processes('tail').length === 2);
+  const stopped = session.stop();
+  expect(session.current().state).toBe('stopping');
+  await stopped;
+  expect([session.current().state, machine.processes()]).toEqual(['stopped', []]);
+});
+
+test('five crashes open the breaker, even with exit code 0, and Try again closes it', async () => {
+  const { core, launch } = await standIn(`reply('Working.'); process.exit(0);`);
+  const session = await launch();
+  await session.send('Go');
+  await until(() => core.supervisor.runner(session.id)?.restartNow() ?? session.current().state === 'failed');
+  expect(session.current().problem.message).toMatch(/crashed 5 times/);
+  expect(await session.items('reply')).toHaveLength(5);
+  await session.resume();
+  await session.send('Go');
+  await session.reaches('restarting');
 });
 
 test('a CLI that is too old is refused with the version needed', async () => {

@@ -191,8 +191,8 @@ test('Stop ends a running command, and a conversation that Claude Code has lost 
 
   rmSync(join(machine.home, '.claude', 'projects'), { recursive: true });
   await session.resume();
-  await session.reaches('failed');
+  await session.reaches('restarting');
   expect(session.current().problem.message).toMatch(/no longer has this conversation/);
-  await session.resume();
+  await session.reaches('idle');
   await session.turn();
 });

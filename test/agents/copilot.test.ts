@@ -59,15 +59,3 @@ test("a sub-agent's calls come under its name, and /compact ends idle", async ()
   await session.turn('/compact');
   expect(await session.items('notice')).toMatchObject([{ message: 'The conversation was compacted.' }]);
 });
-
-test('a crash of the CLI is noticed, and its request expires', async () => {
-  const { model, session, machine } = await agentSession(copilot);
-  model.replies([copilot.shell('touch x')]);
-  await session.send('Go');
-  await session.request();
-  for (const pid of machine.processes()) process.kill(pid, 'SIGKILL');
-  await expect.poll(session.decisions).toEqual(['expired by gatehouse']);
-  await expect
-    .poll(() => session.items('notice'))
-    .toMatchObject([{ message: expect.stringMatching(/ended unexpectedly/) }]);
-});

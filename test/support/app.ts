@@ -1,5 +1,6 @@
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
+import { once } from 'node:events';
 import { basename, join } from 'node:path';
 import { CLIS } from './clis.ts';
 import { startModel } from './model.ts';
@@ -37,8 +38,9 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
       await button(`Launch ${repoName}`).click();
       await expect(state).toHaveText('Idle');
     },
-    async launchFromMenu(repoName: string, agent: string, choice: string | RegExp) {
+    async launchFromMenu(repoName: string, agent: string, choice: string | RegExp, mode?: RegExp) {
       await button(`Options for ${repoName}`).click();
+      if (mode) await page.getByRole('menuitemradio', { name: mode }).click();
       await page.getByRole('menuitem', { name: agent, exact: true }).click();
       await page.getByRole('menuitem', { name: choice }).click();
       await expect(state).toHaveText('Idle');
@@ -51,6 +53,16 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
       electronApp.evaluate(({ dialog }, into) => {
         dialog.showSaveDialog = async (_, { defaultPath }) => ({ canceled: false, filePath: `${into}/${defaultPath}` });
       }, folder),
+    /** Answers native dialogs with this button from now on, and keeps what they said in `globalThis.asked`. */
+    answerDialogs: (label: string) =>
+      electronApp.evaluate(({ dialog }, wanted) => {
+        dialog.showMessageBox = async (options) => ({ response: (globalThis.asked = options).buttons.indexOf(wanted) });
+      }, label),
+    async crash() {
+      const gone = once(electronApp.process(), 'exit');
+      electronApp.process().kill('SIGKILL');
+      await gone;
+    },
     /** Resolves once the dialog takes input. */
     armed: () => expect(button(/^(Deny|Decline)$/)).toBeEnabled(),
   };

@@ -12,6 +12,8 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
+import { signal } from '../../main/agents/process-tree.ts';
+
 export const projectRoot = join(import.meta.dirname, '..', '..');
 export const realCli = (name: string) => join(projectRoot, 'test', 'clis', 'node_modules', '.bin', name);
 
@@ -67,20 +69,30 @@ export function createMachine() {
       return join(bin, name);
     },
     /** The processes that have this machine's home folder in their environment. Linux only. */
-    processes: (program = '') =>
+    processes: (program = '', variable = '') =>
       readdirSync('/proc')
         .map(Number)
         .filter((pid) => {
           try {
+            const environment = readFileSync(`/proc/${pid}/environ`, 'utf8');
             return (
-              readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`HOME=${home}\0`) &&
+              environment.includes(`HOME=${home}\0`) &&
+              environment.includes(variable) &&
               readFileSync(`/proc/${pid}/comm`, 'utf8').startsWith(program)
             );
           } catch {
             return false;
           }
         }),
-    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),
+    /** The processes that Gatehouse started as agents, and theirs. */
+    agentProcesses: () => machine.processes('', 'GATEHOUSE_MARK_'),
+    kill(pids: number[]) {
+      for (const pid of pids) signal(pid, 'SIGKILL');
+    },
+    remove() {
+      if (process.platform === 'linux') machine.kill(machine.processes());
+      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    },
   };
   machine.settings();
   return machine;

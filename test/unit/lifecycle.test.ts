@@ -1,30 +1,188 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { STARTING, stateOf, step } from '../../main/sessions/lifecycle.ts';
+import { Breaker } from '../../main/sessions/breaker.ts';
+import { restartDelayMs, STARTING, stateOf, step } from '../../main/sessions/lifecycle.ts';
+import { LimitTimer } from '../../main/sessions/limit-timer.ts';
+import { StallGuard } from '../../main/sessions/stall-guard.ts';
+import { fakeClock } from '../support/fake-clock.ts';
 
-const event = fc.oneof(
-  {
-    weight: 8,
-    arbitrary: fc.record({ type: fc.constantFrom('ready', 'storing', 'prompt', 'busy', 'idle', 'interrupt') }),
-  },
-  fc.record({ type: fc.constant('waiting'), count: fc.nat(2) }),
-  fc.record({ type: fc.constantFrom('stop', 'exit') }),
-);
+const CRASH = { type: 'exit', problem: { message: 'Crashed.' } };
+const after = (...events) =>
+  events.reduce((state, event) => step(state, typeof event === 'string' ? { type: event } : event)[0], STARTING);
 
-test('in any order of events, a run closes its gate and finishes once, and does nothing afterwards', () => {
-  fc.assert(
-    fc.property(fc.array(event, { maxLength: 30, size: 'max' }), (events) => {
-      let state = STARTING;
-      const effects = [...events, { type: 'exit' }].flatMap((next) => {
-        const [after, caused] = step(state, next);
-        state = after;
-        return caused;
-      });
-      expect(effects.slice(effects.indexOf('close-gate')).filter((effect) => effect !== 'stop-agent')).toEqual([
-        'close-gate',
-        'finish',
-      ]);
-      expect(['stopped', 'failed']).toContain(stateOf(state));
-    }),
+test('in any order of events, one agent runs at a time, restarts back off and are bounded, and Stop stops', () => {
+  const move = fc.oneof(
+    { weight: 10, arbitrary: fc.constantFrom('ready', 'send', 'busy', 'idle', 'interrupt').map((type) => ({ type })) },
+    { weight: 12, arbitrary: fc.constantFrom(CRASH, CRASH, 1000, 30_000, 600_000) },
+    {
+      weight: 3,
+      arbitrary: fc.oneof(
+        fc.record({ type: fc.constant('waiting'), count: fc.nat(2) }),
+        fc.record({ type: fc.constant('stalled'), on: fc.boolean() }),
+      ),
+    },
+    fc.constantFrom(
+      { type: 'exit' },
+      { type: 'exit' },
+      { type: 'stop' },
+      { type: 'exit', problem: { message: 'Signed out.', lasting: true } },
+    ),
   );
+  fc.assert(
+    fc.property(fc.array(move, { maxLength: 150, size: 'max' }), (moves) => {
+      const clock = fakeClock();
+      let [state, alive, gateOpen, finished, sent, delivered] = [STARTING, true, true, 0, 0, 0];
+      const delays = [];
+      function apply(event) {
+        const before = state;
+        let effects;
+        [state, effects] = step(state, event);
+        if (event.type === 'exit') alive = false;
+        for (const effect of effects) {
+          expect(finished).toBe(0);
+          if (effect === 'close-gate') gateOpen = false;
+          if (effect === 'finish') finished++;
+          if (effect === 'deliver-prompts') delivered += before.heldPrompts + Number(event.type === 'prompt');
+          if (effect === 'deliver-prompts' || effect === 'interrupt-agent') expect(alive && gateOpen).toBe(true);
+          if (effect === 'schedule-restart')
+            clock.after(delays[delays.push(restartDelayMs(state)) - 1], () => apply({ type: 'restart-due' }));
+          if (effect !== 'start-agent') continue;
+          expect(alive || gateOpen).toBe(false);
+          alive = gateOpen = true;
+        }
+        expect(alive).toBe(!['restarting', 'stopped', 'failed'].includes(stateOf(state)));
+        expect(gateOpen && !alive).toBe(false);
+      }
+      for (const next of moves) {
+        if (typeof next === 'number') clock.advance(next);
+        else if (next.type !== 'send') apply(next);
+        else if (['starting', 'running', 'restarting'].includes(state.phase)) {
+          sent++;
+          for (const type of ['storing', 'prompt']) apply({ type });
+        }
+      }
+      [{ type: 'stop' }, { type: 'exit' }].forEach(apply);
+      clock.advance(60_000);
+      expect([finished, alive, delivered + state.heldPrompts]).toEqual([1, false, sent]);
+      expect(delays).toEqual(
+        [1, 2, 4, 8, 16, 30, 30, 30, 30, 30].slice(0, delays.length).map((seconds) => seconds * 1000),
+      );
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test('which exits restart', () => {
+  const exit = { type: 'exit' };
+  expect(after('ready', exit).phase).toBe('stopped');
+  expect(after('ready', 'busy', exit).phase).toBe('restarting');
+  expect(after('ready', CRASH).phase).toBe('restarting');
+  expect(after('ready', 'busy', 'stop', CRASH).phase).toBe('stopped');
+  expect(after('ready', 'busy', { type: 'exit', problem: { lasting: true } }).phase).toBe('failed');
+  expect(after(...Array(10).fill([CRASH, 'restart-due']).flat(), CRASH).problem.message).toMatch(/restarted 10 times/);
+});
+
+test('the breaker opens on five crashes in ten minutes, in that repository alone', () => {
+  const breaker = new Breaker();
+  const opens = (path: string, minute: number) => breaker.crashed(path, minute * 60_000) !== undefined;
+  expect([0, 4, 6, 8, 11].map((minute) => opens('/a', minute))).toEqual(Array(5).fill(false));
+  expect([opens('/b', 11), opens('/a', 12)]).toEqual([false, true]);
+  breaker.reset('/a');
+  expect(opens('/a', 13)).toBe(false);
+});
+
+test('the watchdog interrupts only true silence, recovers only what it interrupted, and gives up', () => {
+  const STALL = 60_000;
+  const move = fc.oneof(
+    { weight: 3, arbitrary: fc.constantFrom(1000, 30_000, 59_000, 61_000, 70_000) },
+    { weight: 2, arbitrary: fc.constantFrom('interrupted', 'interrupted', 'start') },
+    {
+      weight: 2,
+      arbitrary: fc.constantFrom(
+        'progress',
+        'alive',
+        'waiting',
+        'tool',
+        'thinking',
+        'thinking',
+        'completed',
+        'sleep',
+        'person',
+      ),
+    },
+  );
+  let [interrupts, recoveries, givenUp] = [0, 0, 0];
+  fc.assert(
+    fc.property(fc.array(move, { maxLength: 120, size: 'max' }), (moves) => {
+      const clock = fakeClock();
+      let [doing, quietSince, interrupting, mayRecover, inARow, stalled] = [
+        'nothing',
+        clock.now(),
+        false,
+        false,
+        0,
+        false,
+      ];
+      const become = (next: string) => {
+        [doing, quietSince] = [next, clock.now()];
+        guard.note({ type: 'heard', now: clock.now(), progress: false });
+        guard.update();
+      };
+      const guard = new StallGuard(
+        {
+          doing: () => doing,
+          lastActivity: () => '',
+          show: (on) => (stalled = on),
+          warn: ({ message }) => (givenUp += Number(message.includes('silent again'))),
+          interrupt() {
+            expect([doing, clock.now() - quietSince >= STALL, ++inARow <= 3]).toEqual(['thinking', true, true]);
+            [interrupting, interrupts] = [true, interrupts + 1];
+          },
+          send() {
+            expect(mayRecover).toBe(true);
+            [mayRecover, doing, recoveries] = [false, 'thinking', recoveries + 1];
+          },
+          restart: () => expect([doing, interrupting]).toEqual(['thinking', true]),
+        },
+        clock,
+        () => STALL,
+      );
+      for (const next of moves) {
+        if (typeof next === 'number') clock.advance(next);
+        else if (next === 'sleep') {
+          clock.sleep(3_600_000);
+          quietSince = clock.now();
+        } else if (next === 'start') become('thinking');
+        else if (doing === 'nothing') continue;
+        else if (next === 'person') {
+          guard.note({ type: 'person', now: clock.now() });
+          [inARow, interrupting, quietSince] = [0, false, clock.now()];
+        } else if (next === 'completed' || next === 'interrupted') {
+          [mayRecover, interrupting, doing] = [interrupting && next === 'interrupted', false, 'nothing'];
+          guard.note({ type: 'turn-end', outcome: next });
+          guard.note({ type: 'idle' });
+          mayRecover = false;
+          become(doing);
+        } else if (next === 'progress') {
+          guard.note({ type: 'heard', now: (quietSince = clock.now()), progress: true });
+          inARow = 0;
+        } else become(next === 'alive' ? doing : next);
+        if (doing === 'thinking' && clock.now() - quietSince > STALL + 10_000) expect(stalled).toBe(true);
+        if (doing === 'nothing') expect(stalled).toBe(false);
+      }
+    }),
+    { numRuns: 400 },
+  );
+  expect(Math.min(interrupts, recoveries, givenUp)).toBeGreaterThan(0);
+});
+
+test('the wait for a usage limit follows the wall clock across sleep', () => {
+  const clock = fakeClock();
+  let resets = 0;
+  new LimitTimer(clock, () => resets++).set(clock.now() + 3_600_000);
+  clock.advance(60_000);
+  expect(resets).toBe(0);
+  clock.sleep(7_200_000);
+  clock.advance(30_000);
+  expect(resets).toBe(1);
 });

@@ -143,7 +143,7 @@ describe.each(CONFORMING)('$id', (cli) => {
     await session.answer(ALLOW);
     const pids = await until(() => exists('started') && machine.processes('tail').length > 0 && machine.processes());
     await session.stop();
-    await until(() => !pids.some(isAlive));
+    expect(pids.filter(isAlive)).toEqual([]);
     expect(session.current().state).toBe('stopped');
     expect((await session.items('tool'))[0].status).toMatch(/cancelled|failed/);
   });
