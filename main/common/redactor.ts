@@ -3,7 +3,7 @@ const SHORTEST_SECRET = 8;
 const SECRET_NAME = /key|token|secret|passw|credential|auth|cookie|headers/i;
 
 const WHOLE_SECRETS =
-  /\b(sk-[\w-]{8,}|gh[pousr]_\w{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|npm_\w{30,}|xox[a-z]-[\w-]{10,}|(AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g;
+  /\b(sk-[\w-]{8,}|gh[pousr]_\w+|github_pat_\w+|glpat-[\w-]{16,}|npm_\w{30,}|xox[a-z]-[\w-]{10,}|(AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g;
 const NAMED_SECRETS =
   /(\b(?:Bearer|Basic) +|(?:key|token|secret|password|passwd|credentials?|authorization)\\*["']? ?[:=] ?\\*["']?(?:Bearer |Basic )?|:\/\/[^\s/:@"]{1,100}:(?=[^\s/@"]+@))[^\s"'\\,;&@}]{6,}/gi;
 

@@ -72,11 +72,9 @@ export function closeItem(item: Item): Item {
       return item.streaming ? { ...item, streaming: false } : item;
     case 'tool':
       if (item.status !== 'running' && item.status !== 'waiting' && item.status !== 'background') return item;
-      return {
-        ...item,
-        status: 'cancelled',
-        review: item.review?.status === 'in-progress' ? { ...item.review, status: 'aborted' } : item.review,
-      };
+      if (item.review?.status !== 'in-progress' && item.review?.status !== 'aborted')
+        return { ...item, status: 'cancelled' };
+      return { ...item, status: 'denied', review: { ...item.review, status: 'aborted' } };
     case 'question':
       return item.decision ? item : { ...item, decision: { outcome: 'expired', by: 'gatehouse', waitedMs: 0 } };
     default:

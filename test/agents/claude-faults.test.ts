@@ -28,7 +28,7 @@ test('malformed, empty and unknown events are logged and skipped', async () => {
   const session = await launch();
   await session.turn();
   expect(await session.text()).toBe('Still here.');
-  expect(core.logged.filter((line) => line.startsWith('Skipped'))).toHaveLength(7);
+  expect(core.logged.filter((line) => line.includes('] Skipped'))).toHaveLength(7);
 });
 
 test('an unknown or malformed request gets an error, and an unknown tool a generic approval', async () => {

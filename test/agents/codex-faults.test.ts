@@ -29,13 +29,13 @@ const approval = (id: number, params: object) => ({
 test('an unknown request gets -32601; argument lists, odd shells and network requests are shown as they are', async () => {
   const session = await standIn([
     { id: 0, method: 'novelty', params: {} },
-    approval(1, { command: ['bash', '-lc', 'echo "a b"'] }),
+    approval(1, { command: ['bash', '-lc', 'make "a b"'] }),
     approval(2, { command: ['rm', 'a b'] }),
     approval(3, { command: './tools/bash -c ls' }),
     approval(4, { networkApprovalContext: { host: 'example.com', protocol: 'https' } }),
   ]);
   const shown = (await session.requests(4)).map(({ call: { action } }) => action.command ?? action.url);
-  expect(shown.sort()).toEqual(['./tools/bash -c ls', 'echo "a b"', 'https://example.com', "rm 'a b'"]);
+  expect(shown.sort()).toEqual(['./tools/bash -c ls', 'https://example.com', 'make "a b"', "rm 'a b'"]);
   await session.answer(ALLOW);
   await until(async () => (await session.text()) === '-32601{"decision":"accept"}');
 });

@@ -80,7 +80,7 @@ test('without a tray, closing the window asks; Quit says what is running; work k
 }) => {
   const { electronApp } = app;
   await electronApp.evaluate(({ powerSaveBlocker }) => {
-    const { start } = powerSaveBlocker;
+    const start = powerSaveBlocker.start.bind(powerSaveBlocker);
     powerSaveBlocker.start = (type) => (globalThis.blocker = start(type));
   });
   model.replies([bash('touch later')]);
@@ -139,6 +139,6 @@ test('the debug log has raw events with their session, and neither it nor the di
     expect(readFileSync(file, 'utf8')).toMatch(
       /^\[\d{4}-.*\[debug\] \[[\w-]{36}\] Claude Code: \{"type":"user".*\[hidden\]/m,
     );
-    expect(readFileSync(file, 'utf8')).not.toMatch(/plain-words-only|sk-ant-made-up|ghp_a|opensesame/);
+    expect(readFileSync(file, 'utf8').match(/.{0,60}(plain-words-only|sk-ant-made-up|ghp_a|opensesame)/g)).toBeNull();
   }
 });

@@ -133,6 +133,7 @@ export class Conversation implements Connection {
       void keepAsking(agent, sessionId, state).catch((error) =>
         this.#process.stop({
           message: `${this.#vendor.name} switched its approvals off, so the session was ended.`,
+          lasting: true,
           detail: messageOf(error),
         }),
       );
