@@ -6,8 +6,8 @@ export default defineConfig({
   main: {
     build: {
       rollupOptions: {
-        // The Copilot SDK loads this native module only for a transport that Gatehouse does not use.
-        external: ['koffi'],
+        // Native modules that the Copilot SDK and ws can use, and that Gatehouse does without.
+        external: ['koffi', 'bufferutil', 'utf-8-validate'],
         input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts' },
       },
     },

@@ -21,7 +21,7 @@ export default defineConfig(
   { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },
   { files: ['test/**/*.ts', '*.ts'], extends: [typescript.configs.recommended] },
   {
-    files: ['{main,preload,renderer,shared}/**/*.{ts,tsx}'],
+    files: ['{main,preload,renderer,shared,examples}/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

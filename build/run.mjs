@@ -41,7 +41,8 @@ const testStages = {
     tool('prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.');
   },
   types() {
-    for (const layer of ['shared', 'main', 'preload', 'renderer', 'build']) tool('typescript/bin/tsc', '-p', layer);
+    for (const layer of ['shared', 'main', 'preload', 'renderer', 'build', 'examples'])
+      tool('typescript/bin/tsc', '-p', layer);
   },
   unit: (stageArgs) => tool('vitest/vitest.mjs', 'run', '--project', 'unit', ...stageArgs),
   agents(stageArgs) {
@@ -74,6 +75,7 @@ const tasks = {
   },
   bench: () => run(node, [join(projectRoot, 'test', 'bench', 'run.ts'), ...args], { env }),
   soak: () => playwright(['--project=soak', ...args]),
+  relay: () => run(node, [join(projectRoot, 'examples', 'relay', 'main.ts'), ...args], { env }),
   screenshots: () => playwright(['--project=screenshots', ...args]),
 };
 

@@ -17,6 +17,7 @@ import { Examiner } from './gate/examiner.ts';
 import { Guardian } from './gate/guardian.ts';
 import { PendingRequests } from './gate/pending.ts';
 import { RuleBook } from './gate/rules/rule-book.ts';
+import { Sharing } from './outbox/sharing.ts';
 import { Git } from './repos/git.ts';
 import { RepoList } from './repos/repo-list.ts';
 import { Breaker } from './sessions/breaker.ts';
@@ -27,6 +28,7 @@ import { Backups } from './store/backups.ts';
 import { StoreHealth } from './store/health.ts';
 import { SettingsFile } from './store/settings-file.ts';
 import { Store } from './store/store.ts';
+import { type Cipher, Tokens } from './store/tokens.ts';
 
 const LEFTOVER_GRACE_MS = 500;
 
@@ -38,6 +40,8 @@ export interface CoreOptions {
   clock: Clock;
   log: Log;
   redactor: Redactor;
+  cipher?: Cipher;
+  version: string;
   push: (push: Push) => void;
 }
 
@@ -57,6 +61,7 @@ export interface Core {
   feed: Feed;
   supervisor: Supervisor;
   launcher: Launcher;
+  sharing: Sharing;
   close(): Promise<void>;
 }
 
@@ -67,6 +72,8 @@ export async function openCore({
   clock,
   log,
   redactor,
+  cipher,
+  version,
   push,
 }: CoreOptions): Promise<Core> {
   const home = homeOf(env);
@@ -127,10 +134,25 @@ export async function openCore({
   });
   const launcher = new Launcher({ supervisor, agents, repos, examiner, store, clock, settings: () => settings.values });
 
+  const sharing = new Sharing({
+    ...{ store, settings, clock, log, push },
+    tokens: new Tokens(join(dataFolder, 'tokens.json'), cipher, redactor),
+    async connectHub(url, key, calls) {
+      const { HubBridge } = await import('./hub/bridge.ts');
+      return new HubBridge(
+        { supervisor, launcher, pending, repos, settings, git, feed, store, version, clock, log },
+        url,
+        key,
+        calls,
+      );
+    },
+  });
+
   async function close(): Promise<void> {
     settings.close();
     repos.close();
     await Promise.all([supervisor.close(), agents.settled(), swept]);
+    await sharing.close();
     health.close();
     await backups.close();
     await store.close();
@@ -140,6 +162,7 @@ export async function openCore({
     const [loss] = await Promise.all([store.settled(), settings.open(), repos.open(), supervisor.open()]);
     if (loss) push({ kind: 'problem', problem: loss });
     backups.start();
+    void sharing.apply();
   } catch (error) {
     await close();
     throw error;
@@ -147,6 +170,7 @@ export async function openCore({
   settings.onChange((state, before) => {
     push({ kind: 'settings', settings: state });
     supervisor.applySettings();
+    void sharing.apply();
     if (!isDeepStrictEqual(state.values.roots, before.values.roots)) void repos.rescan();
     const agentsOf = ({ values }: typeof state): unknown => [values.agents, values.acpAgents];
     if (!isDeepStrictEqual(agentsOf(state), agentsOf(before))) void agents.detectAll();

@@ -9,6 +9,7 @@ import { prepareDataFolder } from './desktop/data-folder.ts';
 import { openLog } from './desktop/file-log.ts';
 import { createHandlers } from './desktop/handlers.ts';
 import { answerCalls } from './desktop/ipc.ts';
+import { keyStore } from './desktop/key-store.ts';
 import { installMenu } from './desktop/menu.ts';
 import { Navigation } from './desktop/navigation.ts';
 import { restrictPages, servePage } from './desktop/page.ts';
@@ -41,6 +42,8 @@ async function main(): Promise<void> {
     clock: systemClock,
     log,
     redactor,
+    cipher: keyStore,
+    version: app.getVersion(),
     push(push) {
       window.push(push);
       if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);

@@ -9,6 +9,7 @@ import { RepoPage } from './repo/RepoPage.tsx';
 import { RulesPage } from './rules/RulesPage.tsx';
 import { SessionPage } from './session/SessionPage.tsx';
 import { SettingsPage } from './settings/SettingsPage.tsx';
+import { SharingPage } from './sharing/SharingPage.tsx';
 import { Sidebar } from './sidebar/Sidebar.tsx';
 
 import { useApp } from './state/app.ts';
@@ -24,6 +25,7 @@ function Page(): ReactNode {
   if (session) return <SessionPage key={session.id} session={session} />;
   if (repo) return <RepoPage repo={repo} />;
   if (view.kind === 'rules') return <RulesPage />;
+  if (view.kind === 'sharing') return <SharingPage />;
   if (view.kind === 'audit') return <AuditPage sessionId={view.sessionId} />;
   return view.kind === 'settings' ? <SettingsPage /> : <Home />;
 }

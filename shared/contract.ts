@@ -9,6 +9,7 @@ import type { Answer, PendingRequest } from './request.ts';
 import { type Explanation, type ImportableRule, type ListedRule, RULE_LISTS, type RuleRef } from './rules.ts';
 import { MODES, type Session } from './session.ts';
 import type { SettingsState } from './settings.ts';
+import { DESTINATIONS, type OutboxRecord, type SharingStatus } from './sharing.ts';
 import type { Item } from './transcript.ts';
 
 const id = z.string().min(1).max(200);
@@ -21,6 +22,7 @@ export const viewSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('home') }),
   z.object({ kind: z.literal('settings') }),
   z.object({ kind: z.literal('rules') }),
+  z.object({ kind: z.literal('sharing') }),
   z.object({ kind: z.literal('audit'), sessionId: id.optional() }),
   z.object({ kind: z.literal('repo'), path }),
   z.object({ kind: z.literal('session'), id }),
@@ -36,6 +38,7 @@ const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
       model: id.optional(),
       mode: z.enum(MODES).optional(),
       prompt: text.optional(),
+      continues: id.optional(),
     }),
     z.object({ kind: z.literal('resume'), sessionId: id }),
   ]),
@@ -91,6 +94,7 @@ export interface Snapshot {
   requests: PendingRequest[];
   agents: AgentStatus[];
   settings: SettingsState;
+  sharing: SharingStatus;
   /** Why nothing can be stored. */
   storage?: Problem;
   /** What went wrong before the window could be told. */
@@ -155,6 +159,13 @@ export const contract = {
     z.object({ filter: auditFilter, format: z.enum(['csv', 'jsonl']) }),
   ),
 
+  setToken: returns().given(z.object({ destination: z.enum(DESTINATIONS), token: path })),
+  testRelay: returns().given(nothing),
+  deliverNow: returns().given(nothing),
+  abandonBacklog: returns().given(z.enum(DESTINATIONS)),
+  poisonedRecords: returns<OutboxRecord[]>().given(nothing),
+  settlePoisoned: returns().given(z.object({ seq, how: z.enum(['retry', 'discard']) })),
+
   changeSetting: returns().given(z.object({ key: z.array(id).min(1).max(4), value: z.json().optional() })),
   openSettingsFile: returns().given(nothing),
   /** Asks where to save, and returns that place. */
@@ -176,5 +187,6 @@ export type Push =
   | { kind: 'agents'; agents: AgentStatus[] }
   | { kind: 'settings'; settings: SettingsState }
   | { kind: 'view'; view: View }
+  | { kind: 'sharing'; status: SharingStatus }
   | { kind: 'storage'; problem?: Problem }
   | { kind: 'problem'; problem: Problem };

@@ -9,7 +9,16 @@ export interface StartupEntry {
 }
 
 export type LaunchTarget =
-  | { kind: 'new'; repoPath: string; agentId?: string; model?: string; mode?: Mode; prompt?: string }
+  | {
+      kind: 'new';
+      repoPath: string;
+      agentId?: string;
+      model?: string;
+      mode?: Mode;
+      prompt?: string;
+      /** The session that this one takes over from. The prompt is then its brief. */
+      continues?: string;
+    }
   | { kind: 'resume'; sessionId: string };
 
 export interface LaunchRequest {

@@ -44,6 +44,9 @@ export interface Session {
   createdAt: number;
   updatedAt: number;
   usage: Usage;
+  turns?: number;
+  /** Set while the session runs because a hub started it. */
+  hubRunId?: string;
   billing?: Billing;
   /** What the guardian's reviews have used. */
   guardian?: { reviews: number; tokens: number; costUsd: number };

@@ -38,6 +38,8 @@ export const settingsSchema = z.object({
     )
     .default({}),
   rules: ruleLists.prefault({}),
+  relay: z.object({ url: z.string().trim().optional() }).prefault({}),
+  hub: z.object({ url: z.string().trim().optional(), allowUnattended: z.boolean().default(false) }).prefault({}),
   repoRules: z.record(z.string(), ruleLists).default({}),
   guardian: z
     .object({

@@ -3,7 +3,7 @@ import type { Decision } from './audit.ts';
 import type { Problem } from './problem.ts';
 import type { Question } from './question.ts';
 import type { Review } from './review.ts';
-import type { Usage } from './session.ts';
+import type { Session, Usage } from './session.ts';
 
 interface ItemBase {
   /** The item's place in its session, from 0 without gaps. */
@@ -68,8 +68,24 @@ export interface TurnItem extends ItemBase {
   outcome: 'completed' | 'interrupted' | 'failed';
   durationMs: number;
   usage: Usage;
+  /** True when a hub was mirroring the session. */
+  forHub?: boolean;
 }
 
-export type Item = PromptItem | ReplyItem | ThinkingItem | ToolItem | QuestionItem | NoticeItem | TurnItem;
+/** Written each time that a session ends. */
+export interface SummaryItem extends ItemBase {
+  kind: 'summary';
+  /** Of the whole session so far. `decisions` counts tool calls by outcome. */
+  insight: Usage &
+    Pick<Session, 'context'> & { turns: number; decisions: Partial<Record<Decision['outcome'], number>> };
+}
+
+export interface ArchiveItem extends ItemBase {
+  kind: 'archive';
+  archive: { generation: number; cause: 'compact' | 'clear' | 'restart' | 'stop'; bytes: number; droppedBytes: number };
+}
+
+export type Item =
+  PromptItem | ReplyItem | ThinkingItem | ToolItem | QuestionItem | NoticeItem | TurnItem | SummaryItem | ArchiveItem;
 
 export const PAGE_SIZE = 50;

@@ -113,6 +113,8 @@ export interface OneShot extends Surroundings {
 export interface Prompt {
   id: string;
   text: string;
+  /** True for text that the person did not type here: the CLI must not expand `@file` in it. */
+  literal?: boolean;
   /** `data` is base64. */
   images?: { mimeType: string; data: string }[];
 }

@@ -23,7 +23,8 @@ interface Parts {
 export function createHandlers({ core, window, navigation, log, redactor }: Parts): Handlers {
   const { store, settings, repos, agents, pending, feed, supervisor, launcher } = core;
   return {
-    snapshot: () => ({
+    snapshot: async () => ({
+      sharing: await core.sharing.status(),
       platform: process.platform,
       version: app.getVersion(),
       home: core.home,
@@ -82,6 +83,13 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
       const file = await window.askWhereToSave(`gatehouse-audit.${format}`);
       return file ? { file, count: await exportAudit(store, filter, format, file) } : undefined;
     },
+
+    setToken: ({ destination, token }) => core.sharing.setToken(destination, token),
+    testRelay: () => core.sharing.testRelay(),
+    deliverNow: () => core.sharing.tryNow(),
+    abandonBacklog: (destination) => core.sharing.abandon(destination),
+    poisonedRecords: () => store.tables.outbox.poisoned(),
+    settlePoisoned: ({ seq, how }) => core.sharing.settlePoisoned(seq, how),
 
     changeSetting: ({ key, value }) => settings.change(key, value),
     async exportDiagnostics() {

@@ -46,6 +46,8 @@ export const EXPIRED: Outcome = { outcome: 'expired', by: 'gatehouse', reason: '
 export class Ledger {
   closed = false;
   readonly #session: GatedSession;
+  readonly #answeredVia = new WeakMap<AuditEntry, string>();
+
   readonly #services: LedgerServices;
 
   constructor(session: GatedSession, services: LedgerServices) {
@@ -82,6 +84,7 @@ export class Ledger {
     // The person need not wait for this write: the decision's own write holds the whole row.
     this.#session.commit((tx) => tx.audit.put(entry)).catch((error) => log.error('Could not store a request', error));
     const settlement = await settled;
+    if ('answer' in settlement && settlement.via) this.#answeredVia.set(entry, settlement.via);
     this.#session.waitingChanged(this.waiting().length);
     return settlement;
   }
@@ -92,7 +95,13 @@ export class Ledger {
     show: (decision: Decision) => void,
     also?: Write,
   ): Promise<Verdict> {
-    const decision: Decision = { outcome, by, who, reason, waitedMs: this.#services.clock.now() - entry.at };
+    const decision: Decision = {
+      outcome,
+      by,
+      who: this.#answeredVia.get(entry) ?? who,
+      reason,
+      waitedMs: this.#services.clock.now() - entry.at,
+    };
     show(decision);
     try {
       await this.#session.commit((tx) => {

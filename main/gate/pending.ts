@@ -4,7 +4,7 @@ import type { Answer, ApprovalRequest, PendingRequest } from '../../shared/reque
 import { faultOfRule } from '../../shared/rules.ts';
 
 /** How a request ended: with the person's answer, or with a decision that made the answer needless. */
-export type Settlement = { answer: Answer } | { decision: Omit<Decision, 'waitedMs'> };
+export type Settlement = { answer: Answer; via?: string } | { decision: Omit<Decision, 'waitedMs'> };
 
 interface Listener {
   opened(request: PendingRequest): void;
@@ -33,10 +33,15 @@ function fits(request: PendingRequest, answer: Answer): boolean {
 /** Every request that waits for a person. Each settles exactly once. */
 export class PendingRequests {
   readonly #waiting = new Map<string, { request: PendingRequest; resolve: (settlement: Settlement) => void }>();
-  readonly #listener: Listener;
+  readonly #listeners = new Set<Listener>();
 
   constructor(listener: Listener) {
-    this.#listener = listener;
+    this.listen(listener);
+  }
+
+  listen(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   all(): PendingRequest[] {
@@ -54,14 +59,14 @@ export class PendingRequests {
     const withdraw = (): void => void this.settle(request.id, WITHDRAWN);
     signal.addEventListener('abort', withdraw);
     this.#waiting.set(request.id, { request, resolve });
-    this.#listener.opened(request);
+    for (const listener of this.#listeners) listener.opened(request);
     return promise.finally(() => signal.removeEventListener('abort', withdraw));
   }
 
-  /** False, with nothing changed, when the request is not waiting or does not offer this answer. */
-  answer(id: string, answer: Answer): boolean {
+  /** False, with nothing changed, when the request is not waiting or does not offer this answer. `via` names another end than the window. */
+  answer(id: string, answer: Answer, via?: string): boolean {
     const request = this.#waiting.get(id)?.request;
-    return request !== undefined && fits(request, answer) && this.settle(id, { answer });
+    return request !== undefined && fits(request, answer) && this.settle(id, { answer, via });
   }
 
   settle(id: string, settlement: Settlement): boolean {
@@ -69,7 +74,7 @@ export class PendingRequests {
     if (!entry) return false;
     this.#waiting.delete(id);
     entry.resolve(settlement);
-    this.#listener.closed(entry.request);
+    for (const listener of this.#listeners) listener.closed(entry.request);
     return true;
   }
 }

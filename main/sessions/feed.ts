@@ -6,12 +6,20 @@ import { previewOf } from './items.ts';
 
 const FRAME_MS = 16;
 
+/** Hears every change of every session, at once. */
+export interface Tap {
+  mirrors(sessionId: string): boolean;
+  session(session: Session): void;
+  item(sessionId: string, item: Item): void;
+}
+
 /** Tells the window about sessions, and about the items of the one on screen: at most one batch a frame. */
 export class Feed {
   readonly #push: (push: Push) => void;
   readonly #frame: Coalescer;
   readonly #sessions = new Map<string, Session>();
   readonly #items = new Map<number, Item>();
+  #tap?: Tap;
   #watched?: string;
   /** The window has seen items before this one, so it must hear of every change to them. */
   #announced = 0;
@@ -19,6 +27,15 @@ export class Feed {
   constructor(clock: Clock, push: (push: Push) => void) {
     this.#push = push;
     this.#frame = new Coalescer(clock, FRAME_MS, () => this.#send());
+  }
+
+  tap(tap: Tap): () => void {
+    this.#tap = tap;
+    return () => (this.#tap = undefined);
+  }
+
+  isMirrored(sessionId: string): boolean {
+    return this.#tap?.mirrors(sessionId) ?? false;
   }
 
   watch(sessionId: string | undefined): void {
@@ -32,11 +49,13 @@ export class Feed {
   }
 
   sessionChanged(session: Session): void {
+    this.#tap?.session(session);
     this.#sessions.set(session.id, session);
     this.#frame.request();
   }
 
   itemChanged(sessionId: string, item: Item, isNew: boolean): void {
+    this.#tap?.item(sessionId, item);
     if (sessionId !== this.#watched) return;
     if (isNew) this.#announced = Math.min(this.#announced, item.seq);
     this.#items.set(item.seq, item);

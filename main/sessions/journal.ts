@@ -47,6 +47,10 @@ export class Journal {
     return this.#session;
   }
 
+  get mirrored(): boolean {
+    return this.#services.feed.isMirrored(this.#session.id);
+  }
+
   patch(change: Partial<Session>): void {
     if (Object.entries(change).every(([key, value]) => this.#session[key as keyof Session] === value)) return;
     this.#session = { ...this.#session, ...change, updatedAt: this.#services.clock.now() };

@@ -16,6 +16,7 @@ export interface LaunchFacts {
   isGit: boolean;
   mode: Mode;
   capabilities: Capabilities;
+  hubRunId?: string;
   running: Session[];
   alongside: string[];
   settings: Settings;
@@ -89,16 +90,22 @@ function duplicate({ folder, running, alongside }: LaunchFacts): CheckResult {
 }
 
 /** Why a mode cannot be had. The session then runs in Ask. */
-export function obstacleToMode(mode: Mode, settings: Settings, { ownReviewer }: Capabilities): string | undefined {
+export function obstacleToMode(
+  { mode, hubRunId }: Pick<Session, 'mode' | 'hubRunId'>,
+  settings: Settings,
+  { ownReviewer }: Capabilities,
+): string | undefined {
   if (mode === 'reviewer' && !ownReviewer) return 'This agent has no reviewer of its own, so this session asks you.';
 
+  if (mode === 'unattended' && hubRunId && !settings.hub.allowUnattended)
+    return 'Unattended mode is not allowed from the hub, so this session asks you.';
   return mode === 'unattended' && !settings.allowUnattended
     ? 'Unattended mode is not allowed in Settings, so this session asks you.'
     : undefined;
 }
 
 function mode(facts: LaunchFacts): CheckResult {
-  const obstacle = obstacleToMode(facts.mode, facts.settings, facts.capabilities);
+  const obstacle = obstacleToMode(facts, facts.settings, facts.capabilities);
   return obstacle ? { check: 'mode', passed: false, reason: obstacle } : pass('mode', `The mode is ${facts.mode}.`);
 }
 

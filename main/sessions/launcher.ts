@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { LaunchCheck } from '../../shared/audit.ts';
 import type { LaunchOutcome, LaunchRequest } from '../../shared/launch.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import { ProblemError } from '../../shared/problem.ts';
@@ -14,6 +15,7 @@ import { Serial } from '../common/serial.ts';
 import type { Examiner } from '../gate/examiner.ts';
 import type { RepoList } from '../repos/repo-list.ts';
 import type { Store, Transaction } from '../store/store.ts';
+import { continuationPrompt } from './continuation.ts';
 import { type CheckResult, fingerprintOf, obstacleToMode, runChecks } from './launch-checks.ts';
 import type { Supervisor } from './supervisor.ts';
 
@@ -27,6 +29,21 @@ interface Dependencies {
   clock: Clock;
 }
 
+export class LaunchRefused extends ProblemError {
+  readonly check: LaunchCheck;
+
+  constructor({ check, problem, reason }: CheckResult) {
+    super(problem ?? { message: reason });
+    this.check = check;
+  }
+}
+
+/** Present when another end than the window asks. */
+interface Remote {
+  via: string;
+  runId: string;
+}
+
 /** Starts and resumes sessions. Both pass the same checks, and each check leaves an audit row. */
 export class Launcher {
   readonly #deps: Dependencies;
@@ -37,27 +54,36 @@ export class Launcher {
     this.#deps = deps;
   }
 
-  async launch(request: LaunchRequest): Promise<LaunchOutcome> {
+  async launch(request: LaunchRequest, remote?: Remote): Promise<LaunchOutcome> {
     const { supervisor, agents } = this.#deps;
     const { target } = request;
-    const wanted = target.kind === 'resume' ? supervisor.session(target.sessionId) : await this.#newSession(target);
+    const wanted = {
+      ...(target.kind === 'resume' ? supervisor.session(target.sessionId) : await this.#newSession(target)),
+      hubRunId: remote?.runId,
+    };
     const adapter = agents.adapter(wanted.agentId);
     await agents.requireRunnable(adapter);
-    const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request));
-    if (outcome.kind === 'started' && target.kind === 'new' && target.prompt)
-      await supervisor.send(outcome.sessionId, target.prompt);
+    const earlier = target.kind === 'new' ? target.continues : undefined;
+    if (earlier) supervisor.stop(earlier);
+    if (earlier) await supervisor.isRunning(earlier);
+    const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request, remote?.via));
+    if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt) return outcome;
+    const prompt = earlier ? await continuationPrompt(this.#deps.store, earlier, target.prompt) : target.prompt;
+    await supervisor.send(outcome.sessionId, prompt, { literal: earlier !== undefined || remote !== undefined });
     return outcome;
   }
 
   async #newSession(target: Extract<LaunchRequest['target'], { kind: 'new' }>): Promise<Session> {
     const { repos, clock } = this.#deps;
     const settings = this.#deps.settings();
-    const folder = await realTarget(target.repoPath);
-    const agentId = target.agentId ?? (repos.originOf(folder) === 'demo' ? DEMO_AGENT : settings.defaultAgent);
+    const repoPath = await realTarget(target.repoPath);
+    const earlier = target.continues ? this.#deps.supervisor.session(target.continues) : undefined;
+    const agentId = target.agentId ?? (repos.originOf(repoPath) === 'demo' ? DEMO_AGENT : settings.defaultAgent);
     return {
       id: randomUUID(),
-      repoPath: folder,
-      folder,
+      repoPath,
+      folder: earlier?.folder ?? repoPath,
+      title: earlier?.title,
       agentId,
       model: target.model ?? (settings.agents[agentId]?.model?.trim() || undefined),
       mode: target.mode ?? settings.defaultMode,
@@ -68,7 +94,12 @@ export class Launcher {
     };
   }
 
-  async #checkAndStart(wanted: Session, adapter: Adapter, request: LaunchRequest): Promise<LaunchOutcome> {
+  async #checkAndStart(
+    wanted: Session,
+    adapter: Adapter,
+    request: LaunchRequest,
+    via?: string,
+  ): Promise<LaunchOutcome> {
     const { supervisor, repos, store } = this.#deps;
     const [sessionId, resuming] = [wanted.id, request.target.kind === 'resume'];
     if (resuming && (await supervisor.isRunning(sessionId))) return { kind: 'started', sessionId };
@@ -82,6 +113,7 @@ export class Launcher {
       isGit: await repos.isGit(folder),
       mode: wanted.mode,
       capabilities: adapter.capabilities,
+      hubRunId: wanted.hubRunId,
       running: supervisor.running(),
       alongside: request.alongside ?? [],
       settings,
@@ -93,12 +125,12 @@ export class Launcher {
     // Showing the session that already runs helps more than saying that there is no room for another.
     const ending = results.find((result) => result.check !== 'capacity' && ends(result)) ?? results.find(ends);
     if (ending) {
-      await store.commit((tx) => this.#audit(tx, results, wanted, resuming ? sessionId : undefined));
+      await store.commit((tx) => this.#audit(tx, results, wanted, resuming ? sessionId : undefined, via));
       if (ending.question) return ending.question;
-      throw new ProblemError(ending.problem ?? { message: ending.reason });
+      throw new LaunchRefused(ending);
     }
 
-    const lowered = obstacleToMode(wanted.mode, settings, adapter.capabilities);
+    const lowered = obstacleToMode(wanted, settings, adapter.capabilities);
     const latest = resuming ? supervisor.session(sessionId) : wanted;
     const session: Session = {
       ...latest,
@@ -107,10 +139,11 @@ export class Launcher {
       state: 'starting',
       problem: undefined,
       cutOff: undefined,
+      hubRunId: wanted.hubRunId,
     };
     await store.commit((tx) => {
       tx.sessions.put(session);
-      this.#audit(tx, results, session, sessionId);
+      this.#audit(tx, results, session, sessionId, via);
       if (trust) tx.trust.put(session.repoPath, adapter.id, trust.fingerprint);
     });
     const runner = await supervisor.start(session, adapter);
@@ -154,7 +187,13 @@ export class Launcher {
     };
   }
 
-  #audit(tx: Transaction, results: CheckResult[], { agentId, repoPath }: Session, sessionId: string | undefined): void {
+  #audit(
+    tx: Transaction,
+    results: CheckResult[],
+    { agentId, repoPath }: Session,
+    sessionId: string | undefined,
+    via?: string,
+  ): void {
     for (const { check, passed, reason } of results) {
       tx.audit.put({
         id: randomUUID(),
@@ -163,7 +202,12 @@ export class Launcher {
         agentId,
         repoPath,
         subject: { kind: 'launch', check },
-        decision: { outcome: passed ? 'allowed' : 'denied', by: 'gatehouse', reason, waitedMs: 0 },
+        decision: {
+          outcome: passed ? 'allowed' : 'denied',
+          by: 'gatehouse',
+          reason: via ? `Asked for by ${via}. ${reason}` : reason,
+          waitedMs: 0,
+        },
       });
     }
   }

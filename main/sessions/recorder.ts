@@ -2,10 +2,11 @@ import { actionInWords } from '../../shared/action.ts';
 import type { SlashCommand } from '../../shared/agent.ts';
 import { addUsage, NO_USAGE, type Usage } from '../../shared/session.ts';
 import { firstLine } from '../../shared/text.ts';
-import type { TurnItem } from '../../shared/transcript.ts';
+import type { SummaryItem, TurnItem } from '../../shared/transcript.ts';
 import type { Adapter, AgentEvent, ToolEnd } from '../agents/adapter.ts';
 import type { Clock } from '../common/clock.ts';
 import type { SessionGate } from '../gate/session-gate.ts';
+import type { Store } from '../store/store.ts';
 import type { Journal } from './journal.ts';
 import { Timeline } from './timeline.ts';
 
@@ -42,7 +43,14 @@ export class Recorder {
     const { startedAt = this.#clock.now(), usage = NO_USAGE } = this.#turn ?? {};
     this.#turn = undefined;
     this.#journal.showOnlyOnceSaved();
-    this.#journal.append<TurnItem>({ kind: 'turn', outcome, usage, durationMs: this.#clock.now() - startedAt });
+    this.#journal.append<TurnItem>({
+      kind: 'turn',
+      outcome,
+      usage,
+      durationMs: this.#clock.now() - startedAt,
+      forHub: this.#journal.mirrored || undefined,
+    });
+    this.#journal.patch({ turns: (this.#journal.session.turns ?? 0) + 1 });
   }
 
   /** The process has gone. */
@@ -50,6 +58,13 @@ export class Recorder {
     this.timeline.close();
     [this.#turn, this.backgroundTasks] = [undefined, 0];
     this.#journal.patch({ activity: undefined, planning: undefined, quiet: undefined });
+  }
+
+  async summarise(store: Store): Promise<void> {
+    const { id, usage, context, turns = 0 } = this.#journal.session;
+    if (turns === 0) return;
+    const decisions = await store.tables.audit.outcomes(id).catch(() => ({}));
+    this.#journal.append<SummaryItem>({ kind: 'summary', insight: { ...usage, turns, context, decisions } });
   }
 
   record(event: AgentEvent, gate: SessionGate): void {

@@ -7,6 +7,7 @@ import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
 import type { Adapter, AgentEvent, Prompt } from '../agents/adapter.ts';
 import type { Cancel } from '../common/clock.ts';
 import { Serial } from '../common/serial.ts';
+import { Archiver } from './archiver.ts';
 import { Attempt, type AttemptServices, folderGone } from './attempt.ts';
 import type { Breaker } from './breaker.ts';
 import { FollowUp } from './follow-up.ts';
@@ -21,6 +22,11 @@ export interface RunnerServices extends AttemptServices, JournalServices {
   breaker: Breaker;
   /** The agent may have changed files in this session's folder. */
   onTurnEnd: (session: Session) => void;
+}
+
+export interface SendOptions extends Pick<Prompt, 'images' | 'literal'> {
+  automatic?: boolean;
+  keepsDraft?: boolean;
 }
 
 export const CARRY_ON =
@@ -38,6 +44,7 @@ export class Runner {
   readonly #services: RunnerServices;
   readonly #stalls: StallGuard;
   readonly #limit: LimitTimer;
+  readonly #archiver: Archiver;
   readonly #followUp = new FollowUp();
   readonly #finished = Promise.withResolvers<void>();
   readonly #sending = new Serial();
@@ -55,6 +62,7 @@ export class Runner {
     this.adapter = adapter;
     this.journal = new Journal(services, session, itemCount);
     this.recorder = new Recorder(this.journal, adapter, services.clock);
+    this.#archiver = new Archiver(this.journal, services.store, services.log);
     this.#limit = new LimitTimer(services.clock, () => this.sendOnItsOwn(AFTER_LIMIT));
     this.#stalls = new StallGuard(
       {
@@ -84,7 +92,7 @@ export class Runner {
   /** Resolves once the prompt is on disk. Only then does the agent get it. */
   async send(
     text: string,
-    { automatic, images }: { automatic?: boolean; images?: Prompt['images'] } = {},
+    { automatic, images, literal = automatic, keepsDraft = automatic }: SendOptions = {},
   ): Promise<void> {
     const objection = this.adapter.objectionTo?.(text);
     if (objection) throw new ProblemError(objection);
@@ -97,14 +105,14 @@ export class Runner {
       this.#personActed();
       this.#requests = [...this.#requests, text].slice(-REQUESTS_FOR_GUARDIAN);
     }
-    const prompt = { id: randomUUID(), text, images };
+    const prompt = { id: randomUUID(), text, images, literal };
     this.recorder.timeline.prompt(prompt.id, { text, automatic, images: images?.length });
     this.#limit.set();
     this.journal.patch({ title: this.journal.session.title ?? firstLine(text, TITLE_LENGTH), limit: undefined });
     this.#advance({ type: 'storing' });
-    const stored = this.journal.commit((tx) => automatic ?? tx.drafts.put(this.journal.session.id, ''));
+    const stored = this.journal.commit((tx) => keepsDraft ?? tx.drafts.put(this.journal.session.id, ''));
     try {
-      await Promise.all([stored, this.#sending.run(() => stored)]);
+      await Promise.all([stored, this.#sending.run(() => this.#prepareFor(text))]);
     } catch (error) {
       this.recorder.timeline.settlePrompt(prompt.id, 'unsent');
       this.#advance({ type: 'unsent' });
@@ -167,6 +175,11 @@ export class Runner {
     return this.#attempt.gate.reconsider();
   }
 
+  async #prepareFor(text: string): Promise<void> {
+    const forgets = /^\s*\/(compact|clear)\b/.exec(text)?.[1];
+    if (forgets) await this.#archiver.archive(forgets === 'clear' ? 'clear' : 'compact');
+  }
+
   #isOpen(): boolean {
     return ['starting', 'running', 'restarting'].includes(this.#lifecycle.phase);
   }
@@ -227,6 +240,7 @@ export class Runner {
     if (event.type === 'ready') this.#carryOn();
     if (event.type === 'ready' || event.type === 'busy') this.#advance(event);
     if (event.type === 'turn-end') this.#turnEnded(event.outcome);
+    if (event.type === 'context-lost') void this.#archiver.archive(event.cause);
     if (event.type === 'limit') {
       this.journal.patch({ limit: { resetsAt: event.resetsAt } });
       // A time that has passed would retry without end.
@@ -327,6 +341,7 @@ export class Runner {
     const delayMs = restartDelayMs(this.#lifecycle);
     this.#cutOff ||= this.recorder.midTurn;
     this.recorder.close();
+    void this.#archiver.archive('restart');
     this.#stalls.note({ type: 'restarted', now: clock.now() });
     if (this.#lifecycle.problem) this.notice('warning', this.#lifecycle.problem);
     this.journal.patch({ restartAt: clock.now() + delayMs });
@@ -340,6 +355,8 @@ export class Runner {
     await this.#sending.run(() => Promise.resolve());
     this.recorder.close();
     this.recorder.timeline.dropHeldPrompts();
+    await this.#archiver.archive('stop');
+    await this.recorder.summarise(this.#services.store);
     if (this.#lifecycle.problem) this.notice('error', this.#lifecycle.problem);
     this.journal.patch({ restartAt: undefined });
     await this.journal.save();

@@ -3,11 +3,11 @@ import { ProblemError } from '../../shared/problem.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import type { Answer } from '../../shared/request.ts';
 import type { Item } from '../../shared/transcript.ts';
-import type { Adapter, Prompt } from '../agents/adapter.ts';
+import type { Adapter } from '../agents/adapter.ts';
 
 import { closeItem, toStored } from './items.ts';
 import { obstacleToMode } from './launch-checks.ts';
-import { CARRY_ON, Runner, type RunnerServices } from './runner.ts';
+import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './runner.ts';
 
 const AT_REST = {
   state: 'stopped',
@@ -99,14 +99,14 @@ export class Supervisor {
     return runner;
   }
 
-  async send(id: string, text: string, images?: Prompt['images']): Promise<void> {
+  async send(id: string, text: string, options?: SendOptions): Promise<void> {
     const runner = this.#runners.get(id);
     if (!runner)
       throw new ProblemError({
         message: 'This session is not running.',
         hint: 'Resume it, then send your message again.',
       });
-    await runner.send(text, { images });
+    await runner.send(text, options);
   }
 
   carryOn(id: string): void {
@@ -167,7 +167,7 @@ export class Supervisor {
   applySettings(): void {
     for (const runner of this.#runners.values()) {
       const obstacle = obstacleToMode(
-        runner.journal.session.mode,
+        runner.journal.session,
         this.#services.settings().values,
         runner.adapter.capabilities,
       );

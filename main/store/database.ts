@@ -2,34 +2,63 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { closeSync, openSync } from 'node:fs';
 import type { Opening } from './messages.ts';
 import { migrate, refuseNewer } from './migrations.ts';
+import { archivesTable } from './tables/archives.ts';
 import { auditTable } from './tables/audit.ts';
 import { draftsTable } from './tables/drafts.ts';
 import { grantsTable } from './tables/grants.ts';
 import { hitsTable } from './tables/hits.ts';
 import { itemsTable } from './tables/items.ts';
 import { memosTable } from './tables/memos.ts';
+import { outboxTable } from './tables/outbox.ts';
+import { type Reporter, reporter as openReporter } from './tables/reporter.ts';
 import { reposTable } from './tables/repos.ts';
 import { sessionsTable } from './tables/sessions.ts';
 import { trustTable } from './tables/trust.ts';
 import { upkeep } from './tables/upkeep.ts';
 
 const TABLES = {
+  archives: archivesTable,
   audit: auditTable,
   drafts: draftsTable,
   grants: grantsTable,
   hits: hitsTable,
   items: itemsTable,
   memos: memosTable,
+  outbox: outboxTable,
   repos: reposTable,
   sessions: sessionsTable,
   trust: trustTable,
   upkeep,
 };
 
-export type Tables = { [Name in keyof typeof TABLES]: ReturnType<(typeof TABLES)[Name]> };
+export type Tables = { [Name in keyof typeof TABLES]: ReturnType<(typeof TABLES)[Name]> } & { reporter: Reporter };
 
-const tablesOf = (db: Database): Tables =>
-  Object.fromEntries(Object.entries(TABLES).map(([name, open]) => [name, open(db)])) as Tables;
+/** Storing a fact reports it in the same step, so that no caller can do one without the other. */
+function tablesOf(db: Database): Tables {
+  const plain = Object.fromEntries(Object.entries(TABLES).map(([name, open]) => [name, open(db)])) as Tables;
+  const reporter = openReporter(db, plain);
+  const items: Tables['items'] = {
+    ...plain.items,
+    put(sessionId, item) {
+      plain.items.put(sessionId, item);
+      reporter.item(sessionId, item.whole ?? item.preview);
+    },
+  };
+  const audit: Tables['audit'] = {
+    ...plain.audit,
+    put(entry) {
+      const stored = plain.audit.put(entry);
+      if (stored && entry.decision) reporter.decision(entry.id);
+      return stored;
+    },
+    expireWaiting() {
+      const ids = plain.audit.expireWaiting();
+      for (const id of ids) reporter.decision(id);
+      return ids;
+    },
+  };
+  return { ...plain, items, audit, reporter };
+}
 
 /** A `thorough` opening reads every page first. */
 export function openDatabase({ file, readOnly }: Opening, thorough: boolean): { db: Database; tables: Tables } {

@@ -1,5 +1,7 @@
 import type { Result } from '../../shared/problem.ts';
 
+import type { Lane } from './tables/outbox.ts';
+
 export interface Operation {
   table: string;
   method: string;
@@ -22,4 +24,10 @@ export interface JobResult {
 export interface Opening {
   file: string;
   readOnly?: boolean;
+}
+
+export interface FromWorker {
+  results: JobResult[];
+  /** Lanes of the outbox that have new records. */
+  woken: Lane[];
 }

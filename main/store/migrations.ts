@@ -34,9 +34,14 @@ const MIGRATIONS: string[] = [
     session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     seq INTEGER NOT NULL,
     unfinished INTEGER NOT NULL,
+    reported INTEGER NOT NULL DEFAULT 0,
+    -- A fact that the outbox had no room for is marked here, and made up later in the order of its rank.
+    owed_to TEXT,
+    owed_rank INTEGER,
     preview TEXT NOT NULL,
     UNIQUE (session_id, seq)
   ) STRICT;
+  CREATE INDEX items_owed ON items (owed_to, owed_rank) WHERE owed_to IS NOT NULL;
   CREATE INDEX items_unfinished ON items (session_id) WHERE unfinished;
 
   CREATE TABLE item_bodies (
@@ -65,10 +70,13 @@ const MIGRATIONS: string[] = [
     reason TEXT,
     waited_ms INTEGER,
     risk TEXT,
+    owed_to TEXT,
+    owed_rank INTEGER,
     summary TEXT NOT NULL,
     subject TEXT NOT NULL
   ) STRICT;
   CREATE INDEX audit_by_session ON audit (session_id);
+  CREATE INDEX audit_owed ON audit (owed_to, owed_rank) WHERE owed_to IS NOT NULL;
   CREATE INDEX audit_waiting ON audit (position) WHERE outcome IS NULL;
 
   CREATE TABLE rule_hits (
@@ -82,6 +90,52 @@ const MIGRATIONS: string[] = [
     fingerprint TEXT NOT NULL,
     PRIMARY KEY (repo_path, agent_id)
   ) STRICT;
+
+  -- No foreign key: an archive stays until it has been delivered.
+  CREATE TABLE archives (
+    session_id TEXT NOT NULL,
+    generation INTEGER NOT NULL,
+    up_to INTEGER NOT NULL,
+    packed BLOB NOT NULL,
+    PRIMARY KEY (session_id, generation)
+  ) STRICT;
+
+  CREATE TABLE outbox (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    destination TEXT NOT NULL,
+    session_id TEXT NOT NULL,
+    archives INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    key TEXT NOT NULL,
+    occurred_at INTEGER NOT NULL,
+    progress TEXT,
+    poison TEXT,
+    payload TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX outbox_lanes ON outbox (destination, session_id, archives, seq) WHERE poison IS NULL;
+
+  -- The triggers keep the totals, so that neither the bound nor the window has to count.
+  CREATE TABLE destinations (
+    name TEXT PRIMARY KEY,
+    enabled INTEGER NOT NULL DEFAULT 0,
+    most_records INTEGER NOT NULL DEFAULT 0,
+    records INTEGER NOT NULL DEFAULT 0,
+    poisoned INTEGER NOT NULL DEFAULT 0,
+    bytes INTEGER NOT NULL DEFAULT 0,
+    last_rank INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  INSERT INTO destinations (name) VALUES ('relay'), ('hub');
+  CREATE TRIGGER outbox_added AFTER INSERT ON outbox BEGIN
+    UPDATE destinations SET records = records + 1, bytes = bytes + octet_length(new.payload) WHERE name = new.destination;
+  END;
+  CREATE TRIGGER outbox_poisoned AFTER UPDATE OF poison ON outbox BEGIN
+    UPDATE destinations SET poisoned = poisoned + (new.poison IS NOT NULL) - (old.poison IS NOT NULL) WHERE name = new.destination;
+  END;
+  CREATE TRIGGER outbox_removed AFTER DELETE ON outbox BEGIN
+    UPDATE destinations
+    SET records = records - 1, poisoned = poisoned - (old.poison IS NOT NULL), bytes = bytes - octet_length(old.payload)
+    WHERE name = old.destination;
+  END;
 
   CREATE TABLE memos (
     name TEXT PRIMARY KEY,

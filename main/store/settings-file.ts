@@ -35,7 +35,15 @@ function strictVersionOf(values: Settings): Settings {
   const repoRules = Object.fromEntries(
     Object.entries(values.repoRules).map(([path, lists]) => [path, { ...lists, allow: [] }]),
   );
-  return { ...values, rules, repoRules, defaultMode: 'ask', allowUnattended: false, requireGit: true };
+  return {
+    ...values,
+    rules,
+    repoRules,
+    hub: { ...values.hub, allowUnattended: false },
+    defaultMode: 'ask',
+    allowUnattended: false,
+    requireGit: true,
+  };
 }
 
 interface Dependencies {

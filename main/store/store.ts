@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import type { Tables } from './database.ts';
-import type { JobResult, Opening, Operation, ToWorker } from './messages.ts';
+import type { FromWorker, JobResult, Opening, Operation, ToWorker } from './messages.ts';
 
 type Remote<Returns extends 'promise' | 'nothing'> = {
   [Table in keyof Tables]: {
@@ -32,6 +32,7 @@ function remote<T extends object>(handle: (operation: Operation) => unknown): T 
 export class Store {
   readonly tables = remote<Remote<'promise'>>((operation) => this.#submit([operation]));
   onFault?: (fault: 'full' | 'damaged', detail: string) => void;
+  onRecords?: (lanes: FromWorker['woken']) => void;
   /** How many transactions have been asked for. */
   commits = 0;
   readonly #worker: Worker;
@@ -46,7 +47,10 @@ export class Store {
     this.#worker = new Worker(workerScript, { workerData: opening });
     this.#openReader = () =>
       Object.assign(new Store({ ...opening, readOnly: true }, workerScript), { onFault: this.onFault });
-    this.#worker.on('message', (results: JobResult[]) => results.forEach((result) => this.#settle(result)));
+    this.#worker.on('message', ({ results, woken }: FromWorker) => {
+      if (woken.length > 0) this.onRecords?.(woken);
+      for (const result of results) this.#settle(result);
+    });
     this.#worker.on('error', (error) => (this.#unavailable = new Error(`The database stopped: ${messageOf(error)}`)));
     this.#ended = new Promise((resolve) => {
       this.#worker.once('exit', () => {

@@ -2,7 +2,7 @@
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { problemOf } from '../../shared/problem.ts';
 import { openDatabase } from './database.ts';
-import type { Job, JobResult, Opening, Operation, ToWorker } from './messages.ts';
+import type { FromWorker, Job, JobResult, Opening, Operation, ToWorker } from './messages.ts';
 import { isCorruption, isOutOfSpace, markDamaged, openOrRecover } from './recovery.ts';
 
 type Methods = Record<string, Record<string, (...args: unknown[]) => unknown>>;
@@ -55,7 +55,11 @@ port.on('message', (first: ToWorker) => {
   const messages = [first];
   for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
     messages.push(next.message as ToWorker);
-  port.postMessage(runGroup(messages.filter((message) => message !== 'close')));
+  const results = runGroup(messages.filter((message) => message !== 'close'));
+  port.postMessage({
+    results,
+    woken: connection.ok ? connection.value.opened.tables.reporter.takeWoken() : [],
+  } satisfies FromWorker);
   if (!messages.includes('close')) return;
   if (connection.ok) connection.value.opened.db.close();
   port.close();

@@ -8,6 +8,7 @@ import { useAgent } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName, formatCost, formatUsage } from '../ui/format.ts';
+import { SessionMenu } from './SessionMenu.tsx';
 import { modeName, StateMark, titleOf } from './StateMark.tsx';
 
 export function SessionHeader({ session }: { session: Session }): ReactNode {
@@ -74,6 +75,7 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
           Resume
         </Button>
       )}
+      <SessionMenu session={session} />
     </header>
   );
 }

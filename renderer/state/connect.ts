@@ -31,6 +31,8 @@ function apply(push: Push): void {
       return useApp.setState({ settings: push.settings });
     case 'storage':
       return useApp.setState({ storage: push.problem });
+    case 'sharing':
+      return useApp.setState({ sharing: push.status });
     case 'view':
       return useApp.setState({ view: push.view });
     case 'problem':

@@ -1,6 +1,16 @@
 import { Brain, ChevronRight, CornerDownRight, ListChecks, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Item, PromptItem, QuestionItem, ThinkingItem, TurnItem } from '../../shared/transcript.ts';
+import { MAX_ARCHIVE_BYTES } from '../../shared/sharing.ts';
+import { plural } from '../../shared/text.ts';
+import type {
+  ArchiveItem,
+  Item,
+  PromptItem,
+  QuestionItem,
+  SummaryItem,
+  ThinkingItem,
+  TurnItem,
+} from '../../shared/transcript.ts';
 import { editDraft } from '../session/drafts.ts';
 import { call } from '../state/api.ts';
 import { formatDuration, formatUsage } from '../ui/format.ts';
@@ -128,6 +138,27 @@ function TurnEnd({ item }: { item: TurnItem }): ReactNode {
   return <div className="turn-end">{parts.filter(Boolean).join(' · ')}</div>;
 }
 
+function Summary({ item: { insight } }: { item: SummaryItem }): ReactNode {
+  const decisions = Object.entries(insight.decisions).map(([outcome, count]) => `${count} ${outcome}`);
+  return (
+    <div className="turn-end">
+      {[`Ended after ${plural(insight.turns, 'turn')}`, formatUsage(insight), ...decisions].filter(Boolean).join(' · ')}
+    </div>
+  );
+}
+
+function Archived({ item: { archive } }: { item: ArchiveItem }): ReactNode {
+  const words = `Archived as generation ${archive.generation}`;
+  if (archive.droppedBytes === 0) return <small>{words}</small>;
+  const hint = `A generation holds at most ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB. The transcript here is still whole.`;
+  return (
+    <Note
+      level="warning"
+      problem={{ message: `${words}, without its oldest ${plural(archive.droppedBytes, 'byte')}.`, hint }}
+    />
+  );
+}
+
 function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
   switch (item.kind) {
     case 'prompt':
@@ -144,6 +175,10 @@ function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
       return <Note level={item.level} problem={item} />;
     case 'turn':
       return <TurnEnd item={item} />;
+    case 'summary':
+      return <Summary item={item} />;
+    case 'archive':
+      return <Archived item={item} />;
   }
 }
 

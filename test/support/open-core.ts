@@ -18,6 +18,7 @@ export async function openTestCore(machine: Pick<Machine, 'data' | 'env'>, optio
     clock: systemClock,
     log: { debug: note, info: note, warn: note, error: note },
     redactor: new Redactor(),
+    version: '0.0.0',
     push: (push) => pushes.push(push),
     ...options,
   });

@@ -70,13 +70,13 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     host.emit({ type: 'ready', billing });
   });
   return {
-    send({ id, text, images = [] }) {
+    send({ id, text, literal, images = [] }) {
       const blocks = images.map(({ mimeType, data }) => ({
         type: 'image',
         source: { type: 'base64', media_type: mimeType, data },
       }));
       const content = blocks.length > 0 ? [...blocks, { type: 'text', text }] : text;
-      claude.write({ type: 'user', uuid: id, message: { role: 'user', content } });
+      claude.write({ type: 'user', uuid: id, client_composed: literal, message: { role: 'user', content } });
     },
     setModel: async (name) => void (await channel.request({ subtype: 'set_model', model: name })),
     interrupt: () => tell({ subtype: 'interrupt' }),

@@ -13,10 +13,12 @@ import {
 import { head } from '../../../shared/text.ts';
 
 export interface AuditTable {
-  /** Adds an entry, or gives a waiting one its decision. A decision is never replaced. */
-  put(entry: AuditEntry): void;
-  /** Closes what was still waiting when the app last ended. */
-  expireWaiting(): void;
+  /** Adds an entry, or gives a waiting one its decision. False for a decision that is there already, which stays. */
+  put(entry: AuditEntry): boolean;
+  /** Closes what was still waiting when the app last ended, and returns the ids. */
+  expireWaiting(): string[];
+  /** One session's tool calls, counted by outcome. */
+  outcomes(sessionId: string): Partial<Record<Decision['outcome'], number>>;
   entry(id: string): AuditEntry | undefined;
   /** A page, newest first. */
   rows(filter: AuditFilter, before?: number): AuditRow[];
@@ -88,9 +90,18 @@ export function auditTable(db: Database): AuditTable {
     VALUES (:id, :at, :sessionId, :agentId, :repoPath, :kind, :outcome, :by, :who, :reason, :waitedMs, :risk, :summary, :subject)
     ON CONFLICT DO UPDATE SET outcome = :outcome, decided_by = :by, who = :who, reason = :reason, waited_ms = :waitedMs
     WHERE outcome IS NULL`);
-  const expire = db.prepare(`
+  const outcomes = db
+    .prepare<[string], [string, number]>(
+      "SELECT outcome, count(*) FROM audit WHERE session_id = ? AND kind = 'call' AND outcome IS NOT NULL GROUP BY 1",
+    )
+    .raw();
+  const expire = db
+    .prepare<[], string>(
+      `
     UPDATE audit SET outcome = 'expired', decided_by = 'gatehouse', reason = 'Gatehouse ended while this was waiting.'
-    WHERE outcome IS NULL`);
+    WHERE outcome IS NULL RETURNING id`,
+    )
+    .pluck();
   const one = db.prepare<[string], WholeRow>(`SELECT ${COLUMNS}, subject FROM audit WHERE id = ?`);
   return {
     put({ subject, decision, sessionId, ...entry }) {
@@ -99,21 +110,24 @@ export function auditTable(db: Database): AuditTable {
         subject.kind === 'call' ? subject.risk : null,
         head(subjectInFull(subject, false), SUMMARY_CHARS),
       ];
-      put.run({
-        ...entry,
-        sessionId,
-        kind: subject.kind,
-        outcome,
-        by,
-        who,
-        reason,
-        waitedMs,
-        risk,
-        summary,
-        subject: JSON.stringify(subject),
-      });
+      return (
+        put.run({
+          ...entry,
+          sessionId,
+          kind: subject.kind,
+          outcome,
+          by,
+          who,
+          reason,
+          waitedMs,
+          risk,
+          summary,
+          subject: JSON.stringify(subject),
+        }).changes > 0
+      );
     },
-    expireWaiting: () => void expire.run(),
+    expireWaiting: () => expire.all(),
+    outcomes: (sessionId) => Object.fromEntries(outcomes.all(sessionId)),
     entry: (id) => one.all(id).map(toEntry)[0],
     rows: (filter, before = Number.MAX_SAFE_INTEGER) =>
       db

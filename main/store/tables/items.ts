@@ -15,6 +15,8 @@ export interface ItemsTable {
   /** Previews from `from` on, or the last ones. */
   page(sessionId: string, from?: number): Item[];
   whole(sessionId: string, seq: number): Item | undefined;
+  /** All that the agent said in the turn that this item ends. */
+  replyOfTurn(sessionId: string, seq: number): string;
   unfinished(): { sessionId: string; item: Item }[];
 }
 
@@ -42,6 +44,9 @@ export function itemsTable(db: Database): ItemsTable {
   const unfinished = db.prepare<[], { sessionId: string; json: string }>(
     `SELECT session_id AS sessionId, ${WITH_BODIES} WHERE unfinished`,
   );
+  const before = db
+    .prepare<[string, number], string>('SELECT preview FROM items WHERE session_id = ? AND seq < ? ORDER BY seq DESC')
+    .pluck();
   const count = (sessionId: string): number => (last.get(sessionId) ?? -1) + 1;
   return {
     put(sessionId, item) {
@@ -54,6 +59,16 @@ export function itemsTable(db: Database): ItemsTable {
     whole(sessionId, seq) {
       const json = whole.get(sessionId, seq);
       return json === undefined ? undefined : parse(json);
+    },
+    replyOfTurn(sessionId, seq) {
+      const pieces: string[] = [];
+      for (const json of before.iterate(sessionId, seq)) {
+        const item = parse(json);
+        if (item.kind === 'turn') break;
+        const piece = item.kind === 'reply' && !item.subagent ? item.text : '\n\n';
+        if (piece !== '\n\n' || pieces.at(-1) !== piece) pieces.push(piece);
+      }
+      return pieces.reverse().join('').trim();
     },
     unfinished: () => unfinished.all().map(({ sessionId, json }) => ({ sessionId, item: parse(json) })),
   };
