@@ -190,6 +190,7 @@ export async function openCore({
     feed,
     supervisor,
     launcher,
+    sharing,
     close,
   };
 }

@@ -78,7 +78,8 @@ export class Relay {
     if (!token) throw new Unavailable({ message: 'The relay has no token.', hint: 'Enter it under Sharing.' });
     const late = new AbortController();
     const cancel = clock.after(REPLY_LIMIT_MS, () => late.abort());
-    let [response, text]: [Response?, string?] = [];
+    let response: Response;
+    let text: string;
     try {
       response = await fetch(address, {
         method: 'POST',

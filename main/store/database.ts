@@ -35,7 +35,7 @@ export type Tables = { [Name in keyof typeof TABLES]: ReturnType<(typeof TABLES)
 
 /** Storing a fact reports it in the same step, so that no caller can do one without the other. */
 function tablesOf(db: Database): Tables {
-  const plain = Object.fromEntries(Object.entries(TABLES).map(([name, open]) => [name, open(db)])) as Tables;
+  const plain = Object.fromEntries(Object.entries(TABLES).map(([name, open]) => [name, open(db)])) as unknown as Tables;
   const reporter = openReporter(db, plain);
   const items: Tables['items'] = {
     ...plain.items,

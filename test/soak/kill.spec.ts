@@ -61,9 +61,8 @@ test(
     const confirmed = { prompt: new Set(), reply: new Set(), allowed: new Set(), denied: new Set() };
     let [serial, left] = [0, []];
 
-    for (const [round, { afterMs, victim }] of fc
-      .sample(moment, { numRuns: KILLS, seed: Number(process.env.SEED ?? 20261) })
-      .entries()) {
+    const moments = await fc.sample(moment, { numRuns: KILLS, seed: Number(process.env.SEED ?? 20261) });
+    for (const [round, { afterMs, victim }] of moments.entries()) {
       const which = round % AGENTS.length;
       const firstCall = Promise.withResolvers();
       model.otherwise(() => {
