@@ -87,9 +87,9 @@ export class Supervisor {
     if (this.#closing) throw new ProblemError({ message: 'Gatehouse is quitting.' });
     breaker.reset(session.repoPath);
     const runner = new Runner(this.#services, session, adapter, itemCount);
-    feed.sessionChanged(session);
     this.#stored.set(id, session);
     this.#runners.set(id, runner);
+    feed.sessionChanged(session);
     void runner.finished.then(() => {
       this.#stored.set(id, runner.journal.session);
       this.#runners.delete(id);

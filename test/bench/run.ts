@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { table } from './figures.ts';
 
 const SECTIONS = {
+  archive: async () => (await import('./archive.ts')).measure(),
   gate: async () => (await import('./gate.ts')).measure('held-out'),
   'gate-tuning': async () => (await import('./gate.ts')).measure('tune'),
 };
