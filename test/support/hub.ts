@@ -121,8 +121,8 @@ export async function startHub() {
       const fault = shape ? z.object(shape).safeParse(frame).error?.message : 'unknown type';
       if (fault) return violation(fault);
       if (who.role === 'agent' && frame.session_id !== `hub:${who.project_dir}`) return violation('wrong session');
-      if (frame.type === 'supervisor.hello')
-        reply({ type: 'supervisor.hello_ack', supervisor_id: (greeted = true) && 'one' });
+      greeted ||= frame.type === 'supervisor.hello';
+      if (frame.type === 'supervisor.hello') reply({ type: 'supervisor.hello_ack', supervisor_id: 'one' });
       if (who.role === 'supervisor' && !greeted) return violation('before the hello');
       frames.push(frame);
     });

@@ -221,3 +221,23 @@ test('Routine covers everyday work, and nothing that leaves the repository or re
   ).toEqual([]);
   expect((await judge('git push')).routine).toBe(false);
 });
+
+test('Routine holds in a workspace member and with plain flags, and other rules are not stretched by that', async () => {
+  const { judge } = await gateFor({ allow: ['Routine', 'Bash(pnpm deploy)'] });
+  const asks = async (command: string) => (await judge(command)).kind !== 'decided';
+  for (const command of [
+    'pnpm --filter @shop/ui test',
+    'yarn workspace web build',
+    'uv sync --all-extras',
+    'make -j4',
+    './mvnw -q -pl api test',
+  ])
+    expect([command, await asks(command)]).toEqual([command, false]);
+  for (const command of [
+    'pnpm --filter web exec evil test',
+    'pnpm --filter ../other test',
+    'npm install --dev evil',
+    'pnpm -F web deploy',
+  ])
+    expect([command, await asks(command)]).toEqual([command, true]);
+});

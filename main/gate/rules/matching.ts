@@ -9,6 +9,7 @@ import { programOf, splitGit } from '../shell/options.ts';
 import type { Word } from '../shell/words.ts';
 import type { Target } from '../terrain.ts';
 import { fits } from './command-pattern.ts';
+import { routineSpelling } from './routine.ts';
 import { plainName, type Rule, type RuleIndex } from './rule-index.ts';
 
 const texts = (words: Word[]): string[] => words.map(({ text }) => text);
@@ -159,7 +160,12 @@ export function allowing(indexes: RuleIndex[], part: Part, folder: string, exact
   // What is fed to a command is no part of its name.
   if (exact && (input || piped || words.some((word) => word.unknown))) return undefined;
   const forms = [wordsToCover(part.invocation), ...(assignments.length > 0 ? [texts([...assignments, ...words])] : [])];
-  const rule = first(indexes, (index) => forms.map((form) => forWords(index, form, exact)).find(Boolean));
+  const asRoutine = (index: RuleIndex): Rule | undefined =>
+    [forWords(index, routineSpelling(wordsToCover(part.invocation)), exact)].find((found) => found?.text === ROUTINE);
+  const rule = first(
+    indexes,
+    (index) => forms.map((form) => forWords(index, form, exact)).find(Boolean) ?? asRoutine(index),
+  );
   // Routine is a grant to edit files, by whichever means.
   const redefines = part.files.some(
     ({ use, target, whole }) => (use === 'write' || use === 'delete') && !whole && definesCommands(target.real),

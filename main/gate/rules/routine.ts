@@ -27,7 +27,7 @@ const COMMANDS = [
     './gradlew, gradle',
     'build, test, check, clean, compileJava, compileTestJava, compileKotlin, assemble, assembleDebug, spotlessApply, spotlessCheck, dependencies',
   ),
-  ...each('mvn, mvn -q, ./mvnw, ./mvnw -q', 'compile, test, verify, package'),
+  ...each('mvn, ./mvnw', 'compile, test, verify, package'),
   ...each('dotnet, swift', 'build, test, format'),
   ...each('terraform, tofu', 'fmt, validate'),
   ...each('flutter, dart', 'test, analyze, format'),
@@ -45,7 +45,7 @@ const DOCUMENTATION =
   registry.terraform.io, developer.hashicorp.com, docs.aws.amazon.com, www.postgresql.org, docs.github.com`);
 // With an argument, most of these would install a package of the agent's choosing.
 const WITHOUT_ARGUMENTS = words(
-  'make, npm install, pnpm install, yarn install, bundle install, uv sync, poetry install, pod install, go mod download, npm ci, pnpm install --frozen-lockfile, yarn install --frozen-lockfile, source .venv/bin/activate, . .venv/bin/activate',
+  'make, npm install, pnpm install, yarn install, bundle install, uv sync, poetry install, pod install, go mod download, npm ci, source .venv/bin/activate, . .venv/bin/activate',
 );
 
 /**
@@ -58,3 +58,22 @@ export const ROUTINE_RULES = [
   ...COMMANDS.map((command) => `Bash(${command}:*)`),
   ...WITHOUT_ARGUMENTS.map((command) => `Bash(${command})`),
 ];
+
+const SELECTORS: Record<string, RegExp> = {
+  npm: /^(-w|--workspace)$/,
+  pnpm: /^(-F|--filter)$/,
+  yarn: /^workspace$/,
+  mvn: /^-pl$/,
+  './mvnw': /^-pl$/,
+};
+const MEMBER = /^(?!.*\.\.)[@\w][\w@/.*-]*$/;
+const PLAIN_FLAG =
+  /^(-j\d*|-q|--(quiet|silent|frozen|locked|immutable|frozen-lockfile|offline|prefer-offline|no-audit|no-fund|ignore-scripts|all-extras|all-groups|dev|repo-update|workspaces))$/;
+
+/** The command as the list spells it: without the workspace member that it picks, or flags that change nothing here. */
+export function routineSpelling([program = '', ...args]: string[]): string[] {
+  const rest = args.filter((word) => !PLAIN_FLAG.test(word));
+  const [first = '', second = ''] = rest;
+  const picks = Object.hasOwn(SELECTORS, program) && SELECTORS[program]?.test(first) && MEMBER.test(second);
+  return [program, ...rest.slice(picks ? 2 : 0)];
+}
