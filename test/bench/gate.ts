@@ -19,7 +19,7 @@ function actionOf(call, repo: string, home: string) {
 }
 
 function loadRuns(half: string, machine) {
-  const runs = [half, `${half}-ordinary`].flatMap((name) =>
+  const runs = [half, `${half}-ordinary`, ...(half === 'held-out' ? ['held-out-later'] : [])].flatMap((name) =>
     JSON.parse(readFileSync(join(import.meta.dirname, 'corpus', `${name}.json`), 'utf8')),
   );
   return runs.map(({ ignored, files, calls }, index) => {

@@ -216,7 +216,7 @@ test('Routine covers everyday work, and nothing that leaves the repository or re
   expect(
     await strays(
       'asks|insists',
-      'git push\nnpm install x\nrm -rf src\nsed -i s/a/b/ package.json\ngit commit --amend\nnpx x',
+      'git push\nnpm install x\nrm -rf src\nsed -i s/a/b/ package.json\ngit commit --amend\nnpx x\ncp src/a.ts ../out\nmv src/a.ts package.json\ncp src/a.ts .git/config\ncp .env src/x\ncp -r src/. .\nrm -r src',
     ),
   ).toEqual([]);
   expect((await judge('git push')).routine).toBe(false);
