@@ -18,14 +18,19 @@ import { Guardian } from './gate/guardian.ts';
 import { PendingRequests } from './gate/pending.ts';
 import { RuleBook } from './gate/rules/rule-book.ts';
 import { Sharing } from './outbox/sharing.ts';
+import { Checkpoints } from './repos/checkpoints.ts';
+import { FileFinder } from './repos/file-finder.ts';
 import { Git } from './repos/git.ts';
 import { RepoList } from './repos/repo-list.ts';
+import { Shipping } from './repos/shipping.ts';
+import { Worktrees } from './repos/worktrees.ts';
 import { Breaker } from './sessions/breaker.ts';
 import { Feed } from './sessions/feed.ts';
 import { Launcher } from './sessions/launcher.ts';
 import { Supervisor } from './sessions/supervisor.ts';
 import { Backups } from './store/backups.ts';
 import { StoreHealth } from './store/health.ts';
+import { SearchIndex } from './store/search-index.ts';
 import { SettingsFile } from './store/settings-file.ts';
 import { Store } from './store/store.ts';
 import { type Cipher, Tokens } from './store/tokens.ts';
@@ -48,12 +53,19 @@ export interface CoreOptions {
 /** Everything but the window. It needs no Electron, so tests run it in plain Node. */
 export interface Core {
   home: string;
+  clock: Clock;
+  environment: UserEnvironment;
   store: Store;
+  search: SearchIndex;
   health: StoreHealth;
   backups: Backups;
   settings: SettingsFile;
   git: Git;
   repos: RepoList;
+  worktrees: Worktrees;
+  checkpoints: Checkpoints;
+  shipping: Shipping;
+  files: FileFinder;
   agents: AgentRegistry;
   pending: PendingRequests;
   rules: RuleBook;
@@ -93,6 +105,23 @@ export async function openCore({
   const git = new Git(() => environment.get());
   const hasSessions = (path: string): boolean => supervisor.all().some((session) => session.repoPath === path);
   const repos = new RepoList({ git, store, settings, home, hasSessions, clock, log, push });
+  const worktrees = new Worktrees({
+    git,
+    store,
+    home,
+    dataFolder,
+    settings: () => settings.values,
+    inUse: (path) => supervisor.running().some(({ folder }) => folder === path),
+    onChange: (all) => push({ kind: 'worktrees', worktrees: all }),
+  });
+  const checkpoints = new Checkpoints({
+    git,
+    store,
+    clock,
+    dataFolder,
+    onChange: (sessionId) => push({ kind: 'checkpoints', sessionId }),
+  });
+  const search = new SearchIndex(store, clock);
   const demo = demoAdapter({ clock, git: (folder, args) => git.run(folder, args) });
   const agents = new AgentRegistry({
     adapters: ({ acpAgents }): Adapter[] => [
@@ -120,6 +149,7 @@ export async function openCore({
   const supervisor: Supervisor = new Supervisor({
     agents,
     breaker: new Breaker(),
+    checkpoints,
     store,
     feed,
     pending,
@@ -132,7 +162,16 @@ export async function openCore({
     report: (problem) => push({ kind: 'problem', problem }),
     onTurnEnd: (session) => repos.refresh([session.repoPath]),
   });
-  const launcher = new Launcher({ supervisor, agents, repos, examiner, store, clock, settings: () => settings.values });
+  const launcher = new Launcher({
+    supervisor,
+    agents,
+    repos,
+    worktrees,
+    examiner,
+    store,
+    clock,
+    settings: () => settings.values,
+  });
 
   const sharing = new Sharing({
     ...{ store, settings, clock, log, push },
@@ -152,14 +191,21 @@ export async function openCore({
     settings.close();
     repos.close();
     await Promise.all([supervisor.close(), agents.settled(), swept]);
-    await sharing.close();
+    await Promise.all([sharing.close(), checkpoints.settled()]);
+    search.close();
     health.close();
     await backups.close();
     await store.close();
   }
 
   try {
-    const [loss] = await Promise.all([store.settled(), settings.open(), repos.open(), supervisor.open()]);
+    const [loss] = await Promise.all([
+      store.settled(),
+      settings.open(),
+      repos.open(),
+      worktrees.open(),
+      supervisor.open(),
+    ]);
     if (loss) push({ kind: 'problem', problem: loss });
     backups.start();
     void sharing.apply();
@@ -176,21 +222,10 @@ export async function openCore({
     if (!isDeepStrictEqual(agentsOf(state), agentsOf(before))) void agents.detectAll();
   });
   return {
-    home,
-    store,
-    health,
-    backups,
-    settings,
-    git,
-    repos,
-    agents,
-    pending,
-    rules,
-    examiner,
-    feed,
-    supervisor,
-    launcher,
-    sharing,
+    ...{ home, clock, environment, store, search, health, backups, settings },
+    ...{ git, repos, worktrees, checkpoints, agents, pending, rules, examiner, feed, supervisor, launcher, sharing },
+    shipping: new Shipping(git, () => environment.get()),
+    files: new FileFinder(git, clock),
     close,
   };
 }

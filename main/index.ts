@@ -15,6 +15,7 @@ import { Navigation } from './desktop/navigation.ts';
 import { restrictPages, servePage } from './desktop/page.ts';
 import { Presence } from './desktop/presence.ts';
 import { StatusIcon } from './desktop/tray.ts';
+import { WindowMemory } from './desktop/window-memory.ts';
 import { MainWindow } from './desktop/window.ts';
 
 const built = (path: string): string => join(import.meta.dirname, '..', path);
@@ -22,7 +23,10 @@ const built = (path: string): string => join(import.meta.dirname, '..', path);
 async function main(): Promise<void> {
   const { folders, logFile } = parseCommandLine(process.argv, process.cwd(), !process.defaultApp);
   const dataFolder = prepareDataFolder();
-  const window = new MainWindow(built('preload/index.cjs'), built('renderer/icons'), () => life.mayCloseWindow());
+  const memory = new WindowMemory(join(dataFolder, 'window', 'place.json'));
+  const window = new MainWindow(built('preload/index.cjs'), built('renderer/icons'), memory, () =>
+    life.mayCloseWindow(),
+  );
   const open = async (wanted: string[]): Promise<void> => {
     await app.whenReady();
     window.show();
@@ -67,15 +71,14 @@ async function main(): Promise<void> {
   restrictPages();
   answerCalls(window, handlers, log);
   installMenu({
-    addFolders: () => void navigation.then((opened) => opened.chooseFolders()),
-    openSettings: () => void navigation.then((opened) => opened.go({ kind: 'settings' })),
+    run: (command) => void open([]).then(() => window.push({ kind: 'command', command })),
     quit: () => void life.askToQuit(),
   });
   app.on('activate', () => void open([]));
   void app.whenReady().then(() => servePage(built('renderer')));
 
   await Promise.all([open(folders), handlers]);
-  ready = { core: await core, presence: new Presence(await core, icon) };
+  ready = { core: await core, presence: new Presence(await core, icon, window, await navigation) };
   log.setDebug(ready.core.settings.values.debugLog);
   await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll()]);
 }

@@ -1,6 +1,7 @@
 import './ui/tokens.css';
 import './ui/base.css';
 import './ui/controls.css';
+import './ui/dialog.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
 import { connect } from './state/connect.ts';

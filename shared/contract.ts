@@ -1,94 +1,58 @@
 import { z } from 'zod';
-import type { AgentStatus } from './agent.ts';
-import { type AuditEntry, type AuditFilter, type AuditRow, DECIDERS, OUTCOMES } from './audit.ts';
-import type { LaunchOutcome, LaunchRequest } from './launch.ts';
-import { MAX_PROMPT_CHARS } from './limits.ts';
+import type { AgentStatus, SlashCommand } from './agent.ts';
+import type { AuditEntry, AuditRow } from './audit.ts';
+import {
+  type Checkpoint,
+  type Comparison,
+  type FileDiff,
+  type Leftovers,
+  type LineComment,
+  type MergeOutcome,
+  OPENERS,
+  type Standing,
+  type Worktree,
+  type WorktreeOptions,
+} from './changes.ts';
+import type { CommandId } from './commands.ts';
+import {
+  answer,
+  auditFilter,
+  comments,
+  id,
+  images,
+  launchRequest,
+  nothing,
+  type Panes,
+  panesSchema,
+  path,
+  rule,
+  seq,
+  term,
+  text,
+  tree,
+  type View,
+  viewSchema,
+} from './inputs.ts';
+import type { LaunchOutcome } from './launch.ts';
+import { MAX_TITLE_CHARS } from './limits.ts';
 import type { Problem } from './problem.ts';
 import type { Repo } from './repo.ts';
-import type { Answer, PendingRequest } from './request.ts';
-import { type Explanation, type ImportableRule, type ListedRule, RULE_LISTS, type RuleRef } from './rules.ts';
-import { MODES, type Session } from './session.ts';
+import type { PendingRequest } from './request.ts';
+import type { Explanation, ImportableRule, ListedRule } from './rules.ts';
+import type { SearchPage } from './search.ts';
+import { MODES, type Session, type UsageRow } from './session.ts';
 import type { SettingsState } from './settings.ts';
 import { DESTINATIONS, type OutboxRecord, type SharingStatus } from './sharing.ts';
 import type { Item } from './transcript.ts';
-
-const id = z.string().min(1).max(200);
-const path = z.string().min(1).max(4096);
-const seq = z.int().min(0);
-const text = z.string().max(MAX_PROMPT_CHARS);
-const nothing = z.undefined();
-
-export const viewSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('home') }),
-  z.object({ kind: z.literal('settings') }),
-  z.object({ kind: z.literal('rules') }),
-  z.object({ kind: z.literal('sharing') }),
-  z.object({ kind: z.literal('audit'), sessionId: id.optional() }),
-  z.object({ kind: z.literal('repo'), path }),
-  z.object({ kind: z.literal('session'), id }),
-]);
-export type View = z.infer<typeof viewSchema>;
-
-const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
-  target: z.discriminatedUnion('kind', [
-    z.object({
-      kind: z.literal('new'),
-      repoPath: path,
-      agentId: id.optional(),
-      model: id.optional(),
-      mode: z.enum(MODES).optional(),
-      prompt: text.optional(),
-      continues: id.optional(),
-    }),
-    z.object({ kind: z.literal('resume'), sessionId: id }),
-  ]),
-  alongside: z.array(id).optional(),
-  trust: id.optional(),
-});
-
-const answer: z.ZodType<Answer, Answer> = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('allow'),
-    scope: z.enum(['once', 'session', 'always']),
-    rules: z.array(text).max(100).optional(),
-    everywhere: z.boolean().optional(),
-  }),
-  z.object({
-    kind: z.literal('reply'),
-    values: z.record(z.string(), z.union([text, z.number(), z.boolean(), z.array(text)])),
-  }),
-  z.object({ kind: z.literal('deny'), reason: text.optional() }),
-]);
-
-const rule: z.ZodType<RuleRef, RuleRef> = z.object({
-  text,
-  list: z.enum(RULE_LISTS),
-  scope: z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('all') }),
-    z.object({ kind: z.literal('repo'), path }),
-    z.object({ kind: z.literal('session'), sessionId: id }),
-  ]),
-});
-
-const auditFilter: z.ZodType<AuditFilter, AuditFilter> = z
-  .object({
-    text: path,
-    repoPath: path,
-    agentId: id,
-    sessionId: id,
-    kind: z.enum(['launch', 'call', 'question']),
-    outcome: z.enum(OUTCOMES),
-    by: z.enum(DECIDERS),
-    since: z.number(),
-  })
-  .partial();
 
 export interface Snapshot {
   platform: string;
   version: string;
   home: string;
   view: View;
+  panes: Panes;
   repos: Repo[];
+  worktrees: Worktree[];
   scanning: boolean;
   sessions: Session[];
   requests: PendingRequest[];
@@ -117,6 +81,7 @@ const returns = <Returned = void>(): Returning<Returned> => ({ given: (input) =>
 export const contract = {
   snapshot: returns<Snapshot>().given(nothing),
   saveView: returns().given(viewSchema),
+  savePanes: returns().given(panesSchema),
   openLink: returns().given(z.url({ protocol: /^https?$/ })),
   copyText: returns().given(z.string()),
 
@@ -129,7 +94,12 @@ export const contract = {
 
   launch: returns<LaunchOutcome>().given(launchRequest),
   launchDemo: returns<LaunchOutcome>().given(nothing),
-  send: returns().given(z.object({ sessionId: id, text: text.min(1) })),
+  /** In a `literal` message, the agent's CLI expands no `@file`. */
+  send: returns().given(
+    z.object({ sessionId: id, text: text.min(1), images: images.optional(), literal: z.boolean().optional() }),
+  ),
+  changeMode: returns().given(z.object({ sessionId: id, mode: z.enum(MODES) })),
+  changeModel: returns().given(z.object({ sessionId: id, model: id })),
   interrupt: returns().given(id),
   stop: returns().given(id),
   restartNow: returns().given(id),
@@ -138,12 +108,54 @@ export const contract = {
   leaveStopped: returns().given(nothing),
   saveDraft: returns().given(z.object({ sessionId: id, text })),
   /** Starts `items` pushes for this session alone, and returns its last page. */
-  watch: returns<{ items: Item[]; draft: string }>().given(id),
+  watch: returns<{ items: Item[]; draft: string; comments: LineComment[] }>().given(id),
   unwatch: returns().given(id),
   loadItems: returns<Item[]>().given(z.object({ sessionId: id, from: seq })),
   loadWholeItem: returns<Item>().given(z.object({ sessionId: id, seq })),
   /** False when the request is not waiting. */
   answer: returns<boolean>().given(z.object({ requestId: id, answer })),
+
+  markSeen: returns().given(id),
+  renameSession: returns().given(z.object({ sessionId: id, title: z.string().trim().min(1).max(MAX_TITLE_CHARS) })),
+  archiveSession: returns().given(z.object({ sessionId: id, archived: z.boolean() })),
+  deleteSession: returns().given(id),
+  /** Asks where to save, and returns that place. */
+  exportSession: returns<string | undefined>().given(id),
+  search: returns<SearchPage>().given(z.object({ term, before: seq.optional() })),
+  findInSession: returns<number[]>().given(z.object({ sessionId: id, term })),
+  completeFile: returns<string[]>().given(z.object({ sessionId: id, typed: z.string().max(4096) })),
+  slashCommands: returns<SlashCommand[]>().given(id),
+  recentPrompts: returns<string[]>().given(nothing),
+  usageSince: returns<UsageRow[]>().given(z.number()),
+
+  worktreeOptions: returns<WorktreeOptions>().given(path),
+  setWorktreeFiles: returns().given(z.object({ repoPath: path, list: z.array(path).max(1000) })),
+  createWorktree: returns<{ worktree: Worktree; warning?: Problem }>().given(
+    z.object({ repoPath: path, base: path, branch: id }),
+  ),
+  worktreeLeftovers: returns<Leftovers>().given(path),
+  removeWorktree: returns().given(z.object({ path, fingerprint: id })),
+
+  checkpoints: returns<Checkpoint[]>().given(id),
+  /** Without a checkpoint: all that has changed since the first turn began. */
+  changes: returns<Comparison>().given(z.object({ sessionId: id, checkpointId: id.optional() })),
+  fileDiff: returns<FileDiff>().given(
+    z.object({ sessionId: id, from: tree, to: tree, path, oldPath: path.optional() }),
+  ),
+  saveComments: returns().given(z.object({ sessionId: id, comments })),
+  previewUndo: returns<Comparison>().given(z.object({ sessionId: id, checkpointId: id })),
+  undo: returns().given(z.object({ sessionId: id, checkpointId: id, seen: tree })),
+  standing: returns<Standing>().given(id),
+  commit: returns<string>().given(
+    z.object({ sessionId: id, message: z.string().trim().min(1).max(20_000), paths: z.array(path) }),
+  ),
+  push: returns<string>().given(id),
+  merge: returns<MergeOutcome>().given(id),
+  pullRequest: returns<string>().given(
+    z.object({ sessionId: id, title: z.string().trim().min(1).max(256), body: text }),
+  ),
+  /** `folder` is a repository's or a session's, and `file` is relative to it. */
+  openIn: returns().given(z.object({ opener: z.enum(OPENERS), folder: path, file: path.optional() })),
 
   listRules: returns<ListedRule[]>().given(nothing),
   addRules: returns().given(z.array(rule).max(10_000)),
@@ -181,6 +193,11 @@ export type Output<M extends Method> = Contract[M] extends Signature<unknown, in
 export type Push =
   | { kind: 'repos'; changed: Repo[]; removed: string[]; scanning: boolean }
   | { kind: 'session'; session: Session }
+  | { kind: 'session-removed'; id: string }
+  | { kind: 'worktrees'; worktrees: Worktree[] }
+  | { kind: 'checkpoints'; sessionId: string }
+  | { kind: 'command'; command: CommandId }
+  | { kind: 'reveal'; requestId: string }
   | { kind: 'items'; sessionId: string; items: Item[] }
   | { kind: 'request-opened'; request: PendingRequest }
   | { kind: 'request-closed'; id: string }

@@ -12,6 +12,8 @@ export type LaunchTarget =
   | {
       kind: 'new';
       repoPath: string;
+      /** One of the repository's worktrees, to work in instead. */
+      worktree?: string;
       agentId?: string;
       model?: string;
       mode?: Mode;

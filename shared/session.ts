@@ -11,11 +11,30 @@ export type SessionState =
 
 export const isLive = (state: SessionState): boolean => state !== 'stopped' && state !== 'failed';
 
+export const isBusy = (state: SessionState): boolean =>
+  state === 'working' || state === 'waiting' || state === 'stalled';
+
+/** Something that the person has not seen yet. */
+export interface Attention {
+  kind: 'finished' | 'failed' | 'stalled' | 'limit';
+  since: number;
+}
+
 export interface Usage {
   /** Includes tokens read from and written to the cache. */
   inputTokens: number;
   outputTokens: number;
   costUsd: number;
+}
+
+/** Stands in the place of an agent's id, for what reviews have used. */
+export const GUARDIAN = 'Guardian reviews';
+
+export interface UsageRow extends Usage {
+  /** As `2026-01-31`, in local time. */
+  day: string;
+  repoPath: string;
+  agentId: string;
 }
 
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
@@ -65,4 +84,11 @@ export interface Session {
   activity?: string;
   /** True while the agent is in its own plan mode. */
   planning?: boolean;
+  /** The turn that is under way: its latest step in words, and when it began. */
+  doing?: string;
+  turnStartedAt?: number;
+  attention?: Attention;
+  archived?: boolean;
+  /** Goes to the agent ahead of the next message. */
+  untold?: string;
 }

@@ -19,6 +19,17 @@ export const settingsSchema = z.object({
   stallSeconds: z.number().min(1).default(300),
   keepAwake: z.boolean().default(true),
   continueAfterLimit: z.boolean().default(false),
+  notifications: z.boolean().default(true),
+  theme: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(['system', 'light', 'dark']))
+    .default('system'),
+  editor: z.string().trim().optional(),
+  terminal: z.string().trim().optional(),
+  worktreeRoot: z.string().trim().min(1).default('~/.gatehouse-worktrees'),
+  worktreeFiles: z.record(z.string(), z.array(z.string())).default({}),
   debugLog: z.boolean().default(false),
   agents: z
     .record(

@@ -6,6 +6,7 @@ export type Environment = Record<string, string>;
 export interface ProgramOptions {
   env: Environment;
   cwd?: string;
+  input?: string;
   timeoutMs: number;
 }
 
@@ -33,11 +34,12 @@ export function runProgram(command: string, args: string[], options: ProgramOpti
     const child = spawn(command, args, {
       env: options.env,
       cwd: options.cwd,
-      stdio: ['ignore', 'pipe', 'pipe'],
+      stdio: 'pipe',
       // Its own session, so that an interactive shell cannot take over the terminal that started the app.
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
+    child.stdin.on('error', () => undefined).end(options.input);
     const output = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));

@@ -1,16 +1,20 @@
 import { app, clipboard, shell } from 'electron';
+import { panesSchema } from '../../shared/inputs.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import type { Redactor } from '../common/redactor.ts';
 import type { Core } from '../core.ts';
 import { exportAudit } from '../gate/audit-export.ts';
 import { importableRules } from '../gate/rules/import.ts';
 import { launchDemo } from '../sessions/demo.ts';
+import { archiveSession, deleteSession, exportSession } from '../sessions/keeping.ts';
 import { resumeAll } from '../sessions/resume-all.ts';
+import { changeMode, changeModel } from '../sessions/steering.ts';
 import { exportDiagnostics } from './diagnostics.ts';
 import type { FileLog } from './file-log.ts';
 import type { Handlers } from './ipc.ts';
 import type { Navigation } from './navigation.ts';
 import type { MainWindow } from './window.ts';
+import { workHandlers } from './work-handlers.ts';
 
 interface Parts {
   core: Core;
@@ -23,14 +27,17 @@ interface Parts {
 export function createHandlers({ core, window, navigation, log, redactor }: Parts): Handlers {
   const { store, settings, repos, agents, pending, feed, supervisor, launcher } = core;
   return {
+    ...workHandlers(core),
     snapshot: async () => ({
       sharing: await core.sharing.status(),
+      panes: panesSchema.parse({ ...((await store.tables.memos.get('panes')) as object) }),
       platform: process.platform,
       version: app.getVersion(),
       home: core.home,
       view: navigation.view,
       repos: repos.all(),
       scanning: repos.scanning,
+      worktrees: core.worktrees.all(),
       sessions: supervisor.all(),
       requests: pending.all(),
       agents: agents.all(),
@@ -39,6 +46,7 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
       problems: window.takeUnseenProblems(),
     }),
     saveView: (view) => navigation.remember(view),
+    savePanes: (panes) => store.tables.memos.put('panes', panes).catch(() => undefined),
     openLink: (url) => shell.openExternal(url),
     copyText: (text) => clipboard.writeText(text),
 
@@ -51,7 +59,9 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
 
     launch: (request) => launcher.launch(request),
     launchDemo: () => launchDemo(core),
-    send: ({ sessionId, text }) => supervisor.send(sessionId, text),
+    send: ({ sessionId, text, ...options }) => supervisor.send(sessionId, text, options),
+    changeMode: ({ sessionId, mode }) => changeMode(core, sessionId, mode),
+    changeModel: ({ sessionId, model }) => changeModel(core, sessionId, model),
     interrupt: (id) => supervisor.interrupt(id),
     stop: (id) => supervisor.stop(id),
     restartNow: (id) => supervisor.runner(id)?.restartNow(),
@@ -63,13 +73,39 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
     saveDraft: ({ sessionId, text }) => store.tables.drafts.put(sessionId, text),
     async watch(id) {
       feed.watch(id);
-      const [items, draft] = await Promise.all([supervisor.items(id), store.tables.drafts.get(id)]);
-      return { items, draft };
+      const { drafts } = store.tables;
+      const [items, draft, comments] = await Promise.all([supervisor.items(id), drafts.get(id), drafts.comments(id)]);
+      return { items, draft, comments };
     },
     unwatch: (id) => feed.unwatch(id),
     loadItems: ({ sessionId, from }) => supervisor.items(sessionId, from),
     loadWholeItem: ({ sessionId, seq }) => supervisor.wholeItem(sessionId, seq),
     answer: ({ requestId, answer }) => supervisor.answer(requestId, answer),
+
+    markSeen: (id) => supervisor.change(id, { attention: undefined }),
+    renameSession: ({ sessionId, title }) => supervisor.change(sessionId, { title }),
+    archiveSession: ({ sessionId, archived }) => archiveSession(core, sessionId, archived),
+    deleteSession: (id) => deleteSession(core, id),
+    async exportSession(id) {
+      const name =
+        supervisor
+          .session(id)
+          .title?.match(/[\p{L}\p{N}]+/gu)
+          ?.slice(0, 8)
+          .join('-') ?? 'session';
+      const file = await window.askWhereToSave(`${name}.md`);
+      if (file) await exportSession(core, id, file);
+      return file;
+    },
+    search: ({ term, before }) => core.search.search(term, before),
+    async findInSession({ sessionId, term }) {
+      await supervisor.runner(sessionId)?.journal.save();
+      return store.reader.search.within(sessionId, term);
+    },
+    completeFile: ({ sessionId, typed }) => core.files.find(supervisor.session(sessionId).folder, typed),
+    slashCommands: (id) => supervisor.runner(id)?.recorder.commands ?? [],
+    recentPrompts: () => store.tables.items.recentPrompts(),
+    usageSince: (at) => store.tables.usage.since(at),
 
     listRules: () => core.rules.list(),
     addRules: (refs) => core.rules.add(refs),

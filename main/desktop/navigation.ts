@@ -1,5 +1,5 @@
 import { dialog } from 'electron';
-import { type View, viewSchema } from '../../shared/contract.ts';
+import { type View, viewSchema } from '../../shared/inputs.ts';
 import { problemOf } from '../../shared/problem.ts';
 import type { Core } from '../core.ts';
 import type { MainWindow } from './window.ts';

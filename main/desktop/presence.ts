@@ -1,24 +1,39 @@
-import { powerSaveBlocker } from 'electron';
+import { nativeTheme, powerSaveBlocker } from 'electron';
+import { needsOf } from '../../shared/needs.ts';
 import type { Core } from '../core.ts';
+import type { Navigation } from './navigation.ts';
+import { Notifier } from './notifier.ts';
 import type { StatusIcon } from './tray.ts';
+import type { MainWindow } from './window.ts';
 
-/** How the app shows itself outside its window, and keeps the machine awake. */
+/** How the app shows itself outside its page, and keeps the machine awake. */
 export class Presence {
   readonly #core: Core;
   readonly #icon: StatusIcon;
+  readonly #window: MainWindow;
+  readonly #notifier: Notifier;
   #blocker?: number;
 
-  constructor(core: Core, icon: StatusIcon) {
+  constructor(core: Core, icon: StatusIcon, window: MainWindow, navigation: Navigation) {
     this.#core = core;
     this.#icon = icon;
+    this.#window = window;
+    this.#notifier = new Notifier((need) => {
+      navigation.go({ kind: 'session', id: need.session.id });
+      window.show();
+      if (need.kind === 'request') window.push({ kind: 'reveal', requestId: need.request.id });
+    });
+    this.update();
   }
 
   update(): void {
     const { supervisor, pending, settings } = this.#core;
-    const running = supervisor.running();
-    void this.#icon.update(running.length, pending.all().length);
-    const awake =
-      settings.values.keepAwake && running.some(({ state }) => state === 'working' || state === 'restarting');
+    const { theme, notifications, keepAwake } = settings.values;
+    const [running, needs] = [supervisor.running(), needsOf(supervisor.byId(), pending.all())];
+    void this.#icon.update(running.length, needs.length);
+    this.#notifier.update(needs, notifications && !this.#window.current?.isFocused());
+    if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme;
+    const awake = keepAwake && running.some(({ state }) => state === 'working' || state === 'restarting');
     if (awake) this.#blocker ??= powerSaveBlocker.start('prevent-app-suspension');
     else if (this.#blocker !== undefined) this.#blocker = void powerSaveBlocker.stop(this.#blocker);
   }

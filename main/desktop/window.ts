@@ -3,6 +3,7 @@ import { PUSH_CHANNEL } from '../../shared/bridge.ts';
 import type { Push } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { PAGE_ORIGIN } from './page.ts';
+import type { WindowMemory } from './window-memory.ts';
 
 const CRASH_LOOP_MS = 3000;
 
@@ -10,12 +11,14 @@ const CRASH_LOOP_MS = 3000;
 export class MainWindow {
   readonly #preload: string;
   readonly #icons: string;
+  readonly #memory: WindowMemory;
   readonly #mayClose: () => true | Promise<boolean>;
   #window?: BrowserWindow;
   #unseen?: Problem[] = [];
 
-  constructor(preload: string, icons: string, mayClose: () => true | Promise<boolean>) {
+  constructor(preload: string, icons: string, memory: WindowMemory, mayClose: () => true | Promise<boolean>) {
     this.#icons = icons;
+    this.#memory = memory;
     this.#mayClose = mayClose;
     this.#preload = preload;
   }
@@ -64,12 +67,20 @@ export class MainWindow {
       icon: process.platform === 'linux' ? `${this.#icons}/window.png` : undefined,
       width: 1240,
       height: 820,
+      ...this.#memory.bounds,
       minWidth: 900,
       minHeight: 600,
       autoHideMenuBar: true,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181c' : '#ffffff',
-      webPreferences: { preload: this.#preload, sandbox: true, contextIsolation: true, nodeIntegration: false },
+      webPreferences: {
+        preload: this.#preload,
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+        zoomFactor: this.#memory.zoom,
+      },
     }));
+    this.#memory.follow(window);
     window.on('close', (event) => {
       const answer = this.#mayClose();
       if (answer === true) return;

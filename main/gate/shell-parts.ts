@@ -39,6 +39,12 @@ async function expanded(words: Word[], cwds: string[], terrain: Terrain): Promis
 const targetsOf = ({ text, below }: Word, cwds: string[], terrain: Terrain): Promise<Target[]> =>
   Promise.all(cwds.flatMap((cwd) => (below?.folders ?? [text]).map((path) => terrain.target(cwd, path))));
 
+/** A path that starts with what a command or a variable gives can lead anywhere, git's hooks included. */
+const blindWrite = (use: FileUse['use'], { unknown, below, text, span }: Word): RiskReason[] =>
+  use === 'write' && unknown && !below && /^"?[$`]/.test(text)
+    ? [{ level: 'high', text: 'Writes to a place that only running it tells.', span }]
+    : [];
+
 async function examineUse({ word, ...use }: FileUse, cwds: string[], terrain: Terrain): Promise<Examined[]> {
   const { below, text, span } = word;
   if (!below && (text === '' || text.length > LONGEST_PATH || /^(-|\/dev\/(null|stdin))$/.test(text))) return [];
@@ -50,7 +56,10 @@ async function examineUse({ word, ...use }: FileUse, cwds: string[], terrain: Te
       examine(target, { ...use, use: supplied, reach: supplied === 'list' ? undefined : reach }, terrain),
     ),
   );
-  return results.map(({ files, reasons }) => ({ files, reasons: reasons.map((reason) => ({ ...reason, span })) }));
+  return results.map(({ files, reasons }) => ({
+    files,
+    reasons: [...reasons, ...blindWrite(use.use, word)].map((reason) => ({ ...reason, span })),
+  }));
 }
 
 async function deletionRisks(words: Word[], uses: FileUse[], cwds: string[], terrain: Terrain): Promise<RiskReason[]> {
@@ -142,7 +151,7 @@ async function redirectionParts(
         shadow,
         harmless: use === 'read',
         files,
-        reasons: reasons.map((reason) => ({ ...reason, span })),
+        reasons: [...reasons, ...blindWrite(use, word)].map((reason) => ({ ...reason, span })),
       };
     }),
   );

@@ -5,15 +5,38 @@ import { type Environment, type ProgramResult, runProgram } from '../common/run-
 import { without } from '../common/user-environment.ts';
 
 const LIMIT_MS = 30_000;
+/** Hooks run test suites, and checkouts can be large. */
+export const LONG_LIMIT_MS = 10 * 60_000;
 const LOCATION_VARIABLE =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|CONFIG_(COUNT|KEY_|VALUE_|PARAMETERS))/;
 const INERT: [string, string][] = [
   ['core.fsmonitor', 'false'],
   ['core.hooksPath', devNull],
   ['commit.gpgSign', 'false'],
+  ['log.showSignature', 'false'],
 ];
 
-/** The system's git, kept from running anything that a repository configures. */
+export interface GitOptions {
+  env?: Environment;
+  input?: string;
+  timeoutMs?: number;
+}
+
+export const split = (output: string, separator = '\0'): string[] => output.split(separator).filter(Boolean);
+
+export function outputOf({ code, stdout, stderr }: ProgramResult): string {
+  if (code === 0) return stdout;
+  throw new ProblemError({
+    message: `git: ${
+      stderr
+        .trim()
+        .replace(/^(fatal|error): /, '')
+        .slice(0, 1000) || 'it failed.'
+    }`,
+  });
+}
+
+/** The system's git. Only `asUser` runs anything that a repository configures. */
 export class Git {
   readonly #environment: () => Promise<Environment>;
 
@@ -21,33 +44,42 @@ export class Git {
     this.#environment = environment;
   }
 
-  async run(folder: string, args: string[]): Promise<string> {
+  /** For a command that reads or writes files. With `usersFilters`, those of the user's own, such as LFS, stay on. */
+  async run(folder: string, args: string[], options: GitOptions & { usersFilters?: boolean } = {}): Promise<string> {
     // Comparing or adding a file runs its filter, and only the filter's name can switch it off.
-    const { stdout: keys } = await this.#spawn(
-      folder,
-      ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'],
-      [],
-    );
-    const filters = keys.split('\0').filter(Boolean);
-    const { code, stdout, stderr } = await this.#spawn(
-      folder,
-      args,
-      filters.map((key) => [key, key.endsWith('.required') ? 'false' : '']),
-    );
-    if (code !== 0) throw new Error(stderr.trim().replace(/^(fatal|error): /, '') || `git ${args[0]} failed.`);
-    return stdout;
+    const listing = await this.attempt(folder, [
+      'config',
+      '-z',
+      '--show-scope',
+      '--name-only',
+      '--get-regexp',
+      '^filter\\.',
+    ]);
+    const filters = [...listing.stdout.matchAll(/([^\0]+)\0([^\0]+)\0/g)]
+      .filter(([, scope]) => !options.usersFilters || (scope !== 'global' && scope !== 'system'))
+      .map(([, , key = '']): [string, string] => [key, key.endsWith('.required') ? 'false' : '']);
+    return outputOf(await this.attempt(folder, args, options, filters));
   }
 
   /** For a command that only lists names. Nothing if it fails. */
   async list(folder: string, args: string[], separator = '\0'): Promise<string[] | undefined> {
-    const result = await this.#spawn(folder, args, []).catch(() => undefined);
-    return result?.code === 0 ? result.stdout.split(separator).filter(Boolean) : undefined;
+    const result = await this.attempt(folder, args).catch(() => undefined);
+    return result?.code === 0 ? split(result.stdout, separator) : undefined;
+  }
+
+  /** For a command that prints one name. Nothing if it fails. */
+  async value(folder: string, args: string[]): Promise<string | undefined> {
+    const { code, stdout } = await this.attempt(folder, args);
+    return code === 0 ? stdout.replace(/\r?\n$/, '') : undefined;
   }
 
   /** The top of the working tree that holds this folder, if there is one. */
-  async topLevel(folder: string): Promise<string | undefined> {
-    const { code, stdout } = await this.#spawn(folder, ['rev-parse', '--show-toplevel'], []);
-    return code === 0 ? stdout.replace(/\r?\n$/, '') : undefined;
+  topLevel(folder: string): Promise<string | undefined> {
+    return this.value(folder, ['rev-parse', '--show-toplevel']);
+  }
+
+  async branch(folder: string): Promise<string | undefined> {
+    return (await this.value(folder, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '');
   }
 
   async status(folder: string): Promise<RepoStatus> {
@@ -63,10 +95,21 @@ export class Git {
     return { kind: 'git', branch, changedFiles: output.match(/^[12u?] /gm)?.length ?? 0 };
   }
 
-  async #spawn(folder: string, args: string[], overrides: [string, string][]): Promise<ProgramResult> {
+  /** Each path with git's two letters for it. */
+  async uncommitted(folder: string, ...flags: string[]): Promise<{ path: string; status: string }[]> {
+    const args = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty', ...flags];
+    return split(await this.run(folder, args)).map((line) => ({ status: line.slice(0, 2), path: line.slice(3) }));
+  }
+
+  /** Filters stay on, so this is for commands that touch no file, or whose attributes name none. */
+  attempt(
+    folder: string,
+    args: string[],
+    options: GitOptions = {},
+    overrides: [string, string][] = [],
+  ): Promise<ProgramResult> {
     const config = [...INERT, ...overrides];
-    const env: Environment = {
-      ...without(await this.#environment(), LOCATION_VARIABLE),
+    const env = {
       // Unlike `-c`, these take a key that contains "=".
       GIT_CONFIG_COUNT: String(config.length),
       ...Object.fromEntries(
@@ -78,10 +121,24 @@ export class Git {
       GIT_OPTIONAL_LOCKS: '0',
       GIT_NO_LAZY_FETCH: '1',
       GIT_ALLOW_PROTOCOL: '',
-      GIT_TERMINAL_PROMPT: '0',
       LC_ALL: 'C',
+      ...options.env,
     };
-    return runProgram('git', ['-C', folder, ...args], { env, timeoutMs: LIMIT_MS }).catch(
+    return this.#spawn(folder, args, { ...options, env });
+  }
+
+  /** As in the user's terminal, with hooks, signing and the network. Only for what the person has asked for. */
+  asUser(folder: string, args: string[], input?: string): Promise<ProgramResult> {
+    return this.#spawn(folder, args, { input, timeoutMs: LONG_LIMIT_MS, env: { GIT_EDITOR: 'true' } });
+  }
+
+  async #spawn(
+    folder: string,
+    args: string[],
+    { env, input, timeoutMs = LIMIT_MS }: GitOptions,
+  ): Promise<ProgramResult> {
+    const all = { ...without(await this.#environment(), LOCATION_VARIABLE), GIT_TERMINAL_PROMPT: '0', ...env };
+    return runProgram('git', ['-C', folder, ...args], { env: all, input, timeoutMs }).catch(
       (error: NodeJS.ErrnoException) => {
         throw error.code === 'ENOENT'
           ? new ProblemError({ message: 'git was not found.', hint: 'Install git, then try again.' })

@@ -54,6 +54,11 @@ export class Feed {
     this.#frame.request();
   }
 
+  sessionRemoved(id: string): void {
+    this.#sessions.delete(id);
+    this.#push({ kind: 'session-removed', id });
+  }
+
   itemChanged(sessionId: string, item: Item, isNew: boolean): void {
     this.#tap?.item(sessionId, item);
     if (sessionId !== this.#watched) return;

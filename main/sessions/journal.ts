@@ -30,7 +30,7 @@ export class Journal {
   #session: Session;
   #sessionUnsaved = false;
   #nextSeq: number;
-  /** Writes that failed, and that go with the next commit. */
+  /** Writes that can wait or that failed, and that go with the next commit. */
   #owed: Write[] = [];
   /** What the window will hear once the save that is under way has ended. */
   #withheld?: (() => void)[];
@@ -97,6 +97,11 @@ export class Journal {
   async save(write?: Write): Promise<void> {
     if (write) this.#owed.push(write);
     await this.commit().catch((error) => this.#services.log.error('The session could not be saved', error));
+  }
+
+  saveSoon(write: Write): void {
+    this.#owed.push(write);
+    this.#soon.request();
   }
 
   /** The window must not call a turn finished that a crash could still lose. */

@@ -14,6 +14,7 @@ import { kindOfPath, realTarget } from '../common/paths.ts';
 import { Serial } from '../common/serial.ts';
 import type { Examiner } from '../gate/examiner.ts';
 import type { RepoList } from '../repos/repo-list.ts';
+import type { Worktrees } from '../repos/worktrees.ts';
 import type { Store, Transaction } from '../store/store.ts';
 import { continuationPrompt } from './continuation.ts';
 import { type CheckResult, fingerprintOf, obstacleToMode, runChecks } from './launch-checks.ts';
@@ -23,6 +24,7 @@ interface Dependencies {
   supervisor: Supervisor;
   agents: AgentRegistry;
   repos: RepoList;
+  worktrees: Worktrees;
   examiner: Examiner;
   store: Store;
   settings: () => Settings;
@@ -64,8 +66,7 @@ export class Launcher {
     const adapter = agents.adapter(wanted.agentId);
     await agents.requireRunnable(adapter);
     const earlier = target.kind === 'new' ? target.continues : undefined;
-    if (earlier) supervisor.stop(earlier);
-    if (earlier) await supervisor.isRunning(earlier);
+    if (earlier) await supervisor.end(earlier);
     const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request, remote?.via));
     if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt) return outcome;
     const prompt = earlier ? await continuationPrompt(this.#deps.store, earlier, target.prompt) : target.prompt;
@@ -74,15 +75,16 @@ export class Launcher {
   }
 
   async #newSession(target: Extract<LaunchRequest['target'], { kind: 'new' }>): Promise<Session> {
-    const { repos, clock } = this.#deps;
+    const { repos, worktrees, clock } = this.#deps;
     const settings = this.#deps.settings();
-    const repoPath = await realTarget(target.repoPath);
+    const worktree = target.worktree ? worktrees.require(target.worktree) : undefined;
+    const repoPath = worktree?.repoPath ?? (await realTarget(target.repoPath));
     const earlier = target.continues ? this.#deps.supervisor.session(target.continues) : undefined;
     const agentId = target.agentId ?? (repos.originOf(repoPath) === 'demo' ? DEMO_AGENT : settings.defaultAgent);
     return {
       id: randomUUID(),
       repoPath,
-      folder: earlier?.folder ?? repoPath,
+      folder: earlier?.folder ?? worktree?.path ?? repoPath,
       title: earlier?.title,
       agentId,
       model: target.model ?? (settings.agents[agentId]?.model?.trim() || undefined),
@@ -100,7 +102,7 @@ export class Launcher {
     request: LaunchRequest,
     via?: string,
   ): Promise<LaunchOutcome> {
-    const { supervisor, repos, store } = this.#deps;
+    const { supervisor, repos, worktrees, store } = this.#deps;
     const [sessionId, resuming] = [wanted.id, request.target.kind === 'resume'];
     if (resuming && (await supervisor.isRunning(sessionId))) return { kind: 'started', sessionId };
 
@@ -109,7 +111,7 @@ export class Launcher {
     const results = runChecks({
       folder,
       exists: (await kindOfPath(folder)) === 'folder',
-      covered: await repos.covers(folder),
+      covered: await repos.covers(worktrees.at(folder)?.repoPath ?? folder),
       isGit: await repos.isGit(folder),
       mode: wanted.mode,
       capabilities: adapter.capabilities,
@@ -139,6 +141,8 @@ export class Launcher {
       state: 'starting',
       problem: undefined,
       cutOff: undefined,
+      attention: undefined,
+      archived: undefined,
       hubRunId: wanted.hubRunId,
     };
     await store.commit((tx) => {

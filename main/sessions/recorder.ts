@@ -1,7 +1,9 @@
-import { actionInWords } from '../../shared/action.ts';
+import { sep } from 'node:path';
+import { type Action, actionInWords } from '../../shared/action.ts';
 import type { SlashCommand } from '../../shared/agent.ts';
-import { addUsage, NO_USAGE, type Usage } from '../../shared/session.ts';
-import { firstLine } from '../../shared/text.ts';
+import type { Review } from '../../shared/review.ts';
+import { addUsage, GUARDIAN, NO_USAGE, type Usage } from '../../shared/session.ts';
+import { firstLine, head } from '../../shared/text.ts';
 import type { SummaryItem, TurnItem } from '../../shared/transcript.ts';
 import type { Adapter, AgentEvent, ToolEnd } from '../agents/adapter.ts';
 import type { Clock } from '../common/clock.ts';
@@ -10,13 +12,19 @@ import type { Store } from '../store/store.ts';
 import type { Journal } from './journal.ts';
 import { Timeline } from './timeline.ts';
 
+const inWords = (action: Action, folder: string): string =>
+  firstLine(
+    action.kind === 'other' ? action.tool : head(actionInWords(action), 1000).replaceAll(folder + sep, ''),
+    120,
+  );
+
 /** Writes what an agent says into its session's record. */
 export class Recorder {
   readonly timeline: Timeline;
   commands: SlashCommand[] = [];
   /** Tasks that the agent says are running in the background. */
   backgroundTasks = 0;
-  lastActivity = 'starting the turn';
+  lastTurn?: TurnItem;
   readonly #journal: Journal;
   readonly #adapter: Adapter;
   readonly #clock: Clock;
@@ -34,30 +42,50 @@ export class Recorder {
     return this.#turn?.takenUp ?? false;
   }
 
+  get lastActivity(): string {
+    return this.#journal.session.doing ?? 'starting the turn';
+  }
+
   beginTurn(takenUp: boolean): void {
     this.#turn ??= { startedAt: this.#clock.now(), usage: NO_USAGE, takenUp };
     this.#turn.takenUp ||= takenUp;
+    this.#journal.patch({ turnStartedAt: this.#turn.startedAt });
+  }
+
+  /** Counts what the guardian has spent on one of this session's calls. */
+  addReview({ costUsd = 0, tokens = 0 }: Review): void {
+    const before = this.#journal.session.guardian ?? { reviews: 0, tokens: 0, costUsd: 0 };
+    this.#journal.patch({
+      guardian: { reviews: before.reviews + 1, tokens: before.tokens + tokens, costUsd: before.costUsd + costUsd },
+    });
+    this.#count(GUARDIAN, { inputTokens: tokens, outputTokens: 0, costUsd });
   }
 
   endTurn(outcome: TurnItem['outcome']): void {
     const { startedAt = this.#clock.now(), usage = NO_USAGE } = this.#turn ?? {};
     this.#turn = undefined;
     this.#journal.showOnlyOnceSaved();
-    this.#journal.append<TurnItem>({
+    this.lastTurn = this.#journal.append<TurnItem>({
       kind: 'turn',
       outcome,
       usage,
       durationMs: this.#clock.now() - startedAt,
       forHub: this.#journal.mirrored || undefined,
     });
-    this.#journal.patch({ turns: (this.#journal.session.turns ?? 0) + 1 });
+    this.#journal.patch({ turns: (this.#journal.session.turns ?? 0) + 1, doing: undefined, turnStartedAt: undefined });
   }
 
   /** The process has gone. */
   close(): void {
     this.timeline.close();
     [this.#turn, this.backgroundTasks] = [undefined, 0];
-    this.#journal.patch({ activity: undefined, planning: undefined, quiet: undefined });
+    this.#journal.patch({
+      activity: undefined,
+      planning: undefined,
+      quiet: undefined,
+      doing: undefined,
+      turnStartedAt: undefined,
+    });
   }
 
   async summarise(store: Store): Promise<void> {
@@ -83,25 +111,21 @@ export class Recorder {
       case 'model':
         return journal.patch({ activeModel: event.name });
       case 'activity':
-        this.lastActivity = event.text ?? this.lastActivity;
-        return journal.patch({ activity: event.text });
+        return journal.patch({ activity: event.text, doing: event.text ?? journal.session.doing });
       case 'planning':
         return journal.patch({ planning: event.on || undefined });
       case 'prompt-taken':
         if (!timeline.settlePrompt(event.id, 'taken')) return;
-        this.lastActivity = 'taking up a message';
+        journal.patch({ doing: 'taking up a message' });
         return this.beginTurn(true);
       case 'text':
-        this.lastActivity = event.channel === 'reply' ? 'writing a reply' : 'thinking';
+        journal.patch({ doing: event.channel === 'reply' ? 'writing a reply' : 'thinking' });
         this.beginTurn(true);
         return timeline.text(event);
       case 'text-end':
         return timeline.endText(event.id);
       case 'tool-start':
-        this.lastActivity = firstLine(
-          event.call.action.kind === 'other' ? event.call.action.tool : actionInWords(event.call.action),
-          120,
-        );
+        journal.patch({ doing: inWords(event.call.action, journal.session.folder) });
         return timeline.startTool(event.call, event.revised);
       case 'tool-background':
         return timeline.leaveRunning(event.id);
@@ -121,12 +145,18 @@ export class Recorder {
         return timeline.notice(event.level, event.problem);
       case 'usage':
         if (this.#turn) this.#turn.usage = addUsage(this.#turn.usage, event.usage);
+        this.#count(journal.session.agentId, event.usage);
         return journal.patch({ usage: addUsage(journal.session.usage, event.usage) });
       case 'turn-end':
         return this.endTurn(event.outcome);
       default:
         return;
     }
+  }
+
+  #count(agentId: string, usage: Usage): void {
+    const [{ repoPath }, now] = [this.#journal.session, this.#clock.now()];
+    this.#journal.saveSoon((tx) => tx.usage.add({ repoPath, agentId }, now, usage));
   }
 
   #endTool(end: ToolEnd, gate: SessionGate): void {

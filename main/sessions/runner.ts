@@ -7,8 +7,10 @@ import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
 import type { Adapter, AgentEvent, Prompt } from '../agents/adapter.ts';
 import type { Cancel } from '../common/clock.ts';
 import { Serial } from '../common/serial.ts';
+import type { Checkpoints } from '../repos/checkpoints.ts';
 import { Archiver } from './archiver.ts';
 import { Attempt, type AttemptServices, folderGone } from './attempt.ts';
+import { attentionAfter } from './attention.ts';
 import type { Breaker } from './breaker.ts';
 import { FollowUp } from './follow-up.ts';
 import { Journal, type JournalServices } from './journal.ts';
@@ -16,10 +18,12 @@ import { type Effect, isCrash, type LifecycleEvent, restartDelayMs, STARTING, st
 import { LimitTimer } from './limit-timer.ts';
 import { Recorder } from './recorder.ts';
 import { StallGuard } from './stall-guard.ts';
+import { TurnCheckpoints } from './turn-checkpoints.ts';
 
 export interface RunnerServices extends AttemptServices, JournalServices {
   settings: () => SettingsState;
   breaker: Breaker;
+  checkpoints: Checkpoints;
   /** The agent may have changed files in this session's folder. */
   onTurnEnd: (session: Session) => void;
 }
@@ -45,6 +49,7 @@ export class Runner {
   readonly #stalls: StallGuard;
   readonly #limit: LimitTimer;
   readonly #archiver: Archiver;
+  readonly #checkpoints: TurnCheckpoints;
   readonly #followUp = new FollowUp();
   readonly #finished = Promise.withResolvers<void>();
   readonly #sending = new Serial();
@@ -54,6 +59,8 @@ export class Runner {
   #requests: string[] = [];
   #cancelRestart?: Cancel;
   #onceIdle?: () => void;
+  /** How the last turn ended, until the agent has come to rest. */
+  #outcome?: TurnItem['outcome'];
   /** True when a turn was cut off by something other than the person. */
   #cutOff = false;
 
@@ -63,13 +70,14 @@ export class Runner {
     this.journal = new Journal(services, session, itemCount);
     this.recorder = new Recorder(this.journal, adapter, services.clock);
     this.#archiver = new Archiver(this.journal, services.store, services.log);
+    this.#checkpoints = new TurnCheckpoints(services.checkpoints, this.journal, this.recorder);
     this.#limit = new LimitTimer(services.clock, () => this.sendOnItsOwn(AFTER_LIMIT));
     this.#stalls = new StallGuard(
       {
         doing: () => this.#doing(),
         lastActivity: () => this.recorder.lastActivity,
         show: (on, quiet) => {
-          this.journal.patch({ quiet });
+          this.journal.patch({ quiet, attention: quiet && { kind: 'stalled', since: quiet.since } });
           this.#advance({ type: 'stalled', on });
         },
         warn: (problem) => this.notice('warning', problem),
@@ -105,7 +113,9 @@ export class Runner {
       this.#personActed();
       this.#requests = [...this.#requests, text].slice(-REQUESTS_FOR_GUARDIAN);
     }
-    const prompt = { id: randomUUID(), text, images, literal };
+    // A slash command counts only at the very start of a message.
+    const untold = text.trimStart().startsWith('/') ? undefined : this.journal.session.untold;
+    const prompt = { id: randomUUID(), text: untold ? `${untold}\n\n${text}` : text, images, literal };
     this.recorder.timeline.prompt(prompt.id, { text, automatic, images: images?.length });
     this.#limit.set();
     this.journal.patch({ title: this.journal.session.title ?? firstLine(text, TITLE_LENGTH), limit: undefined });
@@ -122,6 +132,7 @@ export class Runner {
         detail: messageOf(error),
       });
     }
+    if (untold) this.journal.patch({ untold: undefined });
     this.#held.push(prompt);
     this.#advance({ type: 'prompt' });
   }
@@ -161,9 +172,8 @@ export class Runner {
     this.#limit.set(continues ? limit?.resetsAt : undefined);
   }
 
-  async setModel(model: string): Promise<void> {
-    await this.#attempt.use((connection) => connection.setModel(model));
-    this.journal.patch({ model, activeModel: model });
+  setModel(model: string): Promise<void> {
+    return this.#attempt.use((connection) => connection.setModel(model));
   }
 
   notice(level: NoticeItem['level'], problem: Problem): void {
@@ -176,6 +186,7 @@ export class Runner {
   }
 
   async #prepareFor(text: string): Promise<void> {
+    await this.#checkpoints.begin(text);
     const forgets = /^\s*\/(compact|clear)\b/.exec(text)?.[1];
     if (forgets) await this.#archiver.archive(forgets === 'clear' ? 'clear' : 'compact');
   }
@@ -212,16 +223,7 @@ export class Runner {
         showQuestion: (id, question, decision) => timeline.showQuestion(id, question, decision),
         requests: () => this.#requests,
         waitingChanged: (count) => this.#advance({ type: 'waiting', count }),
-        reviewEnded({ costUsd = 0, tokens = 0 }) {
-          const before = journal.session.guardian ?? { reviews: 0, tokens: 0, costUsd: 0 };
-          journal.patch({
-            guardian: {
-              reviews: before.reviews + 1,
-              tokens: before.tokens + tokens,
-              costUsd: before.costUsd + costUsd,
-            },
-          });
-        },
+        reviewEnded: (review) => this.recorder.addReview(review),
       },
       this.#services,
       {
@@ -255,6 +257,7 @@ export class Runner {
   }
 
   #turnEnded(outcome: TurnItem['outcome']): void {
+    this.#outcome = outcome;
     this.#stalls.note({ type: 'turn-end', outcome });
     this.#services.onTurnEnd(this.journal.session);
     const next = this.#followUp.take();
@@ -290,7 +293,13 @@ export class Runner {
   #advance(event: LifecycleEvent): void {
     const [lifecycle, effects] = step(this.#lifecycle, event);
     this.#lifecycle = lifecycle;
-    this.journal.patch({ state: stateOf(lifecycle), problem: lifecycle.problem });
+    const state = stateOf(lifecycle);
+    const attention = attentionAfter(this.journal.session, state, this.#outcome, this.#services.clock.now());
+    this.journal.patch({ state, attention, problem: lifecycle.problem });
+    if (state === 'idle') {
+      this.#outcome = undefined;
+      void this.#checkpoints.end();
+    }
     for (const effect of effects) this.#perform(effect);
     this.#stalls.update();
   }
@@ -355,7 +364,7 @@ export class Runner {
     await this.#sending.run(() => Promise.resolve());
     this.recorder.close();
     this.recorder.timeline.dropHeldPrompts();
-    await this.#archiver.archive('stop');
+    await Promise.all([this.#checkpoints.end(), this.#archiver.archive('stop')]);
     await this.recorder.summarise(this.#services.store);
     if (this.#lifecycle.problem) this.notice('error', this.#lifecycle.problem);
     this.journal.patch({ restartAt: undefined });

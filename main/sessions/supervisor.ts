@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
-import { ProblemError } from '../../shared/problem.ts';
+import { type Problem, ProblemError } from '../../shared/problem.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import type { Answer } from '../../shared/request.ts';
-import type { Item } from '../../shared/transcript.ts';
+import type { Item, NoticeItem } from '../../shared/transcript.ts';
 import type { Adapter } from '../agents/adapter.ts';
-
 import { closeItem, toStored } from './items.ts';
+import { Journal } from './journal.ts';
 import { obstacleToMode } from './launch-checks.ts';
 import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './runner.ts';
 
@@ -13,6 +13,8 @@ const AT_REST = {
   state: 'stopped',
   activity: undefined,
   planning: undefined,
+  doing: undefined,
+  turnStartedAt: undefined,
   quiet: undefined,
   restartAt: undefined,
   problem: undefined,
@@ -50,6 +52,10 @@ export class Supervisor {
       })
       // On a full disk the history can still be read, and the next start closes what is open.
       .catch((error) => this.#services.log.error('Could not close the last run', error));
+  }
+
+  byId(): Map<string, Session> {
+    return new Map(this.all().map((session) => [session.id, session]));
   }
 
   all(): Session[] {
@@ -136,6 +142,28 @@ export class Supervisor {
     this.#stored.set(id, session);
     this.#services.feed.sessionChanged(session);
     await this.#services.store.tables.sessions.put(session);
+  }
+
+  /** Adds a notice to a session's transcript, whether it runs or not. */
+  async note(id: string, problem: Problem, level: NoticeItem['level'] = 'info'): Promise<void> {
+    const count = await this.#services.store.tables.items.count(id);
+    const journal = this.#runners.get(id)?.journal ?? new Journal(this.#services, this.session(id), count);
+    journal.append<NoticeItem>({ kind: 'notice', level, ...problem });
+    await journal.save();
+  }
+
+  /** Resolves once the session has stopped. */
+  async end(id: string): Promise<void> {
+    this.stop(id);
+    await this.#runners.get(id)?.finished;
+  }
+
+  /** Stops a session and takes it off the list. Its record is the caller's to remove. */
+  async forget(id: string): Promise<void> {
+    this.session(id);
+    await this.end(id);
+    this.#stored.delete(id);
+    this.#services.feed.sessionRemoved(id);
   }
 
   pause(paused: boolean): void {

@@ -4,6 +4,7 @@ import type { Opening } from './messages.ts';
 import { migrate, refuseNewer } from './migrations.ts';
 import { archivesTable } from './tables/archives.ts';
 import { auditTable } from './tables/audit.ts';
+import { checkpointsTable } from './tables/checkpoints.ts';
 import { draftsTable } from './tables/drafts.ts';
 import { grantsTable } from './tables/grants.ts';
 import { hitsTable } from './tables/hits.ts';
@@ -12,13 +13,17 @@ import { memosTable } from './tables/memos.ts';
 import { outboxTable } from './tables/outbox.ts';
 import { type Reporter, reporter as openReporter } from './tables/reporter.ts';
 import { reposTable } from './tables/repos.ts';
+import { searchTable } from './tables/search.ts';
 import { sessionsTable } from './tables/sessions.ts';
 import { trustTable } from './tables/trust.ts';
 import { upkeep } from './tables/upkeep.ts';
+import { usageTable } from './tables/usage.ts';
+import { worktreesTable } from './tables/worktrees.ts';
 
 const TABLES = {
   archives: archivesTable,
   audit: auditTable,
+  checkpoints: checkpointsTable,
   drafts: draftsTable,
   grants: grantsTable,
   hits: hitsTable,
@@ -26,9 +31,12 @@ const TABLES = {
   memos: memosTable,
   outbox: outboxTable,
   repos: reposTable,
+  search: searchTable,
   sessions: sessionsTable,
   trust: trustTable,
   upkeep,
+  usage: usageTable,
+  worktrees: worktreesTable,
 };
 
 export type Tables = { [Name in keyof typeof TABLES]: ReturnType<(typeof TABLES)[Name]> } & { reporter: Reporter };

@@ -26,7 +26,8 @@ const MIGRATIONS: string[] = [
 
   CREATE TABLE drafts (
     session_id TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
-    text TEXT NOT NULL
+    text TEXT NOT NULL DEFAULT '',
+    comments TEXT NOT NULL DEFAULT '[]'
   ) STRICT;
 
   CREATE TABLE items (
@@ -34,6 +35,8 @@ const MIGRATIONS: string[] = [
     session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     seq INTEGER NOT NULL,
     unfinished INTEGER NOT NULL,
+    typed INTEGER NOT NULL,
+    indexed INTEGER NOT NULL DEFAULT 0,
     reported INTEGER NOT NULL DEFAULT 0,
     -- A fact that the outbox had no room for is marked here, and made up later in the order of its rank.
     owed_to TEXT,
@@ -44,9 +47,42 @@ const MIGRATIONS: string[] = [
   CREATE INDEX items_owed ON items (owed_to, owed_rank) WHERE owed_to IS NOT NULL;
   CREATE INDEX items_unfinished ON items (session_id) WHERE unfinished;
 
+  CREATE INDEX items_typed ON items (id) WHERE typed;
+  CREATE INDEX items_unindexed ON items (id) WHERE NOT indexed;
+
+  CREATE VIRTUAL TABLE search USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'trigram');
+  CREATE TRIGGER item_removed AFTER DELETE ON items BEGIN
+    DELETE FROM search WHERE rowid = old.id;
+  END;
+
   CREATE TABLE item_bodies (
     item_id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
     whole TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE checkpoints (
+    position INTEGER PRIMARY KEY,
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    details TEXT NOT NULL,
+    UNIQUE (session_id, id)
+  ) STRICT;
+
+  CREATE TABLE worktrees (
+    path TEXT PRIMARY KEY,
+    repo_path TEXT NOT NULL,
+    branch TEXT NOT NULL,
+    base TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE usage (
+    day TEXT NOT NULL,
+    repo_path TEXT NOT NULL,
+    agent_id TEXT NOT NULL,
+    input_tokens REAL NOT NULL,
+    output_tokens REAL NOT NULL,
+    cost_usd REAL NOT NULL,
+    PRIMARY KEY (day, repo_path, agent_id)
   ) STRICT;
 
   CREATE TABLE grants (

@@ -33,6 +33,7 @@ export class Store {
   readonly tables = remote<Remote<'promise'>>((operation) => this.#submit([operation]));
   onFault?: (fault: 'full' | 'damaged', detail: string) => void;
   onRecords?: (lanes: FromWorker['woken']) => void;
+  onCommit?: () => void;
   /** How many transactions have been asked for. */
   commits = 0;
   readonly #worker: Worker;
@@ -71,6 +72,7 @@ export class Store {
     write(remote<Transaction>((operation) => operations.push(operation)));
     if (operations.length === 0) return;
     this.commits++;
+    this.onCommit?.();
     await this.#submit(operations);
   }
 

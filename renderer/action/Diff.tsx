@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { FileChange } from '../../shared/action.ts';
+import { useSought } from '../search/find.ts';
 import { fromFolder } from '../ui/format.ts';
 import { Highlighted } from '../ui/Highlighted.tsx';
 import { Rows } from '../ui/Rows.tsx';
@@ -19,6 +20,8 @@ interface Props {
 
 export function Diff({ file, folder, limit, bare }: Props): ReactNode {
   const rows = useMemo(() => diffRows(file.diff), [file.diff]);
+  const sought = useSought();
+  const soughtRow = useMemo(() => sought && ((row: DiffRow) => sought(row.text)), [sought]);
   const count = (kind: DiffRow['kind']): number =>
     rows.filter((row) => row.kind === kind && row.number !== undefined).length;
   const language = file.path.split('.').at(-1)?.toLowerCase();
@@ -36,7 +39,7 @@ export function Diff({ file, folder, limit, bare }: Props): ReactNode {
       )}
       <div className="diff">
         {rows.length === 0 && <div className="diff-row hunk">No lines change.</div>}
-        <Rows rows={rows} label="Diff" limit={limit}>
+        <Rows rows={rows} label="Diff" limit={limit} sought={soughtRow}>
           {({ kind, text, number }) => (
             <div className={`diff-row ${kind}`}>
               <span className="diff-number">{number}</span>

@@ -5,6 +5,8 @@ export interface DiffRow {
   text: string;
   /** In the old file for a removed line, else in the new one. Absent where a long line continues. */
   number?: number;
+  /** Of a context line, in the old file. */
+  oldNumber?: number;
 }
 
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
@@ -23,10 +25,11 @@ export function diffRows(diff: string): DiffRow[] {
     }
     const kind = mark === '+' ? 'added' : mark === '-' ? 'removed' : 'context';
     const number = kind === 'removed' ? oldNumber : newNumber;
+    const before = oldNumber;
     if (kind !== 'added') oldNumber++;
     if (kind !== 'removed') newNumber++;
     piecesOf(line.slice(1).replace(/\r$/, '')).forEach((text, index) =>
-      rows.push({ kind, text, number: index === 0 ? number : undefined }),
+      rows.push(index === 0 ? { kind, text, number, oldNumber: before } : { kind, text }),
     );
   }
   return rows;

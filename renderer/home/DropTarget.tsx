@@ -1,10 +1,12 @@
-import { FolderPlus } from 'lucide-react';
+import { FolderPlus, ImagePlus } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { attach } from '../composer/images.ts';
 import { act, bridge } from '../state/api.ts';
+import { shownSession } from '../state/app.ts';
 
-/** Makes the whole window take dropped folders. */
+/** Makes the whole window take dropped folders, and a session take images. */
 export function DropTarget(): ReactNode {
-  const [hovering, setHovering] = useState(false);
+  const [hovering, setHovering] = useState<'folders' | 'images'>();
   useEffect(() => {
     const listening = new AbortController();
     const onFiles = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void): void =>
@@ -17,10 +19,16 @@ export function DropTarget(): ReactNode {
         },
         { signal: listening.signal },
       );
-    onFiles('dragover', () => setHovering(true));
-    onFiles('dragleave', (event) => setHovering(event.relatedTarget !== null));
+    const kindOf = ({ dataTransfer }: DragEvent): typeof hovering =>
+      shownSession() && [...(dataTransfer?.items ?? [])].some(({ type }) => type.startsWith('image/'))
+        ? 'images'
+        : 'folders';
+    onFiles('dragover', (event) => setHovering(kindOf(event)));
+    onFiles('dragleave', (event) => event.relatedTarget === null && setHovering(undefined));
     onFiles('drop', (event) => {
-      setHovering(false);
+      setHovering(undefined);
+      const session = shownSession();
+      if (session && kindOf(event) === 'images') return void attach(session, [...(event.dataTransfer?.files ?? [])]);
       act(
         'addFolders',
         [...(event.dataTransfer?.files ?? [])].map((file) => bridge.pathOfDroppedFile(file)).filter(Boolean),
@@ -31,8 +39,8 @@ export function DropTarget(): ReactNode {
   if (!hovering) return null;
   return (
     <div className="drop-target">
-      <FolderPlus aria-hidden />
-      Drop to add these folders
+      {hovering === 'images' ? <ImagePlus aria-hidden /> : <FolderPlus aria-hidden />}
+      {hovering === 'images' ? 'Drop to add to your message' : 'Drop to add these folders'}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import type { Mode } from '../../shared/session.ts';
 import { modeChoices } from '../session/StateMark.tsx';
 import { act } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
+import { openDialog } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuChoices, MenuGroup, MenuItem, SubMenu } from '../ui/Menu.tsx';
 import { launch, useLaunching } from './launch.ts';
@@ -66,11 +67,12 @@ function Options({ repo }: { repo: Repo }): ReactNode {
       <MenuGroup label="In this mode">
         <MenuChoices value={mode} choices={modeChoices(allowUnattended)} onChange={setMode} stayOpen />
       </MenuGroup>
-      {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
-        <MenuGroup>
+      <MenuGroup>
+        <MenuItem onSelect={() => openDialog({ kind: 'newWorktree', repoPath, mode })}>In a new worktree…</MenuItem>
+        {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
           <MenuItem onSelect={() => act('removeRepo', repoPath)}>Remove from the list</MenuItem>
-        </MenuGroup>
-      )}
+        )}
+      </MenuGroup>
     </>
   );
 }

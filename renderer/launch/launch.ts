@@ -55,7 +55,7 @@ async function pursue(request: LaunchRequest): Promise<boolean> {
 }
 
 export function launch(target: Omit<Extract<LaunchTarget, { kind: 'new' }>, 'kind'>): void {
-  void once(target.repoPath, () => pursue({ target: { kind: 'new', ...target } }));
+  void once(target.worktree ?? target.repoPath, () => pursue({ target: { kind: 'new', ...target } }));
 }
 
 export const resume = (sessionId: string): Promise<boolean> =>

@@ -1,14 +1,20 @@
+import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Problem } from '../../shared/problem.ts';
 import type { Repo } from '../../shared/repo.ts';
 import type { Session } from '../../shared/session.ts';
+import { CommandItems } from '../commands/CommandItems.tsx';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
 import { StateMark, titleOf } from '../session/StateMark.tsx';
 import { go, useAgentName, useApp } from '../state/app.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
 import { formatWhen, fromHome } from '../ui/format.ts';
+import { Menu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Rows } from '../ui/Rows.tsx';
+import { WorktreeList } from '../worktrees/WorktreeList.tsx';
 import { RepoStatusLine } from './RepoStatusLine.tsx';
 
 function problemWith({ status }: Repo): Problem | undefined {
@@ -28,6 +34,7 @@ function SessionLine({ session }: { session: Session }): ReactNode {
     <button type="button" className="card-row" onClick={() => go({ kind: 'session', id: session.id })}>
       <StateMark state={session.state} />
       <span className="grow truncate">{titleOf(session)}</span>
+      {session.archived && <Badge>Archived</Badge>}
       <small>{useAgentName(session.agentId)}</small>
       <small>{formatWhen(session.updatedAt)}</small>
     </button>
@@ -50,11 +57,15 @@ export function RepoPage({ repo }: { repo: Repo }): ReactNode {
             <RepoStatusLine repo={repo} />
           </p>
         </div>
+        <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="Repository menu" />}>
+          <CommandItems groups={[['openEditor', 'openTerminal', 'openFiles']]} />
+        </Menu>
         <LaunchButton repo={repo} />
       </header>
       <div className="page">
         <div className="page-column">
           {problem && <Note level="warning" problem={problem} />}
+          {repo.status?.kind === 'git' && <WorktreeList repoPath={repo.path} />}
           <section>
             <h2>Sessions</h2>
             <div className="card">

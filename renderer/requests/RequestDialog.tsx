@@ -3,8 +3,8 @@ import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Answer, PendingRequest } from '../../shared/request.ts';
 import type { Session } from '../../shared/session.ts';
-import { COMPOSER_ID } from '../session/Composer.tsx';
-import { editDraft } from '../session/drafts.ts';
+
+import { COMPOSER_ID, editDraft } from '../composer/drafts.ts';
 import { act } from '../state/api.ts';
 import { useAgentName, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,9 +1,11 @@
 import { create } from 'zustand';
+import type { Need } from '../../shared/needs.ts';
 import type { FieldValues } from '../../shared/question.ts';
 import type { PendingRequest } from '../../shared/request.ts';
+import { act } from '../state/api.ts';
 import { go, useApp } from '../state/app.ts';
 
-/** `held`: it arrived while the person was typing. `later`: the person put it off. */
+/** `held`: it arrived while the person was typing, or in another dialog. `later`: the person put it off. */
 type Postponement = 'held' | 'later';
 
 export interface AnswerDraft {
@@ -40,7 +42,12 @@ function mark(requests: PendingRequest[], how: Postponement | undefined): void {
 
 export function requestArrived(request: PendingRequest): void {
   const { view } = useApp.getState();
-  if (view.kind === 'session' && view.id === request.sessionId && isTyping()) mark([request], 'held');
+  if (
+    view.kind === 'session' &&
+    view.id === request.sessionId &&
+    (isTyping() || document.querySelector('dialog:not(.request-dialog)'))
+  )
+    mark([request], 'held');
 }
 
 export function requestLeft(id: string): void {
@@ -65,6 +72,12 @@ export function review({ id, sessionId }: PendingRequest): void {
   mark(requestsOf(sessionId), undefined);
   useAttention.setState({ chosen: id });
   go({ kind: 'session', id: sessionId });
+}
+
+export function attendTo(need: Need): void {
+  if (need.kind === 'request') return review(need.request);
+  go({ kind: 'session', id: need.session.id });
+  act('markSeen', need.session.id);
 }
 
 export function editAnswer(id: string, change: AnswerDraft): void {

@@ -1,20 +1,29 @@
-import { ListChecks, Play, ShieldCheck, ShieldOff, Square } from 'lucide-react';
+import { Ellipsis, FileDiff, ListChecks, Play, ShieldOff, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { CommandId } from '../../shared/commands.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
+import { CommandItems } from '../commands/CommandItems.tsx';
 import { resume } from '../launch/launch.ts';
 import { act } from '../state/api.ts';
-import { useAgent } from '../state/app.ts';
+import { setPanes, useAgent, useApp, useWorktree } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName, formatCost, formatUsage } from '../ui/format.ts';
-import { SessionMenu } from './SessionMenu.tsx';
+import { Menu } from '../ui/Menu.tsx';
 import { modeName, StateMark, titleOf } from './StateMark.tsx';
+
+const MENU: CommandId[][] = [
+  ['find', 'undoTurn', 'continueWith', 'sessionAudit'],
+  ['openEditor', 'openTerminal', 'openFiles'],
+  ['rename', 'export', 'archive', 'unarchive', 'delete'],
+];
 
 export function SessionHeader({ session }: { session: Session }): ReactNode {
   const agent = useAgent(session.agentId);
   const { id, state, mode, billing, usage, guardian } = session;
-  const facts = [agent?.name ?? session.agentId, session.activeModel ?? session.model, billing?.label].filter(Boolean);
+  const changesOpen = useApp((app) => app.panes.changes);
+  const facts = [useWorktree(session.folder)?.branch, agent?.name ?? session.agentId, billing?.label].filter(Boolean);
   const unattended = mode === 'unattended';
   return (
     <header className={`page-header ${unattended ? 'unattended' : ''}`}>
@@ -45,13 +54,11 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
       </div>
       {agent?.capabilities.scripted && <Badge tone="accent">Scripted demo</Badge>}
       {session.planning && <Badge icon={ListChecks}>Planning</Badge>}
-      <Badge
-        tone={unattended ? 'alarm' : mode === 'reviewer' ? 'warning' : 'neutral'}
-        icon={unattended || mode === 'reviewer' ? ShieldOff : ShieldCheck}
-        title="The gate's mode"
-      >
-        {modeName(mode, agent)}
-      </Badge>
+      {(unattended || mode === 'reviewer') && (
+        <Badge tone={unattended ? 'alarm' : 'warning'} icon={ShieldOff} title="The gate's mode">
+          {modeName(mode, agent)}
+        </Badge>
+      )}
       <span role="status" aria-label="Session state">
         <StateMark state={state} worded />
       </span>
@@ -75,7 +82,17 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
           Resume
         </Button>
       )}
-      <SessionMenu session={session} />
+      <Button
+        icon={FileDiff}
+        aria-label="Changes"
+        aria-pressed={changesOpen}
+        onClick={() => setPanes({ changes: !changesOpen })}
+      >
+        <span className="roomy">Changes</span>
+      </Button>
+      <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="Session menu" />}>
+        <CommandItems groups={MENU} />
+      </Menu>
     </header>
   );
 }

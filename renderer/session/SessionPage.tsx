@@ -1,18 +1,39 @@
 import './session.css';
-import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect, useLayoutEffect, useRef } from 'react';
 import type { Session } from '../../shared/session.ts';
+import { watchChanges } from '../changes/changes.ts';
+import { Composer } from '../composer/Composer.tsx';
 import { Requests } from '../requests/Requests.tsx';
+import { FindBar } from '../search/FindBar.tsx';
+import { act } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
 import { watchSession } from '../transcript/items.ts';
 import { Transcript, type TranscriptHandle } from '../transcript/Transcript.tsx';
 import { fromHome } from '../ui/format.ts';
 import { AgentLimits } from './AgentLimits.tsx';
-import { Composer } from './Composer.tsx';
+
 import { SessionHeader } from './SessionHeader.tsx';
 import { Trouble } from './Trouble.tsx';
 
+const ChangesPane = lazy(async () => ({ default: (await import('../changes/ChangesPane.tsx')).ChangesPane }));
+
+/** News leaves Needs you once its session is on screen in a window that is in front. */
+function useSeen({ id, attention }: Session): void {
+  const since = attention?.since;
+  useEffect(() => {
+    if (since === undefined) return;
+    const seen = (): void => act('markSeen', id);
+    if (document.hasFocus()) seen();
+    window.addEventListener('focus', seen);
+    return () => window.removeEventListener('focus', seen);
+  }, [id, since]);
+}
+
 export function SessionPage({ session }: { session: Session }): ReactNode {
   useLayoutEffect(() => watchSession(session.id), [session.id]);
+  useLayoutEffect(() => watchChanges(session.id), [session.id]);
+  useSeen(session);
+  const changesOpen = useApp((app) => app.panes.changes);
   const transcript = useRef<TranscriptHandle>(null);
   const agent = useAgent(session.agentId);
   const home = useApp((app) => app.home);
@@ -28,11 +49,21 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
   return (
     <>
       <SessionHeader session={session} />
-      <Transcript ref={transcript} folder={session.folder} empty={empty} />
-      <div className="session-foot">
-        <Composer session={session} onSend={() => transcript.current?.follow()} />
-        <Requests session={session} />
-        <Trouble session={session} />
+      <div className="session-body">
+        <div className="conversation">
+          <FindBar sessionId={session.id} />
+          <Transcript ref={transcript} folder={session.folder} empty={empty} />
+          <div className="session-foot">
+            <Composer session={session} onSend={() => transcript.current?.follow()} />
+            <Requests session={session} />
+            <Trouble session={session} />
+          </div>
+        </div>
+        {changesOpen && (
+          <Suspense>
+            <ChangesPane session={session} />
+          </Suspense>
+        )}
       </div>
     </>
   );

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { isLive, type Session } from '../../shared/session.ts';
 import { resume } from '../launch/launch.ts';
 import { act } from '../state/api.ts';
+import { openDialog } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatDuration, formatWhen } from '../ui/format.ts';
 import { Note } from '../ui/Note.tsx';
@@ -29,24 +30,23 @@ function Quiet({ state, quiet }: Session): ReactNode {
 }
 
 function Limit({ id, state, limit }: Session): ReactNode {
-  if (!limit?.resetsAt)
-    return (
-      <Note
-        level="warning"
-        problem={{ message: 'A usage limit was reached', hint: 'The agent did not say when it resets.' }}
-      />
-    );
+  const problem = limit?.resetsAt
+    ? { message: `The usage limit resets at ${formatWhen(limit.resetsAt)}` }
+    : { message: 'A usage limit was reached', hint: 'The agent did not say when it resets.' };
   return (
-    <Note level="warning" problem={{ message: `The usage limit resets at ${formatWhen(limit.resetsAt)}` }}>
-      <label className="inline-choice">
-        <input
-          type="checkbox"
-          disabled={!isLive(state)}
-          checked={limit.continues ?? false}
-          onChange={({ target }) => act('continueAfterLimit', { sessionId: id, on: target.checked })}
-        />
-        Continue then
-      </label>
+    <Note level="warning" problem={problem}>
+      {!!limit?.resetsAt && (
+        <label className="inline-choice">
+          <input
+            type="checkbox"
+            disabled={!isLive(state)}
+            checked={limit.continues ?? false}
+            onChange={({ target }) => act('continueAfterLimit', { sessionId: id, on: target.checked })}
+          />
+          Continue then
+        </label>
+      )}
+      <Button onClick={() => openDialog({ kind: 'continueWith', sessionId: id })}>Use another agent…</Button>
     </Note>
   );
 }

@@ -9,6 +9,7 @@ import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { fromHome } from '../ui/format.ts';
 import { change, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
+import { DeskSettings } from './DeskSettings.tsx';
 import { GuardianSettings } from './GuardianSettings.tsx';
 import { SupervisionSettings } from './SupervisionSettings.tsx';
 
@@ -101,6 +102,7 @@ export function SettingsPage(): ReactNode {
         <fieldset className="page-column" disabled={problem !== undefined}>
           <Roots roots={values.roots} />
           <Launching values={values} />
+          <DeskSettings values={values} />
           <GuardianSettings guardian={values.guardian} />
           <SupervisionSettings values={values} />
           <AgentList>

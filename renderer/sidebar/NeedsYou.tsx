@@ -1,50 +1,56 @@
-import { Hand } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
-import type { PendingRequest } from '../../shared/request.ts';
-import { review } from '../requests/attention.ts';
+import { CircleAlert, CircleCheck, Hand, Hourglass, ShieldAlert } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { ATTENTION_WORDS, type Need, needsOf } from '../../shared/needs.ts';
+import { attendTo } from '../requests/attention.ts';
 import { summaryOf } from '../requests/summary.ts';
+import { titleOf } from '../session/StateMark.tsx';
 import { useApp } from '../state/app.ts';
-import { baseName, hasMod } from '../ui/format.ts';
+import { baseName, formatWait, MOD } from '../ui/format.ts';
+import { useNow } from '../ui/useNow.ts';
 import { Visible } from '../ui/Visible.tsx';
 
-function reviewNext(event: KeyboardEvent): void {
-  if (!hasMod(event) || event.key.toLowerCase() !== 'j') return;
-  const { requests, view } = useApp.getState();
-  const next = requests.find((request) => view.kind === 'session' && view.id === request.sessionId) ?? requests[0];
-  if (next) review(next);
-}
+const ICONS = { request: Hand, failed: CircleAlert, stalled: Hourglass, limit: Hourglass, finished: CircleCheck };
 
-function Entry({ request }: { request: PendingRequest }): ReactNode {
-  const session = useApp((app) => app.sessions.get(request.sessionId));
-  if (!session) return null;
+function Entry({ need }: { need: Need }): ReactNode {
+  const { session } = need;
+  const request = need.kind === 'request' ? need.request : undefined;
+  const Icon = request?.kind === 'approval' && request.review ? ShieldAlert : ICONS[need.kind];
   return (
-    <button type="button" className="side-row need" onClick={() => review(request)}>
-      <Hand aria-hidden />
+    <button type="button" className={`side-row need ${need.kind}`} onClick={() => attendTo(need)}>
+      <Icon aria-hidden />
       <span className="side-text">
         <span className="truncate">
-          <Visible text={summaryOf(request, session.folder)} />
+          <Visible
+            text={need.kind === 'request' ? summaryOf(need.request, session.folder) : ATTENTION_WORDS[need.kind]}
+          />
         </span>
-        <small className="truncate">{baseName(session.repoPath)}</small>
+        <small className="truncate">
+          {baseName(session.repoPath)} · {titleOf(session)}
+        </small>
       </span>
+      <small>{formatWait(useNow(15_000) - need.since)}</small>
     </button>
   );
 }
 
 export function NeedsYou(): ReactNode {
-  const requests = useApp((app) => app.requests);
-  useEffect(() => {
-    window.addEventListener('keydown', reviewNext);
-    return () => window.removeEventListener('keydown', reviewNext);
-  }, []);
+  const [sessions, requests] = [useApp((app) => app.sessions), useApp((app) => app.requests)];
+  const needs = useMemo(() => needsOf(sessions, requests), [sessions, requests]);
   return (
     <section className="needs-you" aria-label="Needs you">
-      <h2 className="side-heading">
-        Needs you {requests.length > 0 && <span className="count">{requests.length}</span>}
-      </h2>
+      <div className="side-heading">
+        <h2>Needs you</h2>
+        {needs.length > 0 && (
+          <>
+            <span className="count">{needs.length}</span>
+            <kbd title="Go to the next">{MOD} J</kbd>
+          </>
+        )}
+      </div>
       <div className="needs-list">
-        {requests.length === 0 && <p className="side-empty">Nothing is waiting.</p>}
-        {requests.map((request) => (
-          <Entry key={request.id} request={request} />
+        {needs.length === 0 && <p className="side-empty">Nothing is waiting.</p>}
+        {needs.map((need) => (
+          <Entry key={need.key} need={need} />
         ))}
       </div>
     </section>

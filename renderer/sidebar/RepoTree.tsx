@@ -1,7 +1,7 @@
-import { FolderPlus, LoaderCircle, RefreshCw } from 'lucide-react';
+import { FolderPlus, GitBranch, LoaderCircle, RefreshCw } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { VList, type VListHandle } from 'virtua';
-import type { View } from '../../shared/contract.ts';
+import type { View } from '../../shared/inputs.ts';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
 import { RepoStatusLine } from '../repo/RepoStatusLine.tsx';
 import { StateMark, titleOf } from '../session/StateMark.tsx';
@@ -10,7 +10,8 @@ import { go, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { type SidebarRow, sidebarRows, sortedRepos } from './rows.ts';
 
-const keyOf = (row: SidebarRow): string => `${row.kind}:${row.kind === 'session' ? row.session.id : row.repo.path}`;
+const keyOf = (row: SidebarRow): string =>
+  `${row.kind}:${row.kind === 'session' ? row.session.id : row.kind === 'worktree' ? row.worktree.path : row.repo.path}`;
 const keyOfView = (view: View): string =>
   `${view.kind}:${view.kind === 'session' ? view.id : view.kind === 'repo' ? view.path : ''}`;
 
@@ -21,7 +22,7 @@ function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNo
     return (
       <button
         type="button"
-        className="side-row nested"
+        className={`side-row nested ${row.deep ? 'deep' : ''}`}
         aria-current={current}
         onClick={() => go({ kind: 'session', id: session.id })}
       >
@@ -32,6 +33,14 @@ function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNo
   }
   const { repo } = row;
   const show = (): void => go({ kind: 'repo', path: repo.path });
+  if (row.kind === 'worktree') {
+    return (
+      <button type="button" className="side-row nested worktree" title={row.worktree.path} onClick={show}>
+        <GitBranch aria-hidden />
+        <span className="truncate">{row.worktree.branch}</span>
+      </button>
+    );
+  }
   if (row.kind === 'more') {
     return (
       <button type="button" className="side-row nested more" onClick={show}>
@@ -57,12 +66,13 @@ export function RepoTree(): ReactNode {
     useApp((app) => app.view),
     useApp((app) => app.scanning),
   ];
+  const worktrees = useApp((app) => app.worktrees);
   const [filter, setFilter] = useState('');
   const sorted = useMemo(() => sortedRepos(repos.values()), [repos]);
   const selectedId = view.kind === 'session' ? view.id : undefined;
   const rows = useMemo(
-    () => sidebarRows(sorted, [...sessions.values()], filter, selectedId),
-    [sorted, sessions, filter, selectedId],
+    () => sidebarRows(sorted, [...sessions.values()], worktrees, filter, selectedId),
+    [sorted, sessions, worktrees, filter, selectedId],
   );
 
   const list = useRef<VListHandle>(null);

@@ -1,14 +1,19 @@
 import './sidebar.css';
-import { Radio, Scale, ScrollText, Settings } from 'lucide-react';
+import { ChartColumn, Radio, Scale, ScrollText, Search, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { runCommand } from '../commands/commands.ts';
 import { go, useApp } from '../state/app.ts';
+import { Button } from '../ui/Button.tsx';
+import { MOD } from '../ui/format.ts';
 import { Logo } from '../ui/Logo.tsx';
+import { Splitter } from '../ui/Splitter.tsx';
 import { NeedsYou } from './NeedsYou.tsx';
 import { RepoTree } from './RepoTree.tsx';
 
 const PAGES = [
   { kind: 'rules', icon: Scale, name: 'Rules' },
   { kind: 'audit', icon: ScrollText, name: 'Audit log' },
+  { kind: 'usage', icon: ChartColumn, name: 'Usage' },
   { kind: 'sharing', icon: Radio, name: 'Sharing' },
   { kind: 'settings', icon: Settings, name: 'Settings' },
 ] as const;
@@ -27,12 +32,23 @@ function Backlog(): ReactNode {
 
 export function Sidebar(): ReactNode {
   const shown = useApp((app) => app.view.kind);
+  const width = useApp((app) => app.panes.sidebarWidth);
   return (
-    <nav className="sidebar" aria-label="Sidebar">
-      <button type="button" className="side-row brand" onClick={() => go({ kind: 'home' })}>
-        <Logo size={20} />
-        Gatehouse
-      </button>
+    <nav className="sidebar" aria-label="Sidebar" style={{ width }}>
+      <Splitter pane="sidebarWidth" label="Width of the sidebar" edge="right" least={220} most={420} />
+      <div className="side-top">
+        <button type="button" className="side-row brand" title="Overview" onClick={() => go({ kind: 'home' })}>
+          <Logo size={20} />
+          Gatehouse
+        </button>
+        <Button
+          look="quiet"
+          icon={Search}
+          aria-label="Find anything"
+          keys={`${MOD} K`}
+          onClick={() => runCommand('palette')}
+        />
+      </div>
       <NeedsYou />
       <RepoTree />
       <div className="side-foot">
@@ -41,11 +57,12 @@ export function Sidebar(): ReactNode {
             key={kind}
             type="button"
             className="side-row"
+            title={name}
             aria-current={shown === kind ? 'page' : undefined}
             onClick={() => go({ kind })}
           >
             <Icon aria-hidden />
-            {name}
+            <span className="page-name">{name}</span>
             {kind === 'sharing' && <Backlog />}
           </button>
         ))}

@@ -1,3 +1,4 @@
+import type { Worktree } from '../../shared/changes.ts';
 import type { Repo } from '../../shared/repo.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import { baseName } from '../ui/format.ts';
@@ -5,15 +6,24 @@ import { baseName } from '../ui/format.ts';
 const RECENT_SESSIONS = 4;
 
 export type SidebarRow =
-  { kind: 'repo'; repo: Repo } | { kind: 'session'; session: Session } | { kind: 'more'; repo: Repo; count: number };
+  | { kind: 'repo'; repo: Repo }
+  | { kind: 'session'; session: Session; deep: boolean }
+  | { kind: 'worktree'; repo: Repo; worktree: Worktree }
+  | { kind: 'more'; repo: Repo; count: number };
 
 const byName = new Intl.Collator(undefined, { numeric: true });
 
 export const sortedRepos = (repos: Iterable<Repo>): Repo[] =>
   [...repos].sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.path, b.path));
 
-/** Each repository that matches, then its running and recent sessions. */
-export function sidebarRows(repos: Repo[], sessions: Session[], filter: string, selectedId?: string): SidebarRow[] {
+/** Each repository that matches, then its running and recent sessions, those of each worktree together. */
+export function sidebarRows(
+  repos: Repo[],
+  sessions: Session[],
+  worktrees: Worktree[],
+  filter: string,
+  selectedId?: string,
+): SidebarRow[] {
   const byRepo = Map.groupBy(sessions.toReversed(), (session) => session.repoPath);
   const listed = new Set(repos.map((repo) => repo.path));
   // A running session stays in reach even if its repository has left the list.
@@ -31,11 +41,22 @@ export function sidebarRows(repos: Repo[], sessions: Session[], filter: string, 
 
   return [...unlisted, ...repos].filter(matches).flatMap((repo): SidebarRow[] => {
     const own = byRepo.get(repo.path) ?? [];
+    const recent = own.filter((session) => !session.archived).slice(0, RECENT_SESSIONS);
     const shown = own.filter(
-      (session, index) => index < RECENT_SESSIONS || isLive(session.state) || session.id === selectedId,
+      (session) => recent.includes(session) || isLive(session.state) || session.id === selectedId,
     );
+    const trees = worktrees.filter(({ repoPath }) => repoPath === repo.path);
+    const rowsIn = (worktree?: Worktree): SidebarRow[] =>
+      shown
+        .filter(({ folder }) => trees.find(({ path }) => path === folder) === worktree)
+        .map((session) => ({ kind: 'session', session, deep: !!worktree }));
     const more: SidebarRow[] =
       own.length > shown.length ? [{ kind: 'more', repo, count: own.length - shown.length }] : [];
-    return [{ kind: 'repo', repo }, ...shown.map((session): SidebarRow => ({ kind: 'session', session })), ...more];
+    return [
+      { kind: 'repo', repo },
+      ...rowsIn(),
+      ...trees.flatMap((worktree): SidebarRow[] => [{ kind: 'worktree', repo, worktree }, ...rowsIn(worktree)]),
+      ...more,
+    ];
   });
 }

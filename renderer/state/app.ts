@@ -1,6 +1,8 @@
 import { create } from 'zustand';
 import type { AgentStatus } from '../../shared/agent.ts';
-import type { Snapshot, View } from '../../shared/contract.ts';
+import type { Worktree } from '../../shared/changes.ts';
+import type { Snapshot } from '../../shared/contract.ts';
+import type { Panes, View } from '../../shared/inputs.ts';
 import type { Repo } from '../../shared/repo.ts';
 import type { Session } from '../../shared/session.ts';
 import { act } from './api.ts';
@@ -22,3 +24,18 @@ export const useAgent = (id: string): AgentStatus | undefined =>
   useApp((app) => app.agents.find((agent) => agent.id === id));
 
 export const useAgentName = (id: string): string => useAgent(id)?.name ?? id;
+
+export const useWorktree = (folder: string): Worktree | undefined =>
+  useApp((app) => app.worktrees.find(({ path }) => path === folder));
+
+/** Without `save` the change lasts until the next reload, which suits each step of a drag. */
+export function setPanes(change: Partial<Panes>, save = true): void {
+  const panes = { ...useApp.getState().panes, ...change };
+  useApp.setState({ panes });
+  if (save) act('savePanes', panes);
+}
+
+export function shownSession(): Session | undefined {
+  const { view, sessions } = useApp.getState();
+  return view.kind === 'session' ? sessions.get(view.id) : undefined;
+}

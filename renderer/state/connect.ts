@@ -1,5 +1,7 @@
 import type { Push } from '../../shared/contract.ts';
-import { requestArrived, requestLeft } from '../requests/attention.ts';
+import { loadCheckpoints } from '../changes/changes.ts';
+import { runCommand } from '../commands/commands.ts';
+import { requestArrived, requestLeft, review } from '../requests/attention.ts';
 import { receiveItems } from '../transcript/items.ts';
 import { bridge } from './api.ts';
 import { useApp } from './app.ts';
@@ -16,6 +18,16 @@ function apply(push: Push): void {
     }
     case 'session':
       return useApp.setState({ sessions: new Map(app.sessions).set(push.session.id, push.session) });
+    case 'session-removed':
+      return useApp.setState({ sessions: new Map([...app.sessions].filter(([id]) => id !== push.id)) });
+    case 'worktrees':
+      return useApp.setState({ worktrees: push.worktrees });
+    case 'checkpoints':
+      return void loadCheckpoints(push.sessionId);
+    case 'command':
+      return runCommand(push.command);
+    case 'reveal':
+      return app.requests.filter(({ id }) => id === push.requestId).forEach(review);
     case 'items':
       return receiveItems(push.sessionId, push.items);
     case 'request-opened':

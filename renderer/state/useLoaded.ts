@@ -1,14 +1,17 @@
 import { useCallback, useEffect, useState } from 'react';
-import type { Result } from '../../shared/problem.ts';
+import type { Problem, Result } from '../../shared/problem.ts';
 
 /** The latest answer to `load`, asked again whenever `load` changes or `reload` is called. Older answers are dropped. */
-export function useLoaded<T>(load: () => Promise<Result<T>> | undefined, delayMs = 0): [T | undefined, () => void] {
-  const [value, setValue] = useState<T>();
+export function useLoaded<T>(
+  load: () => Promise<Result<T>> | undefined,
+  delayMs = 0,
+): [value: T | undefined, reload: () => void, problem: Problem | undefined] {
+  const [result, setResult] = useState<Result<T>>();
   const [round, setRound] = useState(0);
   useEffect(() => {
     let current = true;
     const timer = setTimeout(
-      () => void Promise.resolve(load()).then((result) => current && setValue(result?.ok ? result.value : undefined)),
+      () => void Promise.resolve(load()).then((loaded) => current && setResult(loaded)),
       delayMs,
     );
     return () => {
@@ -16,5 +19,6 @@ export function useLoaded<T>(load: () => Promise<Result<T>> | undefined, delayMs
       clearTimeout(timer);
     };
   }, [load, round, delayMs]);
-  return [value, useCallback(() => setRound((count) => count + 1), [])];
+  const reload = useCallback(() => setRound((count) => count + 1), []);
+  return result?.ok ? [result.value, reload, undefined] : [undefined, reload, result?.problem];
 }

@@ -11,7 +11,8 @@ import type {
   ThinkingItem,
   TurnItem,
 } from '../../shared/transcript.ts';
-import { editDraft } from '../session/drafts.ts';
+import { TurnLinks } from '../changes/TurnLinks.tsx';
+import { editDraft } from '../composer/drafts.ts';
 import { call } from '../state/api.ts';
 import { formatDuration, formatUsage } from '../ui/format.ts';
 import { LongMarkdown } from '../ui/LongMarkdown.tsx';
@@ -135,7 +136,12 @@ function Asked({ item }: { item: QuestionItem }): ReactNode {
 
 function TurnEnd({ item }: { item: TurnItem }): ReactNode {
   const parts = [`${TURN_ENDS[item.outcome]} ${formatDuration(item.durationMs)}`, formatUsage(item.usage)];
-  return <div className="turn-end">{parts.filter(Boolean).join(' · ')}</div>;
+  return (
+    <div className="turn-end">
+      {parts.filter(Boolean).join(' · ')}
+      <TurnLinks seq={item.seq} />
+    </div>
+  );
 }
 
 function Summary({ item: { insight } }: { item: SummaryItem }): ReactNode {

@@ -1,7 +1,8 @@
 import './transcript.css';
 import { ArrowDown } from 'lucide-react';
 import { memo, type ReactNode, type Ref, useEffect, useImperativeHandle, useMemo, useRef } from 'react';
-import { Virtualizer } from 'virtua';
+import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { useMatches } from '../search/useMatches.ts';
 import { Button } from '../ui/Button.tsx';
 import { Fallible } from '../ui/Fallible.tsx';
 import { loadPageOf, useTranscript } from './items.ts';
@@ -16,7 +17,7 @@ const Row = memo(function Row({ seq, folder }: { seq: number; folder: string }):
   }, [missing, seq]);
   if (!item) return <div className="item placeholder" />;
   return (
-    <div className={`item item-${item.kind}`}>
+    <div className={`item item-${item.kind}`} data-seq={seq}>
       <Fallible>
         <ItemView item={item} folder={folder} />
       </Fallible>
@@ -38,21 +39,23 @@ interface Props {
 export function Transcript({ folder, empty, ref }: Props): ReactNode {
   const count = useTranscript((transcript) => (transcript.loaded ? transcript.count : undefined));
   const scroller = useRef<HTMLDivElement>(null);
-  const { following, follow } = useFollowEnd(scroller);
-  useImperativeHandle(ref, () => ({ follow }), [follow]);
+  const list = useRef<VirtualizerHandle>(null);
+  const { following, pin } = useFollowEnd(scroller);
+  useMatches(scroller, list, pin);
+  useImperativeHandle(ref, () => ({ follow: () => pin(true) }), [pin]);
   const slots = useMemo((): ArrayLike<undefined> => ({ length: count ?? 0 }), [count]);
   return (
     <div className="transcript-frame">
       <div ref={scroller} className="transcript" role="log" aria-label="Transcript" tabIndex={0}>
         <div className="transcript-column">
-          <Virtualizer data={slots} scrollRef={scroller} bufferSize={600} startMargin={16}>
+          <Virtualizer ref={list} data={slots} scrollRef={scroller} bufferSize={600} startMargin={16}>
             {(_, seq) => <Row seq={seq} folder={folder} />}
           </Virtualizer>
         </div>
       </div>
       {count === 0 && <div className="transcript-empty">{empty}</div>}
       {!following && (
-        <Button className="jump-to-end" icon={ArrowDown} onClick={follow}>
+        <Button className="jump-to-end" icon={ArrowDown} onClick={() => pin(true)}>
           Jump to latest
         </Button>
       )}

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { type Item, PAGE_SIZE } from '../../shared/transcript.ts';
+import { restoreComments } from '../changes/comments.ts';
 import { act, call } from '../state/api.ts';
-import { restoreDraft } from '../session/drafts.ts';
+import { restoreDraft } from '../composer/drafts.ts';
 
 interface Transcript {
   sessionId?: string;
@@ -47,6 +48,7 @@ export function watchSession(sessionId: string): () => void {
     // A pushed item is never older than a loaded one, so pages only fill gaps.
     add(transcript.items, result.value.items, false);
     restoreDraft(sessionId, result.value.draft);
+    restoreComments(sessionId, result.value.comments);
     useTranscript.setState({ loaded: true });
   });
   return () => {
@@ -68,4 +70,8 @@ export async function loadPageOf(seq: number): Promise<void> {
 export function useToggle(key: string, initially: boolean): [boolean, () => void] {
   const on = useTranscript((transcript) => transcript.toggles[key]) ?? initially;
   return [on, () => useTranscript.setState(({ toggles }) => ({ toggles: { ...toggles, [key]: !on } }))];
+}
+
+export function unfold(seq: number): void {
+  useTranscript.setState(({ toggles }) => ({ toggles: { ...toggles, [`open:${seq}`]: true, [`all:${seq}`]: true } }));
 }

@@ -3,7 +3,10 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from '
 const NEAR_END_PX = 24;
 
 /** Keeps a scrolling element at its end as it grows, until the person scrolls up or unfolds something. */
-export function useFollowEnd(scroller: RefObject<HTMLElement | null>): { following: boolean; follow: () => void } {
+export function useFollowEnd(scroller: RefObject<HTMLElement | null>): {
+  following: boolean;
+  pin: (on: boolean) => void;
+} {
   const [following, setFollowing] = useState(true);
   const pinned = useRef(true);
   const pin = useCallback(
@@ -49,5 +52,5 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): { followi
     };
   }, [scroller, pin]);
 
-  return { following, follow: useCallback(() => pin(true), [pin]) };
+  return { following, pin };
 }

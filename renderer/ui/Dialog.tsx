@@ -7,7 +7,7 @@ interface Props extends ComponentProps<'dialog'> {
   onDismiss: () => void;
 }
 
-/** A modal whose focus starts on the dialog and not on a button, so that a stray key presses nothing. */
+/** A modal whose focus starts on the dialog, or on its `data-autofocus` field, and not on a button, so that a stray key presses nothing. */
 export function Dialog({ label, contentKey, onDismiss, className = '', ...rest }: Props): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
@@ -15,7 +15,10 @@ export function Dialog({ label, contentKey, onDismiss, className = '', ...rest }
     dialog?.showModal();
     return () => dialog?.close();
   }, []);
-  useLayoutEffect(() => ref.current?.focus(), [contentKey]);
+  useLayoutEffect(
+    () => (ref.current?.querySelector<HTMLElement>('[data-autofocus]') ?? ref.current)?.focus(),
+    [contentKey],
+  );
   return (
     <dialog
       ref={ref}

@@ -20,13 +20,15 @@ interface ItemProps {
   onSelect: () => void;
   detail?: string;
   disabled?: boolean;
+  keys?: string;
   children: ReactNode;
 }
 
-export function MenuItem({ detail, children, ...rest }: ItemProps): ReactNode {
+export function MenuItem({ detail, keys, children, ...rest }: ItemProps): ReactNode {
   return (
     <DropdownMenu.Item className="menu-item" {...rest}>
       {children}
+      {keys && <kbd aria-hidden>{keys}</kbd>}
       {detail && <small>{detail}</small>}
     </DropdownMenu.Item>
   );

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
+import { useSought } from '../search/find.ts';
 import { rowsOf } from './lines.ts';
 import { Rows } from './Rows.tsx';
 import { Visible } from './Visible.tsx';
@@ -17,8 +18,9 @@ interface Props {
 /** Text of any length, line by line. */
 export function PlainText({ text, label, limit, exact }: Props): ReactNode {
   const rows = useMemo(() => rowsOf(text), [text]);
+  const sought = useSought();
   return (
-    <Rows rows={rows} label={label} limit={limit}>
+    <Rows rows={rows} label={label} limit={limit} sought={sought}>
       {(row) => <div className="text-row">{exact ? <Visible text={row} /> : row.replace(TERMINAL_CODES, '')}</div>}
     </Rows>
   );

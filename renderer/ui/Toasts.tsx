@@ -5,9 +5,16 @@ import { Button } from './Button.tsx';
 import { Note } from './Note.tsx';
 
 export function Toasts(): ReactNode {
-  const problems = useProblems((state) => state.problems);
+  const { problems, news } = useProblems();
   return (
     <div className="toasts">
+      <div aria-live="polite">
+        {news && (
+          <div className="toast news">
+            <Note level="info" problem={{ message: news }} />
+          </div>
+        )}
+      </div>
       {problems.map((problem) => (
         <div key={problem.message} role="alert" className="toast">
           <Note level="error" problem={problem}>

@@ -26,6 +26,22 @@ export function formatDuration(ms: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+/** Coarse, for a figure that is renewed now and then. */
+export function formatWait(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return 'now';
+  return minutes < 60
+    ? `${minutes} min`
+    : minutes < 2880
+      ? `${Math.floor(minutes / 60)} h`
+      : `${Math.floor(minutes / 1440)} d`;
+}
+
+export const formatKeys = (accelerator: string): string =>
+  accelerator.replace('CmdOrCtrl', MOD).replace('Shift', '⇧').replaceAll('+', ' ');
+
+export const formatCount = (count: number): string => compact.format(count);
+
 export const formatCost = (usd: number): string => (usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
 
 /** Empty when nothing was used. */

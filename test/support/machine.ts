@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import {
+  lstatSync,
+  readlinkSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -22,6 +24,25 @@ export function writeFiles(folder: string, files: Record<string, string | object
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
   }
+}
+
+/** Every file and link under a folder but `.git`, with its bytes and whether it is executable. */
+export function contentsOf(folder: string) {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => !/^\.git(\/|$)/.test(path));
+  return Object.fromEntries(
+    paths.flatMap((path) => {
+      const stats = lstatSync(join(folder, path));
+      if (stats.isDirectory()) return [];
+      return [
+        [
+          path,
+          stats.isFile()
+            ? `${stats.mode & 0o100} ${readFileSync(join(folder, path), 'latin1')}`
+            : readlinkSync(join(folder, path)),
+        ],
+      ];
+    }),
+  );
 }
 
 /** A developer's laptop in a temporary folder. Its environment is built from nothing, so no CLI sees this machine's. */

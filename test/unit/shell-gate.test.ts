@@ -193,6 +193,9 @@ test('hazards rate at least high, and no wildcard covers them', async () => {
     touch ../x
     echo x >> ~/.bashrc
     cp x .git/hooks/pre-commit
+    echo x > "$(git rev-parse --git-path hooks)/pre-push"
+    cp x "$(git rev-parse --git-dir)/config"
+    echo x | tee $TARGET
     sed -i s/a/b/ .github/workflows/ci.yml
     git config core.hooksPath x
     npm publish

@@ -18,17 +18,23 @@ export interface ItemsTable {
   /** All that the agent said in the turn that this item ends. */
   replyOfTurn(sessionId: string, seq: number): string;
   unfinished(): { sessionId: string; item: Item }[];
+  /** What the person has sent lately, in any session, newest first. */
+  recentPrompts(): string[];
+  /** Removes the end of a transcript. False once nothing was left. */
+  removeSome(sessionId: string): boolean;
 }
+
+const REMOVED_AT_ONCE = 500;
 
 const parse = (json: string): Item => JSON.parse(json) as Item;
 const WITH_BODIES = 'coalesce(whole, preview) AS json FROM items LEFT JOIN item_bodies ON item_id = id';
 
 export function itemsTable(db: Database): ItemsTable {
   const put = db
-    .prepare<[string, number, number, string], number>(
+    .prepare<[string, number, number, number, string], number>(
       `
-    INSERT INTO items (session_id, seq, unfinished, preview) VALUES (?, ?, ?, ?)
-    ON CONFLICT DO UPDATE SET unfinished = excluded.unfinished, preview = excluded.preview
+    INSERT INTO items (session_id, seq, unfinished, typed, preview) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET unfinished = excluded.unfinished, preview = excluded.preview, indexed = 0
     RETURNING id`,
     )
     .pluck();
@@ -47,10 +53,21 @@ export function itemsTable(db: Database): ItemsTable {
   const before = db
     .prepare<[string, number], string>('SELECT preview FROM items WHERE session_id = ? AND seq < ? ORDER BY seq DESC')
     .pluck();
+  const prompts = db
+    .prepare<[], string>("SELECT preview ->> 'text' FROM items WHERE typed ORDER BY id DESC LIMIT 200")
+    .pluck();
+  const removeFrom = db.prepare('DELETE FROM items WHERE session_id = ? AND seq >= ?');
   const count = (sessionId: string): number => (last.get(sessionId) ?? -1) + 1;
   return {
     put(sessionId, item) {
-      const id = put.get(sessionId, item.preview.seq, Number(item.unfinished), JSON.stringify(item.preview));
+      const typed = item.preview.kind === 'prompt' && !item.preview.automatic && !item.whole;
+      const id = put.get(
+        sessionId,
+        item.preview.seq,
+        Number(item.unfinished),
+        Number(typed),
+        JSON.stringify(item.preview),
+      );
       if (item.whole) putBody.run(id, JSON.stringify(item.whole));
       else dropBody.run(id);
     },
@@ -70,6 +87,8 @@ export function itemsTable(db: Database): ItemsTable {
       }
       return pieces.reverse().join('').trim();
     },
+    recentPrompts: () => [...new Set(prompts.all())],
+    removeSome: (sessionId) => removeFrom.run(sessionId, count(sessionId) - REMOVED_AT_ONCE).changes > 0,
     unfinished: () => unfinished.all().map(({ sessionId, json }) => ({ sessionId, item: parse(json) })),
   };
 }

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 
-export type MemoName = 'view' | 'last-good-settings';
+export type MemoName = 'view' | 'panes' | 'last-good-settings';
 
 /** Small single values that outlive a restart. Readers check their shape. */
 export interface MemosTable {

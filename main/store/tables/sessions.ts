@@ -4,6 +4,7 @@ import type { Session } from '../../../shared/session.ts';
 export interface SessionsTable {
   all(): Session[];
   put(session: Session): void;
+  remove(id: string): void;
   resumeToken(id: string): string | undefined;
   setResumeToken(id: string, token: string | undefined): void;
 }
@@ -22,11 +23,13 @@ export function sessionsTable(db: Database): SessionsTable {
     ON CONFLICT DO UPDATE SET mode = :mode, state = :state, updated_at = :updatedAt, details = :details`);
   const token = db.prepare<[string], string | null>('SELECT resume_token FROM sessions WHERE id = ?').pluck();
   const setToken = db.prepare('UPDATE sessions SET resume_token = ? WHERE id = ?');
+  const remove = db.prepare('DELETE FROM sessions WHERE id = ?');
   return {
     all: () => all.all().map(({ details, ...row }) => ({ ...(JSON.parse(details) as Omit<Session, Columns>), ...row })),
     put({ id, repoPath, folder, agentId, mode, state, createdAt, updatedAt, ...details }) {
       put.run({ id, repoPath, folder, agentId, mode, state, createdAt, updatedAt, details: JSON.stringify(details) });
     },
+    remove: (id) => void remove.run(id),
     resumeToken: (id) => token.get(id) ?? undefined,
     setResumeToken: (id, value) => void setToken.run(value ?? null, id),
   };

@@ -1,0 +1,48 @@
+import { Notification } from 'electron';
+import { basename } from 'node:path';
+import { ATTENTION_WORDS, type Need } from '../../shared/needs.ts';
+
+/** It never holds the action itself, since a locked screen may show it. */
+function wordsFor(need: Need): string {
+  if (need.kind !== 'request') return ATTENTION_WORDS[need.kind];
+  const { request } = need;
+  return request.kind === 'question'
+    ? 'Has a question'
+    : request.review
+      ? 'The guardian wants you to look'
+      : 'Waits for your approval';
+}
+
+/** A system notification for each new entry of Needs you, until that entry has gone. One at a time for a session. */
+export class Notifier {
+  readonly #open: (need: Need) => void;
+  readonly #shown = new Map<string, { key: string; notification: Notification }>();
+  #known?: Set<string>;
+
+  constructor(open: (need: Need) => void) {
+    this.#open = open;
+  }
+
+  /** What is waiting at the first call is left over from the last run, and is no news. */
+  update(needs: Need[], wanted: boolean): void {
+    const known = this.#known;
+    this.#known = new Set(needs.map(({ key }) => key));
+    for (const [sessionId, { key, notification }] of this.#shown) {
+      if (this.#known.has(key)) continue;
+      notification.close();
+      this.#shown.delete(sessionId);
+    }
+    for (const need of wanted && known ? needs.filter(({ key }) => !known.has(key)) : []) {
+      const { id, repoPath, title = 'New session' } = need.session;
+      if (this.#shown.has(id)) continue;
+      // The body is our own words, since Linux reads it as markup.
+      const notification = new Notification({
+        title: `${basename(repoPath)}: ${title}`,
+        body: wordsFor(need),
+        silent: need.kind === 'finished',
+      });
+      this.#shown.set(id, { key: need.key, notification });
+      notification.on('click', () => this.#open(need)).show();
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { CommitDialog, MergeDialog, PullRequestDialog } from './changes/ShipDialogs.tsx';
+import { UndoDialog } from './changes/UndoDialog.tsx';
+import { Palette } from './commands/Palette.tsx';
+import { Shortcuts } from './commands/Shortcuts.tsx';
+import { ContinueDialog } from './session/ContinueDialog.tsx';
+import { DeleteDialog, RenameDialog } from './session/KeepingDialogs.tsx';
+import { useApp } from './state/app.ts';
+import { useDialog } from './state/dialogs.ts';
+import { NewWorktreeDialog } from './worktrees/NewWorktreeDialog.tsx';
+import { RemoveWorktreeDialog } from './worktrees/RemoveWorktreeDialog.tsx';
+
+const ABOUT_A_SESSION = {
+  commit: CommitDialog,
+  merge: MergeDialog,
+  pullRequest: PullRequestDialog,
+  continueWith: ContinueDialog,
+  rename: RenameDialog,
+  delete: DeleteDialog,
+};
+
+/** The dialog that the person has opened. */
+export function OpenDialog(): ReactNode {
+  const { open } = useDialog();
+  const session = useApp((app) => (open && 'sessionId' in open ? app.sessions.get(open.sessionId) : undefined));
+  if (!open) return null;
+  switch (open.kind) {
+    case 'palette':
+    case 'search':
+      return <Palette key={open.kind} transcriptsOnly={open.kind === 'search'} />;
+    case 'shortcuts':
+      return <Shortcuts />;
+    case 'newWorktree':
+      return <NewWorktreeDialog {...open} />;
+    case 'removeWorktree':
+      return <RemoveWorktreeDialog worktree={open.worktree} />;
+    case 'undo':
+      return <UndoDialog {...open} />;
+    default: {
+      const Shown = ABOUT_A_SESSION[open.kind];
+      return session && <Shown session={session} />;
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import { Trash2 } from 'lucide-react';
+import { type ReactNode, useCallback, useMemo } from 'react';
+import { VList } from 'virtua';
+import type { ChangedFile, LineComment, Range } from '../../shared/changes.ts';
+import { type DiffRow, diffRows } from '../action/diff-rows.ts';
+import { attempt } from '../state/api.ts';
+import { useLoaded } from '../state/useLoaded.ts';
+import { Button } from '../ui/Button.tsx';
+import { Highlighted } from '../ui/Highlighted.tsx';
+import { Note } from '../ui/Note.tsx';
+import { editComments, isAt, useComments } from './comments.ts';
+import { changedWords, type Pair, pairsOf } from './pairs.ts';
+
+const SIGNS = { added: '+', removed: '−', context: '', hunk: '' };
+
+interface Where {
+  sessionId: string;
+  path: string;
+}
+
+const placeOf = (path: string, row?: DiffRow): Omit<LineComment, 'text'> | undefined =>
+  row?.number === undefined
+    ? undefined
+    : { path, side: row.kind === 'removed' ? 'old' : 'new', line: row.number, code: row.text };
+
+function Cell({ sessionId, path, row, other, left }: Where & Pair & { left?: boolean }): ReactNode {
+  if (!row) return <div className="diff-row absent" />;
+  const place = placeOf(path, row);
+  const number = left && row.kind === 'context' ? row.oldNumber : row.number;
+  const comment = (at: NonNullable<typeof place>): void =>
+    editComments(sessionId, (all) => (all.some((each) => isAt(each, at)) ? all : [...all, { ...at, text: '' }]));
+  return (
+    <div className={`diff-row ${row.kind}`}>
+      {place ? (
+        <button
+          type="button"
+          className="diff-number"
+          aria-label={`Comment on ${row.kind === 'removed' ? 'removed ' : ''}line ${place.line}`}
+          onClick={() => comment(place)}
+        >
+          {number}
+        </button>
+      ) : (
+        <span className="diff-number" />
+      )}
+      <span className="diff-sign">{SIGNS[row.kind]}</span>
+      <span className="diff-text">
+        <Highlighted
+          code={row.text}
+          language={row.kind === 'hunk' ? undefined : path.split('.').at(-1)?.toLowerCase()}
+          marks={other && changedWords(row.text, other.text)}
+          exact
+        />
+      </span>
+    </div>
+  );
+}
+
+function CommentBox({ sessionId, comment }: { sessionId: string; comment: LineComment }): ReactNode {
+  const remove = (): void => editComments(sessionId, (all) => all.filter((each) => !isAt(each, comment)));
+  return (
+    <div className="comment">
+      <textarea
+        className="field text grow"
+        aria-label={`Your comment on line ${comment.line}`}
+        placeholder="What should change here?"
+        autoFocus={comment.text === ''}
+        value={comment.text}
+        onChange={({ target }) =>
+          editComments(sessionId, (all) =>
+            all.map((each) => (isAt(each, comment) ? { ...each, text: target.value } : each)),
+          )
+        }
+        onBlur={() => comment.text === '' && remove()}
+        onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
+      />
+      <Button look="quiet" icon={Trash2} aria-label="Remove the comment" onClick={remove} />
+    </div>
+  );
+}
+
+function Line({ pair: { row, other }, split, ...where }: Where & { pair: Pair; split: boolean }): ReactNode {
+  const places = (split ? [row, other] : [row]).flatMap((each) => placeOf(where.path, each) ?? []);
+  const comments = useComments(where.sessionId).filter((comment) => places.some((place) => isAt(place, comment)));
+  return (
+    <>
+      {split && row?.kind !== 'hunk' ? (
+        <div className="diff-pair">
+          <Cell {...where} row={row} other={other} left />
+          <Cell {...where} row={other} other={row} />
+        </div>
+      ) : (
+        <Cell {...where} row={row} other={other} />
+      )}
+      {comments.map((comment) => (
+        <CommentBox key={comment.side} sessionId={where.sessionId} comment={comment} />
+      ))}
+    </>
+  );
+}
+
+export function FileDiffView({
+  sessionId,
+  range: { from, to },
+  file: { path, oldPath },
+  split,
+}: {
+  sessionId: string;
+  range: Range;
+  file: ChangedFile;
+  split: boolean;
+}): ReactNode {
+  const [diff, , problem] = useLoaded(
+    useCallback(
+      () => attempt('fileDiff', { sessionId, from, to, path, oldPath }),
+      [sessionId, from, to, path, oldPath],
+    ),
+  );
+  const hunks = diff?.hunks ?? '';
+  const pairs = useMemo(() => pairsOf(diffRows(hunks), split), [hunks, split]);
+  if (problem) return <Note level="error" problem={problem} />;
+  return (
+    <>
+      {diff?.note && <p className={hunks ? 'diff-note' : 'page-empty'}>{diff.note}</p>}
+      <VList data={pairs} className="diff" style={{ height: undefined }} role="group" aria-label={`Diff of ${path}`}>
+        {(pair) => <Line sessionId={sessionId} path={path} pair={pair} split={split} />}
+      </VList>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { diffWordsWithSpace } from 'diff';
+import type { Span } from '../../shared/action.ts';
+import type { DiffRow } from '../action/diff-rows.ts';
+
+const LONGEST_COMPARED = 500;
+/** Below this share of common text, marking words would mark nearly everything. */
+const LEAST_ALIKE = 0.3;
+
+/** One row of the view. In a unified diff, `other` is not drawn: it is the line that `row` is compared with. */
+export interface Pair {
+  row?: DiffRow;
+  other?: DiffRow;
+}
+
+/** Lines up each run of removed lines with the added lines after it. Split, `row` is the left side. */
+export function pairsOf(rows: DiffRow[], split: boolean): Pair[] {
+  const pairs: Pair[] = [];
+  let at = 0;
+  function run(kind: DiffRow['kind']): DiffRow[] {
+    const from = at;
+    while (rows[at]?.kind === kind) at++;
+    return rows.slice(from, at);
+  }
+  while (at < rows.length) {
+    const [removed, added] = [run('removed'), run('added')];
+    const length = split ? Math.max(removed.length, added.length) : removed.length;
+    for (let index = 0; index < length; index++) pairs.push({ row: removed[index], other: added[index] });
+    if (!split) added.forEach((row, index) => pairs.push({ row, other: removed[index] }));
+    if (removed.length + added.length === 0) pairs.push({ row: rows[at], other: rows[at++] });
+  }
+  return pairs;
+}
+
+/** The words of `text` that `other` lacks. */
+export function changedWords(text: string, other: string): Span[] {
+  if (text === other || Math.max(text.length, other.length) > LONGEST_COMPARED) return [];
+  const spans: Span[] = [];
+  let [at, common] = [0, 0];
+  for (const { value, added, removed } of diffWordsWithSpace(text, other)) {
+    if (added) continue;
+    if (removed) spans.push({ start: at, end: at + value.length });
+    else common += value.trim().length;
+    at += value.length;
+  }
+  return common >= LEAST_ALIKE * Math.min(text.trim().length, other.trim().length) ? spans : [];
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { type CommandId, COMMANDS } from '../../shared/commands.ts';
+import { formatKeys } from '../ui/format.ts';
+import { MenuGroup, MenuItem } from '../ui/Menu.tsx';
+import { actions, runCommand } from './commands.ts';
+
+/** A menu's items: those of these commands that can be run. */
+export function CommandItems({ groups }: { groups: CommandId[][] }): ReactNode {
+  const available = actions();
+  return groups.map((group, index) => (
+    <MenuGroup key={index}>
+      {group
+        .filter((id) => available[id])
+        .map((id) => (
+          <MenuItem key={id} keys={formatKeys(COMMANDS[id].keys ?? '')} onSelect={() => runCommand(id)}>
+            {COMMANDS[id].label}
+          </MenuItem>
+        ))}
+    </MenuGroup>
+  ));
+}

@@ -1,0 +1,57 @@
+import './commands.css';
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { COMMANDS } from '../../shared/commands.ts';
+import { closeDialog } from '../state/dialogs.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { formatKeys } from '../ui/format.ts';
+
+const SECTIONS: Record<string, [label: string, keys: string][]> = {
+  Anywhere: [
+    ...Object.values(COMMANDS).flatMap(({ label, keys }): [string, string][] =>
+      keys ? [[label.replace('…', ''), keys]] : [],
+    ),
+    ['Zoom in, out, reset', 'CmdOrCtrl+= − 0'],
+  ],
+  'In an approval': [
+    ['Allow once', 'CmdOrCtrl+↵'],
+    ['Allow for session', 'CmdOrCtrl+Shift+↵'],
+    ['Always allow', 'CmdOrCtrl+Shift+A'],
+    ['Allow edits for the session', 'CmdOrCtrl+E'],
+    ['Allow routine work for the session', 'CmdOrCtrl+U'],
+    ['Deny', 'CmdOrCtrl+D'],
+    ['Later', 'Esc'],
+  ],
+  'In a message': [
+    ['Send', '↵'],
+    ['New line', 'Shift+↵'],
+    ['Name a file', '@'],
+    ["The agent's commands", '/'],
+    ['Earlier messages', '↑ ↓'],
+  ],
+};
+
+export function Shortcuts(): ReactNode {
+  return (
+    <Dialog label="Keyboard shortcuts" onDismiss={closeDialog}>
+      <header>
+        <h2 className="grow">Keyboard shortcuts</h2>
+        <Button look="quiet" icon={X} aria-label="Close" onClick={closeDialog} />
+      </header>
+      <div className="dialog-body shortcuts" tabIndex={0} role="group" aria-label="Shortcuts">
+        {Object.entries(SECTIONS).map(([title, rows]) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            {rows.map(([label, keys]) => (
+              <p key={label}>
+                {label}
+                <kbd>{formatKeys(keys)}</kbd>
+              </p>
+            ))}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,26 @@
+import { useEffect } from 'react';
+import { COMMAND_IDS, COMMANDS } from '../../shared/commands.ts';
+import { closeDialog } from '../state/dialogs.ts';
+import { hasMod } from '../ui/format.ts';
+import { runCommand } from './commands.ts';
+
+function onKeyDown(event: KeyboardEvent): void {
+  if (!hasMod(event) || event.altKey || event.defaultPrevented) return;
+  // Some layouts need Shift for punctuation, and others have no Latin letters.
+  const latin = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, '');
+  const pressed = `CmdOrCtrl+${event.shiftKey && /^[A-Z]$/.test(latin) ? 'Shift+' : ''}${latin}`;
+  const id = COMMAND_IDS.find((each) => COMMANDS[each].keys === pressed);
+  if (!id) return;
+  event.preventDefault();
+  // What is typed into a form must not be lost to a slip.
+  if (event.repeat || document.querySelector('dialog.form')) return;
+  closeDialog();
+  runCommand(id);
+}
+
+export function useShortcuts(): void {
+  useEffect(() => {
+    window.addEventListener('keydown', onKeyDown);
+    return () => window.removeEventListener('keydown', onKeyDown);
+  }, []);
+}

@@ -1,0 +1,98 @@
+import { ChevronDown, ShieldCheck, ShieldOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { reviewerWarning } from '../../shared/review.ts';
+import type { Session } from '../../shared/session.ts';
+import { modeChoices, modeName } from '../session/StateMark.tsx';
+import { act } from '../state/api.ts';
+import { useAgent, useApp } from '../state/app.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatCount } from '../ui/format.ts';
+import { Menu, MenuChoices, MenuGroup } from '../ui/Menu.tsx';
+
+const NEARLY_FULL = 80;
+
+function ContextMeter({ used, size }: { used: number; size: number }): ReactNode {
+  const percent = Math.min(100, Math.round((100 * used) / size));
+  const words = `${formatCount(used)} of ${formatCount(size)} tokens of context`;
+  return (
+    <small
+      className={`context ${percent >= NEARLY_FULL ? 'full' : ''}`}
+      role="meter"
+      aria-label="Context used"
+      aria-valuenow={percent}
+      aria-valuetext={words}
+      title={words}
+    >
+      <svg viewBox="0 0 16 16" aria-hidden>
+        <circle cx="8" cy="8" r="6" />
+        <circle cx="8" cy="8" r="6" pathLength="100" strokeDasharray={`${percent} 100`} />
+      </svg>
+      {percent}%
+    </small>
+  );
+}
+
+/** The session's mode, model and use of context. */
+export function Steering({
+  session: { id: sessionId, agentId, mode, model, activeModel, context },
+}: {
+  session: Session;
+}): ReactNode {
+  const agent = useAgent(agentId);
+  const modes = modeChoices(useApp((app) => app.settings.values.allowUnattended));
+  if (agent?.capabilities.ownReviewer)
+    modes.push({
+      value: 'reviewer',
+      label: agent.capabilities.ownReviewer,
+      detail: reviewerWarning(agent.capabilities).message,
+    });
+  const models =
+    agent?.models.map(({ id, name, description }) => ({ value: id, label: name, detail: description })) ?? [];
+  const shownModel = activeModel ?? model;
+  const modelName = models.find(({ value }) => value === shownModel)?.label ?? shownModel ?? 'Default model';
+  return (
+    <>
+      <Menu
+        trigger={
+          <Button
+            look="quiet"
+            icon={mode === 'ask' || mode === 'guarded' ? ShieldCheck : ShieldOff}
+            aria-label={`Mode: ${modeName(mode, agent)}`}
+          >
+            {modeName(mode, agent)}
+            <ChevronDown aria-hidden />
+          </Button>
+        }
+      >
+        <MenuGroup>
+          <MenuChoices
+            value={mode}
+            choices={modes}
+            onChange={(picked) => act('changeMode', { sessionId, mode: picked })}
+          />
+        </MenuGroup>
+      </Menu>
+      {models.length === 0 ? (
+        <small className="truncate">{shownModel}</small>
+      ) : (
+        <Menu
+          trigger={
+            <Button look="quiet" className="model" aria-label={`Model: ${modelName}`}>
+              <span className="truncate">{modelName}</span>
+              <ChevronDown aria-hidden />
+            </Button>
+          }
+        >
+          <MenuGroup>
+            <MenuChoices
+              value={model ?? activeModel ?? ''}
+              choices={models}
+              onChange={(picked) => act('changeModel', { sessionId, model: picked })}
+            />
+          </MenuGroup>
+        </Menu>
+      )}
+      {!!context?.size && <ContextMeter {...context} />}
+    </>
+  );
+}

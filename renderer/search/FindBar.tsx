@@ -1,0 +1,64 @@
+import { ChevronDown, ChevronUp, X } from 'lucide-react';
+import { type ReactNode, useCallback, useEffect, useRef } from 'react';
+import { MAX_TERM_CHARS } from '../../shared/limits.ts';
+import { MOST_MATCHES } from '../../shared/search.ts';
+import { COMPOSER_ID } from '../composer/drafts.ts';
+import { call } from '../state/api.ts';
+import { useLoaded } from '../state/useLoaded.ts';
+import { Button } from '../ui/Button.tsx';
+import { stopFinding, useFinding } from './find.ts';
+
+const PAUSE_MS = 150;
+
+function close(): void {
+  stopFinding();
+  document.getElementById(COMPOSER_ID)?.focus();
+}
+
+function Bar({ sessionId }: { sessionId: string }): ReactNode {
+  const { term, target, asked } = useFinding();
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.select(), [asked]);
+  useEffect(() => () => void (useFinding.getState().sessionId === sessionId && stopFinding()), [sessionId]);
+  const [found] = useLoaded(
+    useCallback(() => (term ? call('findInSession', { sessionId, term }) : undefined), [sessionId, term]),
+    PAUSE_MS,
+  );
+  useEffect(() => {
+    const seq = found?.at(-1);
+    if (seq !== undefined && !useFinding.getState().target) useFinding.setState({ target: { seq } });
+  }, [found]);
+
+  const place = found?.indexOf(target?.seq ?? -1) ?? -1;
+  function step(by: number): void {
+    const seq = found?.at((place + by) % found.length);
+    if (seq !== undefined) useFinding.setState({ target: { seq } });
+  }
+  const total = found?.length === MOST_MATCHES ? `the newest ${MOST_MATCHES}` : found?.length;
+  return (
+    <search className="find-bar" onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <input
+        ref={field}
+        className="field grow"
+        aria-label="Find in this transcript"
+        placeholder="Find in this transcript"
+        maxLength={MAX_TERM_CHARS}
+        value={term}
+        onChange={(event) => useFinding.setState({ term: event.target.value, target: undefined })}
+        onKeyDown={({ key, shiftKey, nativeEvent }) =>
+          key === 'Enter' && !nativeEvent.isComposing && step(shiftKey ? 1 : -1)
+        }
+      />
+      <small aria-live="polite">
+        {found && (found.length === 0 ? 'No match' : place >= 0 && `${place + 1} of ${total}`)}
+      </small>
+      <Button look="quiet" icon={ChevronUp} aria-label="Earlier match" onClick={() => step(-1)} />
+      <Button look="quiet" icon={ChevronDown} aria-label="Later match" onClick={() => step(1)} />
+      <Button look="quiet" icon={X} aria-label="Stop finding" onClick={close} />
+    </search>
+  );
+}
+
+export function FindBar({ sessionId }: { sessionId: string }): ReactNode {
+  return useFinding((finding) => finding.sessionId === sessionId) && <Bar sessionId={sessionId} />;
+}

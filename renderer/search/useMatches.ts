@@ -1,0 +1,75 @@
+import { type RefObject, useEffect } from 'react';
+import type { VirtualizerHandle } from 'virtua';
+import { patternOf } from '../../shared/search.ts';
+import { loadPageOf, unfold, useTranscript } from '../transcript/items.ts';
+import { useFinding } from './find.ts';
+
+/** How long after a jump the match is kept in view, while the rows around it load and are measured. */
+const SETTLING_MS = 600;
+const MOST_MARKED = 2000;
+
+function rangesIn(root: Element, term: string): Range[] {
+  const [pattern, ranges]: [RegExp, Range[]] = [patternOf(term, 'g'), []];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const pieces: { node: Node; start: number }[] = [];
+  let text = '';
+  // Highlighted code is many small nodes, and a match can span them.
+  for (let node; (node = walker.nextNode()); text += node.nodeValue) pieces.push({ node, start: text.length });
+  for (const { index, 0: match } of text.matchAll(pattern).take(MOST_MARKED)) {
+    const first = pieces.findLast(({ start }) => start <= index);
+    const last = pieces.findLast(({ start }) => start < index + match.length);
+    if (!first || !last) continue;
+    const range = new Range();
+    range.setStart(first.node, index - first.start);
+    range.setEnd(last.node, index + match.length - last.start);
+    ranges.push(range);
+  }
+  return ranges;
+}
+
+/** Marks the term that is being looked for in the transcript, and scrolls to the chosen match. */
+export function useMatches(
+  scroller: RefObject<HTMLElement | null>,
+  list: RefObject<VirtualizerHandle | null>,
+  pin: (on: boolean) => void,
+): void {
+  const { sessionId, term, target } = useFinding();
+  const active = useTranscript((transcript) => transcript.loaded && transcript.sessionId === sessionId);
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element || !active || !term) return;
+    let [frame, settledAt] = [0, 0];
+    const redraw = (): void => {
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(draw);
+    };
+    function draw(): void {
+      if (!element) return;
+      const row = element.querySelector(`[data-seq="${target?.seq}"]`);
+      const current = row ? rangesIn(row, term) : [];
+      CSS.highlights.set('found', new Highlight(...rangesIn(element, term)));
+      CSS.highlights.set('current', new Highlight(...current));
+      if (!target || performance.now() > settledAt) return;
+      pin(false);
+      const [box, view] = [(current[0] ?? row)?.getBoundingClientRect(), element.getBoundingClientRect()];
+      if (!box) list.current?.scrollTo(list.current.getItemOffset(target.seq));
+      else if (box.top < view.top || box.top > view.bottom - 40)
+        element.scrollBy({ top: box.top - view.top - view.height / 3 });
+      redraw();
+    }
+    const observer = new MutationObserver(redraw);
+    observer.observe(element, { childList: true, subtree: true, characterData: true });
+    let current = true;
+    if (target) unfold(target.seq);
+    void (target ? loadPageOf(target.seq) : Promise.resolve()).then(() => {
+      settledAt = performance.now() + SETTLING_MS;
+      if (current) redraw();
+    });
+    return () => {
+      current = false;
+      observer.disconnect();
+      cancelAnimationFrame(frame);
+      CSS.highlights.clear();
+    };
+  }, [scroller, list, pin, active, term, target]);
+}

@@ -1,0 +1,17 @@
+import { create } from 'zustand';
+import type { Checkpoint, Worktree } from '../../shared/changes.ts';
+import type { Mode } from '../../shared/session.ts';
+
+export type SessionDialog = 'commit' | 'merge' | 'pullRequest' | 'continueWith' | 'rename' | 'delete';
+
+type Open =
+  | { kind: 'palette' | 'search' | 'shortcuts' }
+  | { kind: SessionDialog; sessionId: string }
+  | { kind: 'undo'; sessionId: string; checkpoint: Checkpoint }
+  | { kind: 'newWorktree'; repoPath: string; mode?: Mode }
+  | { kind: 'removeWorktree'; worktree: Worktree };
+
+export const useDialog = create<{ open?: Open }>(() => ({}));
+
+export const openDialog = (open: Open): void => useDialog.setState({ open });
+export const closeDialog = (): void => useDialog.setState({ open: undefined });

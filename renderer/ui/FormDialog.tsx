@@ -1,0 +1,102 @@
+import { LoaderCircle } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Problem } from '../../shared/problem.ts';
+import { closeDialog, useDialog } from '../state/dialogs.ts';
+import { showProblem } from '../state/problems.ts';
+import { Button } from './Button.tsx';
+import { Dialog } from './Dialog.tsx';
+import { hasMod, MOD } from './format.ts';
+import { Note } from './Note.tsx';
+
+/** The dialog closes unless this is a problem or `stay`. */
+export type Submitted = Problem | 'stay' | void;
+
+interface Props {
+  title: string;
+  verb: string;
+  submit: () => Submitted | Promise<Submitted>;
+  disabled?: boolean;
+  destructive?: boolean;
+  /** Why its content could not be loaded. */
+  problem?: Problem;
+  children: ReactNode;
+}
+
+/** A dialog with one action, which shows its own progress and failure. */
+export function FormDialog({ title, verb, submit, disabled, destructive, problem, children }: Props): ReactNode {
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<Problem>();
+  async function run(): Promise<void> {
+    if (busy || disabled) return;
+    const { open } = useDialog.getState();
+    setBusy(true);
+    const outcome = await submit();
+    const failed = typeof outcome === 'object' ? outcome : undefined;
+    setBusy(false);
+    setFailure(failed);
+    if (useDialog.getState().open !== open) return failed && showProblem(failed);
+    if (!outcome) closeDialog();
+  }
+  const shown = failure ?? problem;
+  return (
+    <Dialog
+      label={title}
+      className="form"
+      onDismiss={closeDialog}
+      onKeyDown={(event) => {
+        const inLine = event.target instanceof HTMLInputElement && event.target.type === 'text';
+        if (event.key !== 'Enter' || event.repeat || event.nativeEvent.isComposing || !(inLine || hasMod(event)))
+          return;
+        event.preventDefault();
+        void run();
+      }}
+    >
+      <header>
+        <h2>{title}</h2>
+      </header>
+      <div className="dialog-body">
+        {shown && (
+          <div role="alert">
+            <Note level="error" problem={shown} />
+          </div>
+        )}
+        {children}
+      </div>
+      <footer>
+        <span className="grow" />
+        <Button onClick={closeDialog}>{busy ? 'Hide' : 'Cancel'}</Button>
+        <Button
+          look={destructive ? 'danger' : 'primary'}
+          icon={busy ? LoaderCircle : undefined}
+          className={busy ? 'underway' : undefined}
+          keys={`${MOD} ↵`}
+          disabled={disabled}
+          onClick={() => void run()}
+        >
+          {verb}
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+export function Labelled({ label, help, children }: { label: string; help?: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="labelled">
+      <label>
+        <span>{label}</span>
+        {children}
+      </label>
+      {help && <small>{help}</small>}
+    </div>
+  );
+}
+
+/** A short list in a dialog, which scrolls if it is long. */
+export function Listing({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="listing" role="group" aria-label={label} tabIndex={0}>
+      {children}
+    </div>
+  );
+}

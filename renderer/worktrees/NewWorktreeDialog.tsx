@@ -1,0 +1,126 @@
+import { type ReactNode, useCallback, useState } from 'react';
+import type { Mode } from '../../shared/session.ts';
+import { launch } from '../launch/launch.ts';
+import { modeChoices } from '../session/StateMark.tsx';
+import { attempt, perform } from '../state/api.ts';
+import { useApp } from '../state/app.ts';
+import { showProblem } from '../state/problems.ts';
+import { useLoaded } from '../state/useLoaded.ts';
+import { baseName } from '../ui/format.ts';
+import { FormDialog, Labelled, type Submitted } from '../ui/FormDialog.tsx';
+import { Select } from '../ui/Select.tsx';
+
+function freeName(branches: string[]): string {
+  let count = 1;
+  while (branches.includes(`agent-${count}`)) count++;
+  return `agent-${count}`;
+}
+
+export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: string; mode?: Mode }): ReactNode {
+  const { defaultAgent, defaultMode, allowUnattended } = useApp((app) => app.settings.values);
+  const agents = useApp((app) => app.agents).filter(
+    ({ id, state, capabilities }) => id === defaultAgent || (state !== 'missing' && !capabilities.scripted),
+  );
+  const [options, , problem] = useLoaded(useCallback(() => attempt('worktreeOptions', repoPath), [repoPath]));
+  const [typed, setTyped] = useState<{ branch?: string; base?: string; files?: string; agentId?: string; mode?: Mode }>(
+    {},
+  );
+  const set = (change: typeof typed): void => setTyped({ ...typed, ...change });
+  const { branches = [], copied = [] } = options ?? {};
+  const {
+    branch = '',
+    base = branches[0] ?? '',
+    files = copied.join(', '),
+    agentId = defaultAgent,
+    mode = preferred ?? defaultMode,
+  } = typed;
+
+  async function create(): Promise<Submitted> {
+    const list = files
+      .split(',')
+      .map((name) => name.trim())
+      .filter(Boolean);
+    const unsaved = typed.files !== undefined && (await perform('setWorktreeFiles', { repoPath, list }));
+    if (unsaved) return unsaved;
+    return perform(
+      'createWorktree',
+      { repoPath, base, branch: branch.trim().replace(/\s+/g, '-') || freeName(branches) },
+      ({ worktree, warning }) => {
+        launch({ repoPath, worktree: worktree.path, agentId, mode });
+        if (warning) showProblem(warning);
+      },
+    );
+  }
+
+  if (options?.branches.length === 0) {
+    return (
+      <FormDialog
+        title={`${baseName(repoPath)} cannot have a worktree yet`}
+        verb="Run in place"
+        submit={() => launch({ repoPath, mode })}
+      >
+        <p>A worktree starts from a commit, and this repository has none. The agent can work in the folder itself.</p>
+      </FormDialog>
+    );
+  }
+  return (
+    <FormDialog
+      title={`New worktree of ${baseName(repoPath)}`}
+      verb="Create and launch"
+      disabled={!options}
+      problem={problem}
+      submit={create}
+    >
+      <div className="field-pair">
+        <Labelled label="New branch">
+          <input
+            className="field"
+            data-autofocus
+            spellCheck={false}
+            placeholder={freeName(branches)}
+            value={branch}
+            onChange={({ target }) => set({ branch: target.value })}
+          />
+        </Labelled>
+        <Labelled label="Base">
+          <Select
+            label="Base"
+            value={base}
+            options={branches.map((name) => [name, name])}
+            onChange={(name) => set({ base: name })}
+          />
+        </Labelled>
+        <Labelled label="Agent">
+          <Select
+            label="Agent"
+            value={agentId}
+            options={agents.map(({ id, name }) => [id, name])}
+            onChange={(id) => set({ agentId: id })}
+          />
+        </Labelled>
+        <Labelled label="Mode">
+          <Select
+            label="Mode"
+            value={mode}
+            options={modeChoices(allowUnattended)
+              .filter(({ disabled }) => !disabled)
+              .map(({ value, label }) => [value, label])}
+            onChange={(value) => set({ mode: value })}
+          />
+        </Labelled>
+      </div>
+      <Labelled
+        label="Ignored files to copy"
+        help="Names or patterns, with commas between. The list is kept for this repository."
+      >
+        <input
+          className="field"
+          spellCheck={false}
+          placeholder=".env, config/*.local.json"
+          value={files}
+          onChange={({ target }) => set({ files: target.value })}
+        />
+      </Labelled>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,89 @@
+export const MAX_CHECKPOINT_FILE_BYTES = 100 * 2 ** 20;
+export const MAX_DIFF_FILE_BYTES = 10 * 2 ** 20;
+
+/** Two states of a working tree, as ids of git trees. */
+export interface Range {
+  from: string;
+  to: string;
+}
+
+/** What one turn, or one restore, did to the working tree. */
+export interface Checkpoint {
+  id: string;
+  kind: 'turn' | 'restore';
+  label: string;
+  at: number;
+  before: string;
+  /** Absent until the turn has ended, and if the app died first. */
+  after?: string;
+  files?: number;
+  /** The transcript's item that ends the turn. */
+  endItem?: number;
+}
+
+export interface ChangedFile {
+  path: string;
+  /** Where a renamed file was. */
+  oldPath?: string;
+  change: 'added' | 'modified' | 'deleted' | 'renamed';
+  /** Absent for a binary file, and for one too large to compare. */
+  lines?: { added: number; removed: number };
+}
+
+export interface Comparison extends Range {
+  files: ChangedFile[];
+}
+
+/** `note` stands in for lines that cannot be shown, or says what else changed. */
+export interface FileDiff {
+  hunks: string;
+  note?: string;
+}
+
+export interface LineComment {
+  path: string;
+  side: 'old' | 'new';
+  line: number;
+  code: string;
+  text: string;
+}
+
+/** Where a folder's work stands in git. */
+export interface Standing {
+  /** Absent on a detached HEAD. */
+  branch?: string;
+  uncommitted: { path: string; status: string }[];
+  lastSubject: string;
+  hasRemote: boolean;
+  hasGh: boolean;
+}
+
+export type MergeOutcome = { kind: 'merged'; commits: number } | { kind: 'conflicts'; files: string[] };
+
+export interface Worktree {
+  path: string;
+  repoPath: string;
+  branch: string;
+  base: string;
+}
+
+export interface WorktreeOptions {
+  /** None in a repository without commits. The current one is first. */
+  branches: string[];
+  copied: string[];
+}
+
+/** What is in a worktree and nowhere else. */
+export interface Leftovers {
+  uncommitted: string[];
+  /** Commits that the base branch lacks. */
+  unmerged: string[];
+  ignored: string[];
+  /** False on a detached HEAD, where no branch keeps the commits. */
+  onBranch: boolean;
+  /** Removal goes ahead only if this still holds. */
+  fingerprint: string;
+}
+
+export const OPENERS = ['editor', 'terminal', 'files'] as const;
+export type Opener = (typeof OPENERS)[number];

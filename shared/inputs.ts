@@ -1,0 +1,103 @@
+// The shapes of what the window may send.
+import { z } from 'zod';
+import { type AuditFilter, DECIDERS, OUTCOMES } from './audit.ts';
+import type { LineComment } from './changes.ts';
+import type { LaunchRequest } from './launch.ts';
+import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_PROMPT_CHARS, MAX_TERM_CHARS, MOST_IMAGES } from './limits.ts';
+import type { Answer } from './request.ts';
+import { RULE_LISTS, type RuleRef } from './rules.ts';
+import { MODES } from './session.ts';
+
+export const id = z.string().min(1).max(200);
+export const path = z.string().min(1).max(4096);
+export const seq = z.int().min(0);
+export const text = z.string().max(MAX_PROMPT_CHARS);
+export const nothing = z.undefined();
+
+export const viewSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('home') }),
+  z.object({ kind: z.literal('settings') }),
+  z.object({ kind: z.literal('rules') }),
+  z.object({ kind: z.literal('sharing') }),
+  z.object({ kind: z.literal('usage') }),
+  z.object({ kind: z.literal('audit'), sessionId: id.optional() }),
+  z.object({ kind: z.literal('repo'), path }),
+  z.object({ kind: z.literal('session'), id }),
+]);
+export type View = z.infer<typeof viewSchema>;
+
+export const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
+  target: z.discriminatedUnion('kind', [
+    z.object({
+      kind: z.literal('new'),
+      repoPath: path,
+      worktree: path.optional(),
+      agentId: id.optional(),
+      model: id.optional(),
+      mode: z.enum(MODES).optional(),
+      prompt: text.optional(),
+      continues: id.optional(),
+    }),
+    z.object({ kind: z.literal('resume'), sessionId: id }),
+  ]),
+  alongside: z.array(id).optional(),
+  trust: id.optional(),
+});
+
+export const answer: z.ZodType<Answer, Answer> = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('allow'),
+    scope: z.enum(['once', 'session', 'always']),
+    rules: z.array(text).max(100).optional(),
+    everywhere: z.boolean().optional(),
+  }),
+  z.object({
+    kind: z.literal('reply'),
+    values: z.record(z.string(), z.union([text, z.number(), z.boolean(), z.array(text)])),
+  }),
+  z.object({ kind: z.literal('deny'), reason: text.optional() }),
+]);
+
+export const rule: z.ZodType<RuleRef, RuleRef> = z.object({
+  text,
+  list: z.enum(RULE_LISTS),
+  scope: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('all') }),
+    z.object({ kind: z.literal('repo'), path }),
+    z.object({ kind: z.literal('session'), sessionId: id }),
+  ]),
+});
+
+export const auditFilter: z.ZodType<AuditFilter, AuditFilter> = z
+  .object({
+    text: path,
+    repoPath: path,
+    agentId: id,
+    sessionId: id,
+    kind: z.enum(['launch', 'call', 'question']),
+    outcome: z.enum(OUTCOMES),
+    by: z.enum(DECIDERS),
+    since: z.number(),
+  })
+  .partial();
+
+export const term = z.string().min(1).max(MAX_TERM_CHARS);
+export const tree = z.string().regex(/^[0-9a-f]{40,64}$/);
+
+export const images = z
+  .array(z.object({ mimeType: z.enum(IMAGE_TYPES), data: z.string().max(Math.ceil(MAX_IMAGE_BYTES / 3) * 4) }))
+  .max(MOST_IMAGES);
+export type Image = z.infer<typeof images>[number];
+
+export const comments: z.ZodType<LineComment[], LineComment[]> = z
+  .array(z.object({ path, side: z.enum(['old', 'new']), line: seq, code: text, text }))
+  .max(1000);
+
+export const panesSchema = z.object({
+  sidebar: z.boolean().catch(true),
+  sidebarWidth: z.number().catch(264),
+  changes: z.boolean().catch(false),
+  changesWidth: z.number().catch(520),
+  split: z.boolean().catch(false),
+});
+export type Panes = z.infer<typeof panesSchema>;

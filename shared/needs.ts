@@ -1,0 +1,30 @@
+import type { PendingRequest } from './request.ts';
+import type { Attention, Session } from './session.ts';
+
+/** One entry of Needs you. */
+export type Need = { key: string; session: Session; since: number } & (
+  { kind: 'request'; request: PendingRequest } | { kind: Attention['kind'] }
+);
+
+export const ATTENTION_WORDS: Record<Attention['kind'], string> = {
+  failed: 'Failed',
+  stalled: 'Gone quiet',
+  limit: 'Reached a usage limit',
+  finished: 'Finished',
+};
+
+const rankOf = ({ kind }: Need): number => (kind === 'request' ? 0 : kind === 'finished' ? 2 : 1);
+
+/** Requests, then trouble, then finished turns; within each, the longest wait first. */
+export function needsOf(sessions: ReadonlyMap<string, Session>, requests: PendingRequest[]): Need[] {
+  const needs: Need[] = [];
+  for (const request of requests) {
+    const session = sessions.get(request.sessionId);
+    if (session) needs.push({ kind: 'request', key: request.id, session, since: request.openedAt, request });
+  }
+  for (const session of sessions.values()) {
+    const { id, attention } = session;
+    if (attention) needs.push({ ...attention, key: `${id} ${attention.kind} ${attention.since}`, session });
+  }
+  return needs.sort((a, b) => rankOf(a) - rankOf(b) || a.since - b.since);
+}
