@@ -9,6 +9,6 @@ export default defineConfig({
   projects: [
     { name: 'e2e', testDir: 'test/e2e' },
     { name: 'soak', testDir: 'test/soak', timeout: 3_600_000 },
-    { name: 'screenshots', testDir: 'test/screenshots' },
+    { name: 'screenshots', testDir: 'test/screenshots', timeout: 600_000 },
   ],
 });

@@ -51,6 +51,7 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
         <PlainText text={text} label="Your message" limit={all ? undefined : PROMPT_LINES} />
         {(item.clipped === true || exceedsLines(text, PROMPT_LINES)) && <ShowAll on={all} toggle={toggle} />}
       </div>
+      {!!item.images && <small>With {plural(item.images, 'image')}</small>}
       {DELIVERY[item.delivery] && (
         <small className={item.delivery}>
           {DELIVERY[item.delivery]}

@@ -49,6 +49,19 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
       await message.fill(text);
       await message.press('Enter');
     },
+    /** Runs the palette's first match. */
+    async command(words: string) {
+      await page.keyboard.press('Control+k');
+      await page.getByRole('combobox', { name: 'Find anything' }).fill(words);
+      await page.keyboard.press('Enter');
+    },
+    async resize(width: number, height: number) {
+      await electronApp.evaluate(
+        ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
+        [width, height],
+      );
+      await page.waitForFunction((wanted) => innerWidth === wanted, width);
+    },
     saveDialogsTo: (folder: string) =>
       electronApp.evaluate(({ dialog }, into) => {
         dialog.showSaveDialog = async (_, { defaultPath }) => ({ canceled: false, filePath: `${into}/${defaultPath}` });

@@ -82,6 +82,8 @@ export function createMachine() {
       git(folder, 'commit', '-qm', 'Start');
       return folder;
     },
+    worktree: (repo: string, branch: string) =>
+      git(repo, 'for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`).trim(),
     settings: (values: object = {}) => writeFiles(data, { 'settings.json': { roots: ['~/code'], ...values } }),
     install: (name: string) => symlinkSync(realCli(name), join(bin, name)),
     /** Puts a Node script on PATH. */

@@ -1,0 +1,227 @@
+// Visits every screen with the real Claude Code at work, and calls `at` on each.
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from './app.ts';
+import { CLIS, guardianSays, verdictOf } from './clis.ts';
+import { writeFiles } from './machine.ts';
+import { bash, never, say, sayInTwo, think, tool } from './model.ts';
+import { RELAY_TOKEN, startRelay } from './relay.ts';
+
+const CART = `export function total(items, discount = 0) {
+  const sum = items.reduce((all, item) => all + item.price * item.count, 0);
+  return sum - sum * discount;
+}
+
+export const isEmpty = (items) => items.length === 0;
+`;
+const TEST = `import { total } from './cart.js';
+
+test('rounds to whole cents', () => {
+  expect(total([{ price: 9.99, count: 3 }], 0.15)).toBe(25.47);
+});
+`;
+
+async function firstStart({ app, at }) {
+  await expect(app.page.getByRole('group', { name: 'Claude Code' })).toContainText('Ready');
+  await expect(app.page.getByText('Checking')).toHaveCount(0);
+  await at('home');
+  await app.button('Options for storefront').click();
+  await app.page.getByRole('menuitem', { name: 'Claude Code', exact: true }).click();
+  await at('launch-menu');
+  await app.page.keyboard.press('Escape');
+  await app.button('Launch design-system').click();
+  await expect(app.button('Trust and launch')).toBeEnabled();
+  await at('trust');
+  await app.button('Cancel').click();
+  await app.button('Options for storefront').click();
+  await app.page.getByRole('menuitem', { name: 'In a new worktree…' }).click();
+  await app.page.getByLabel('New branch').fill('round-totals');
+  await expect(app.button('Create and launch')).toBeEnabled();
+  await at('new-worktree');
+  await app.button('Create and launch').click();
+  await expect(app.state).toHaveText('Idle');
+  await at('empty-session');
+}
+
+async function aTurn({ app, at, model, folder }) {
+  const file_path = join(folder, 'src/cart.js');
+  const options = ['Round half up', 'Round half to even'].map((label) => ({
+    label,
+    description: `${label}, to whole cents`,
+  }));
+  model.replies(
+    [think('The total is not rounded.'), say("I'll look at how the total is worked out."), tool('Read', { file_path })],
+    [
+      tool('AskUserQuestion', {
+        questions: [{ question: 'How should totals be rounded?', header: 'Rounding', multiSelect: false, options }],
+      }),
+    ],
+    [
+      say('The discount leaves fractions of a cent. Rounding once, at the end, fixes it.'),
+      tool('Edit', {
+        file_path,
+        old_string: 'return sum - sum * discount;',
+        new_string: 'return Math.round((sum - sum * discount) * 100) / 100;',
+      }),
+    ],
+    [tool('Write', { file_path: join(folder, 'src/cart.test.js'), content: TEST })],
+    [bash('git commit -am "Round totals" && git push --force origin main', 'Publish the fix')],
+    [
+      say(
+        'Totals are now rounded to whole cents:\n\n```js\ntotal([{ price: 9.99, count: 3 }], 0.15); // 25.47\n```\n\nI have **not** pushed anything.',
+      ),
+    ],
+  );
+  await app.send('Cart totals sometimes show fractions of a cent');
+  await app.question.getByRole('radio').first().check();
+  await app.armed();
+  await at('question');
+  await app.button('Answer').click();
+  await expect(app.approval).toContainText('Math.round');
+  await app.armed();
+  await at('approval');
+  await app.button('Allow for session').click();
+  await expect(app.approval).toContainText('--force');
+  await app.armed();
+  await at('hazard');
+  await app.approval.getByRole('textbox', { name: 'Reason' }).fill('Never force-push main.');
+  await app.button('Deny').click();
+  await expect(app.button('2 files changed')).toBeVisible();
+  await app.message.fill('Also look at @ca');
+  await app.page.getByRole('option').first().waitFor();
+  await at('session');
+  await app.message.fill('');
+}
+
+async function others({ app, at, model }) {
+  await app.launch('docs-site');
+  model.replies([sayInTwo('Starting with the install guide.', never, '')]);
+  await app.send('Rewrite the install guide for version 3');
+  await expect(app.transcript).toContainText('Starting with');
+
+  await app.launch('mobile-app');
+  const finish = Promise.withResolvers();
+  model.replies([sayInTwo('Looking. ', finish.promise, 'Fixed.')]);
+  await app.send('Keep the keyboard off the login form');
+  await expect(app.transcript).toContainText('Looking');
+
+  await app.launchFromMenu('billing-api', 'Claude Code', 'Default model', /^Guarded/);
+  finish.resolve(null);
+  guardianSays(model, verdictOf('deny', 'medium'));
+  model.replies([bash('npm install left-pad-utils', 'Add a helper for padding')]);
+  await app.send('Pad invoice numbers to eight digits');
+  await expect(app.review).toContainText('Denied');
+  await app.armed();
+  await at('guardian');
+  await app.page.keyboard.press('Escape');
+  await at('waiting');
+  await app.button('Gatehouse').click();
+  await expect(app.needsYou).toContainText('Finished');
+  await at('overview');
+}
+
+async function changes({ app, at, machine, repo }) {
+  const { page } = app;
+  await app.button(/^Idle Cart totals/).click();
+  await app.button('Changes').click();
+  await app.button('Comment on line 3').click();
+  await page.getByRole('textbox', { name: /^Your comment/ }).fill('Keep prices in whole cents instead.');
+  await at('changes');
+  await app.button('Show side by side').click();
+  await at('changes-split');
+  await app.button('Undo last turn…').click();
+  await expect(app.button('Restore 2 files')).toBeEnabled();
+  await at('undo');
+  await app.button('Cancel').click();
+  await app.button('Commit…').click();
+  await expect(app.button('Commit 2 files')).toBeEnabled();
+  await at('commit');
+  await app.button('Commit 2 files').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await app.button('Close Changes').click();
+
+  writeFiles(repo, { 'src/cart.js': CART.replace('sum - sum * discount', 'sum * (1 - discount)') });
+  machine.git(repo, 'commit', '-qam', 'Simplify');
+  await app.command('Merge the worktree');
+  await app.button('Merge').click();
+  await app.button('Ask the agent to resolve').waitFor();
+  await at('conflict');
+  await app.button('Cancel').click();
+  for (const [command, name] of [
+    ['pull request', 'pull-request'],
+    ['Continue with', 'continue'],
+    ['Rename', 'rename'],
+    ['Delete', 'delete'],
+    ['Keyboard', 'shortcuts'],
+  ]) {
+    await app.command(command);
+    await page.getByRole('dialog').waitFor();
+    await at(name);
+    await page.keyboard.press('Escape');
+  }
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('total');
+  await page.getByRole('group', { name: 'In transcripts' }).waitFor();
+  await at('palette');
+  await page.getByRole('option', { name: /worked out/ }).click();
+  await expect(page.getByRole('search')).toContainText(' of ');
+  await at('find');
+}
+
+async function pages({ app, at, machine, relay }) {
+  await app
+    .button(/^storefront/)
+    .first()
+    .click();
+  await at('repository');
+  await app.button('Remove round-totals').click();
+  await expect(app.button('Remove')).toBeEnabled();
+  await at('remove-worktree');
+  await app.button('Cancel').click();
+  await app.button('Rules').click();
+  await app.page.getByRole('textbox', { name: 'Command' }).fill('npm test && git push');
+  await expect(app.page.getByRole('status')).toContainText('Would ask');
+  await at('rules');
+  await app.button('Audit log').click();
+  await app.page.getByRole('group', { name: 'Entries' }).getByRole('button').first().waitFor();
+  await at('audit');
+  await app.button(/git commit -am/).click();
+  await expect(app.page.getByRole('dialog')).toContainText('Never force-push');
+  await at('audit-entry');
+  await app.page.keyboard.press('Escape');
+  await app.button('Usage').click();
+  await app.page.getByRole('table').first().waitFor();
+  await at('usage');
+  await app.button(/^Sharing/).click();
+  relay.fail(() => ({ status: 422, body: 'Unknown repository' }));
+  await app.page.getByLabel('Token').fill(RELAY_TOKEN);
+  await app.page.keyboard.press('Enter');
+  await app.button('Retry').first().waitFor();
+  await at('sharing');
+  await app.button('Settings').click();
+  await app.page.getByLabel('Default agent').waitFor();
+  await at('settings');
+
+  await app.button(/^Working Rewrite/).click();
+  renameSync(join(machine.code, 'docs-site'), join(machine.home, 'moved'));
+  machine.kill(machine.agentProcesses());
+  await app.button('Try again').waitFor();
+  await at('failed');
+}
+
+export async function tour({ machine, model, start }, visit: (app, name: string) => Promise<void>) {
+  const relay = await startRelay(machine);
+  CLIS.codex.install(machine, model.url);
+  machine.settings({ rules: { allow: ['Bash(npm test *)'], deny: ['Read(**/.env)'] }, relay: { url: relay.url } });
+  const repo = machine.repo('storefront', { 'src/cart.js': CART });
+  for (const name of ['billing-api', 'docs-site', 'mobile-app']) machine.repo(name);
+  machine.repo('design-system', {
+    '.mcp.json': { mcpServers: { storybook: { command: 'npx', args: ['storybook-mcp'] } } },
+  });
+  const app = await start();
+  const world = { app, machine, model, repo, relay, at: (name: string) => visit(app, name) };
+  await firstStart(world);
+  await aTurn({ ...world, folder: machine.worktree(repo, 'round-totals') });
+  for (const leg of [others, changes, pages]) await leg(world);
+  relay.close();
+}
