@@ -1,4 +1,4 @@
-import { type Attention, isLive, type Session } from '../../shared/session.ts';
+import { type Attention, isBusy, type Session } from '../../shared/session.ts';
 import type { TurnItem } from '../../shared/transcript.ts';
 
 /** What a session wants the person to see as it moves to `state`. `outcome` is that of its last turn, if unreported. */
@@ -14,6 +14,6 @@ export function attentionAfter(
   if (state === 'failed' || state === 'stalled') return raise(state);
   if (state === 'idle' && outcome === 'completed') return raise('finished');
   if (state === 'idle' && outcome === 'failed') return raise(limit ? 'limit' : 'failed');
-  // A finished turn that nobody has seen is still news after its session has ended.
-  return (state === 'stopping' || !isLive(state)) && attention?.kind !== 'stalled' ? attention : undefined;
+  // What nobody has seen is still news after a restart or a stop, but not once the work goes on.
+  return isBusy(state) || attention?.kind === 'stalled' ? undefined : attention;
 }

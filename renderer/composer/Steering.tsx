@@ -16,7 +16,7 @@ function ContextMeter({ used, size }: { used: number; size: number }): ReactNode
   const words = `${formatCount(used)} of ${formatCount(size)} tokens of context`;
   return (
     <small
-      className={`context ${percent >= NEARLY_FULL ? 'full' : ''}`}
+      className={`context-meter ${percent >= NEARLY_FULL ? 'full' : ''}`}
       role="meter"
       aria-label="Context used"
       aria-valuenow={percent}

@@ -93,6 +93,7 @@ export function LaunchButton({ repo, small }: { repo: Repo; small?: boolean }): 
         {small ? undefined : 'New session'}
       </Button>
       <Menu
+        side={small ? 'right' : undefined}
         trigger={
           <Button
             look={look}

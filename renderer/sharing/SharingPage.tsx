@@ -8,7 +8,7 @@ import { DestinationCard } from './DestinationCard.tsx';
 import { Poisoned } from './Poisoned.tsx';
 
 const RELAY_SENDS =
-  "From the moment that it has an address, it is sent: your messages and the agents' replies; every decision, with its command or file names; MCP calls with their arguments; a summary of each session; and archives of whole transcripts, with diffs and command output. Secrets in any of these go too.";
+  "Once it has an address, it gets your messages and the agents' replies; every decision, with its command or file names; MCP calls with their arguments; a summary of each session; and archives of whole transcripts, with diffs and command output. Secrets in any of these go too.";
 const HUB_SENDS =
   "A remo-code hub is sent this computer's name, your repositories' paths, and the replies, tool calls and requests of running sessions. Whoever can use it can launch and stop sessions, send messages and approve calls. It cannot change your folders, rules or settings.";
 

@@ -73,6 +73,8 @@ test("a day's work with three agents in three worktrees", async ({ machine, mode
     await expect(pane).toContainText('claude.txt → moved.txt');
     await pane.getByRole('button', { name: /prices.txt/ }).click();
     await expect(pane.locator('.marked')).toHaveText(['2', '4']);
+    const widths = await pane.locator('.diff-row').evaluateAll((rows) => rows.map((row) => row.clientWidth));
+    expect(new Set(widths).size, 'every line fills its row').toBe(1);
   });
 
   await test.step('the turn is undone and redone byte for byte', async () => {

@@ -152,7 +152,7 @@ async function changes({ app, at, machine, repo }) {
     ['Continue with', 'continue'],
     ['Rename', 'rename'],
     ['Delete', 'delete'],
-    ['Keyboard', 'shortcuts'],
+    ['shortcuts', 'shortcuts'],
   ]) {
     await app.command(command);
     await page.getByRole('dialog').waitFor();
