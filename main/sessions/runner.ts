@@ -360,13 +360,14 @@ export class Runner {
   async #finish(): Promise<void> {
     this.#cancelRestart?.();
     this.#limit.set();
+    if (this.#lifecycle.problem) this.notice('error', this.#lifecycle.problem);
     await this.#attempt.gate.drained();
     await this.#sending.run(() => Promise.resolve());
     this.recorder.close();
     this.recorder.timeline.dropHeldPrompts();
     await Promise.all([this.#checkpoints.end(), this.#archiver.archive('stop')]);
     await this.recorder.summarise(this.#services.store);
-    if (this.#lifecycle.problem) this.notice('error', this.#lifecycle.problem);
+
     this.journal.patch({ restartAt: undefined });
     await this.journal.save();
     this.#services.onTurnEnd(this.journal.session);

@@ -45,7 +45,7 @@ export function Sidebar(): ReactNode {
           look="quiet"
           icon={Search}
           aria-label="Find anything"
-          keys={`${MOD} K`}
+          title={`Find anything (${MOD} K)`}
           onClick={() => runCommand('palette')}
         />
       </div>

@@ -111,13 +111,14 @@ test('an allow that cannot be stored is a denial', async () => {
   await session.items();
   const db = new Sqlite(join(machine.data, 'gatehouse.db'));
   db.exec("CREATE TRIGGER fails BEFORE INSERT ON audit BEGIN SELECT RAISE(FAIL, 'disk is full'); END");
-  db.close();
   await session.answer(ALLOW);
   await session.reaches('idle');
   expect(existsSync(join(repo, 'unrecorded'))).toBe(false);
+  db.exec('DROP TRIGGER fails').close();
   expect(await session.items('tool')).toMatchObject([
     { status: 'denied', decision: { by: 'gatehouse', reason: expect.stringContaining('disk is full') } },
   ]);
+  expect(await session.decisions()).toEqual(['denied by gatehouse']);
 });
 
 test('Unattended allows the routine, denies hazards, and ends when Settings withdraw it', async () => {

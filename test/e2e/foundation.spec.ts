@@ -79,14 +79,14 @@ test('the settings screen keeps comments, and reports a broken file without touc
   start,
 }) => {
   const file = join(machine.data, 'settings.json');
-  writeFiles(machine.data, { 'settings.json': '\uFEFF{\r\n  // mine\r\n  "theme": "plaid",\r\n}\r\n' });
+  writeFiles(machine.data, { 'settings.json': '\uFEFF{\r\n  // mine\r\n  "wallpaper": "plaid",\r\n}\r\n' });
   const app = await start();
   await app.button('Settings').click();
   const unattended = app.page.getByRole('switch', { name: 'Allow Unattended mode' });
   await unattended.click();
   await expect(unattended).toBeChecked();
   expect(readFileSync(file, 'utf8')).toBe(
-    '\uFEFF{\r\n  // mine\r\n  "theme": "plaid",\r\n  "allowUnattended": true,\r\n}\r\n',
+    '\uFEFF{\r\n  // mine\r\n  "wallpaper": "plaid",\r\n  "allowUnattended": true,\r\n}\r\n',
   );
 
   await app.page.getByLabel('Most sessions at once').fill('0');

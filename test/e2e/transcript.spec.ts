@@ -59,7 +59,6 @@ test('a long transcript is virtual, follows its end, and stays put once scrolled
 test('long output is folded and still reachable', async ({ app, model }) => {
   model.replies([bash('seq 1001 4000')]);
   await app.send('Count');
-  await app.button('Allow once').click();
   await expect(app.transcript).toContainText('1006');
   await expect(app.transcript).not.toContainText('1007');
   await app.button('Show all').click();

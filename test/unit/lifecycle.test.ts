@@ -28,7 +28,7 @@ test('in any order of events, one agent runs at a time, restarts back off and ar
       { type: 'exit', problem: { message: 'Signed out.', lasting: true } },
     ),
   );
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(move, { maxLength: 150, size: 'max' }), (moves) => {
       const clock = fakeClock();
       let [state, alive, gateOpen, finished, sent, delivered] = [STARTING, true, true, 0, 0, 0];
@@ -112,7 +112,7 @@ test('the watchdog interrupts only true silence, recovers only what it interrupt
     },
   );
   let [interrupts, recoveries, givenUp] = [0, 0, 0];
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(move, { maxLength: 120, size: 'max' }), (moves) => {
       const clock = fakeClock();
       let [doing, quietSince, interrupting, mayRecover, inARow, stalled] = [

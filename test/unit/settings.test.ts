@@ -7,7 +7,7 @@ import { startCore, testMachine, until } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
 
 const TYPED =
-  '// mine\n{\n  "roots": [\n    "~/a", // work\n    "~/b", /* play */\n  ],\n  // later\n  "theme": "plaid",\n}\n';
+  '// mine\n{\n  "roots": [\n    "~/a", // work\n    "~/b", /* play */\n  ],\n  // later\n  "wallpaper": "plaid",\n}\n';
 
 test.each([
   ['{\n"roots": ["a"]\n"requireGit": true}', 3, /comma is missing/],
@@ -31,7 +31,7 @@ test('any run of edits keeps comments and unknown keys, and reads back', () => {
     fc.tuple(fc.constant(['agents', 'claude', 'model']), fc.option(fc.string(), { nil: undefined })),
     fc.tuple(fc.constant(['maxConcurrent']), fc.option(fc.integer({ min: 1, max: 99 }), { nil: undefined })),
   );
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(edit, { minLength: 1 }), fc.constantFrom('\n', '\r\n'), (edits, eol) => {
       let text = TYPED.replaceAll('\n', eol);
       for (const [key, value] of edits) {
@@ -40,7 +40,7 @@ test('any run of edits keeps comments and unknown keys, and reads back', () => {
         if (value !== undefined) expect([read].flat().sort()).toEqual([value].flat().sort());
         expect(parseSettings(text).ok).toBe(true);
       }
-      for (const kept of ['// mine', '// work', '/* play */', '// later', '"theme": "plaid"'])
+      for (const kept of ['// mine', '// work', '/* play */', '// later', '"wallpaper": "plaid"'])
         expect(text).toContain(kept);
     }),
   );

@@ -10,7 +10,7 @@ test('a transaction is all or nothing, and its fault spares the others in its gr
     store.commit((tx) => tx.trust.put('/a', 'x', 'kept')),
     store.commit((tx) => {
       tx.trust.put('/b', 'x', 'undone');
-      tx.drafts.put('no such session', '');
+      tx.grants.add('no such session', '');
     }),
     store.commit((tx) => tx.trust.put('/c', 'x', 'kept')),
   ]);

@@ -5,7 +5,7 @@ import { splitMarkdown } from '../../shared/markdown-parts.ts';
 
 test('lines come out whole wherever the bytes are cut', () => {
   const line = fc.string({ unit: 'grapheme' }).filter((text) => text.trim() !== '' && !text.includes('\n'));
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(line), fc.integer({ min: 1, max: 9 }), (lines, size) => {
       const read = [];
       const reader = new LineReader(10_000, (text) => read.push(text));
@@ -42,7 +42,7 @@ test('Markdown parts join to the exact text, stay bounded, and split no characte
     '- item\n',
     'x'.repeat(70),
   );
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(piece, { maxLength: 120, size: 'max' }), (pieces) => {
       const parts = splitMarkdown({ text: pieces.join('') }, { soft: 20, hard: 60 });
       expect(parts.map((part) => part.text).join('')).toBe(pieces.join(''));

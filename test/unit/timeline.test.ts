@@ -22,7 +22,7 @@ const EVENTS = {
 
 test('late, repeated and missing events leave no duplicate and no spinner', () => {
   const event = fc.tuple(fc.constantFrom(...Object.keys(EVENTS)), fc.constantFrom('a', 'b', 'c'));
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(event, { maxLength: 30, size: 'max' }), (events) => {
       const { items, timeline } = record();
       for (const [name, id] of events) EVENTS[name](timeline, id);
