@@ -1,10 +1,13 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
+const LICENCES = { fileName: 'third-party-licences.md' };
+
 // Only `dependencies` (SQLite) stay outside the bundles.
 export default defineConfig({
   main: {
     build: {
+      license: LICENCES,
       rollupOptions: {
         // Native modules that the Copilot SDK and ws can use, and that Gatehouse does without.
         external: ['koffi', 'bufferutil', 'utf-8-validate'],
@@ -21,6 +24,7 @@ export default defineConfig({
     plugins: [react()],
     build: {
       minify: true,
+      license: LICENCES,
       chunkSizeWarningLimit: 1000,
       assetsInlineLimit: 0,
       rollupOptions: { input: 'renderer/index.html' },

@@ -8,6 +8,7 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'e2e', testDir: 'test/e2e' },
+    { name: 'install', testDir: 'test/install', timeout: 400_000 },
     { name: 'soak', testDir: 'test/soak', timeout: 3_600_000 },
     { name: 'screenshots', testDir: 'test/screenshots', timeout: 600_000 },
   ],

@@ -1,23 +1,17 @@
 #!/usr/bin/env node
-// The `gatehouse` command of a checkout, put on PATH by `npm link`.
+// The `gatehouse` command, from `npm install -g` or from `npm link` in a checkout.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { projectRoot, run } from './shell.mjs';
-
-const HELP = `Usage: gatehouse [folder] [--log-file PATH]
-
-  folder           add this folder if it is new, and select it
-  --log-file PATH  write the debug log to PATH
-  --version        print the version
-
-GATEHOUSE_HOME moves the data folder.`;
+import { startApp } from './electron.mjs';
+import { isCheckout, manifest, projectRoot, run } from './shell.mjs';
+import { ensureNode } from './toolchain.mjs';
 
 const args = process.argv.slice(2);
 if (args.includes('--help') || args.includes('-h')) {
-  console.log(HELP);
+  console.log(JSON.parse(readFileSync(join(projectRoot, 'shared', 'usage.json'), 'utf8')).join('\n'));
 } else if (args.includes('--version')) {
-  console.log(JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8')).version);
+  console.log(manifest.version);
 } else {
-  const env = { ...process.env, INIT_CWD: process.cwd() };
-  run(process.execPath, [join(projectRoot, 'build', 'run.mjs'), 'start', ...args], { env });
+  if (isCheckout) run(process.execPath, [join(projectRoot, 'build', 'run.mjs'), 'build']);
+  startApp(ensureNode, args, process.cwd());
 }

@@ -1,11 +1,12 @@
 // The entry point of the npm scripts. Each one sets up what it needs first.
 import { delimiter, dirname, join } from 'node:path';
-import { ensureElectron } from './electron.mjs';
+import { ensureElectron, startApp } from './electron.mjs';
 import { giveUp, projectRoot, run, say } from './shell.mjs';
-import { ensureSystemPackages } from './system-packages.mjs';
+import { ensureSystemPackages, offlinePackaging } from './system-packages.mjs';
 import { ensureDependencies, ensureNode } from './toolchain.mjs';
 
 const [task = '', ...args] = process.argv.slice(2);
+if (task === 'prepare' && process.env.GATEHOUSE_INSTALLING) process.exit(0);
 const node = ensureNode();
 const env = { ...process.env, PATH: `${dirname(node)}${delimiter}${process.env.PATH}` };
 ensureDependencies(projectRoot, env);
@@ -22,16 +23,33 @@ const tool = (script, ...toolArgs) => run(node, [installed(script), ...toolArgs]
 const build = () => tool('electron-vite/bin/electron-vite.js', 'build', '--logLevel', 'warn');
 const ensureAgentClis = () => ensureDependencies(join(projectRoot, 'test', 'clis'), env);
 
-/** @param {string[]} playwrightArgs */
-function playwright(playwrightArgs) {
-  const electron = ensureElectron(node);
+/**
+ * Runs a script with the built app, Electron, a display and the agents' CLIs at hand.
+ * @param {string[]} command
+ */
+function withApp(command) {
+  const electron = ensureElectron(() => node);
   ensureSystemPackages(electron.binary, { virtualDisplay: true });
   ensureAgentClis();
   build();
-  const command = [installed('@playwright/test/cli.js'), 'test', ...playwrightArgs];
   const options = { env: { ...env, GATEHOUSE_TEST_ELECTRON: JSON.stringify(electron) } };
   if (process.platform !== 'linux') return run(node, command, options);
   run('xvfb-run', ['-a', '-s', '-screen 0 1920x1200x24', node, ...command], options);
+}
+
+/** @param {string[]} playwrightArgs */
+const playwright = (playwrightArgs) => withApp([installed('@playwright/test/cli.js'), 'test', ...playwrightArgs]);
+
+/** @param {string[]} builderArgs */
+function packageApp(builderArgs) {
+  const { standIn } = ensureElectron(() => node);
+  build();
+  const offline = standIn ? offlinePackaging(standIn) : {};
+  run(
+    node,
+    [installed('electron-builder/cli.js'), '--config', 'electron.config.ts', '--publish', 'never', ...builderArgs],
+    { env: { ...env, ...offline } },
+  );
 }
 
 /** @type {Record<string, (stageArgs: string[]) => void>} */
@@ -50,21 +68,22 @@ const testStages = {
     tool('vitest/vitest.mjs', 'run', '--project', 'agents', ...stageArgs);
   },
   e2e: (stageArgs) => playwright(['--project=e2e', ...stageArgs]),
+  install(stageArgs) {
+    packageApp(process.platform === 'linux' ? ['--linux', 'tar.gz'] : ['--dir']);
+    playwright(['--project=install', ...stageArgs]);
+  },
 };
 
 /** @type {Record<string, () => void>} */
 const tasks = {
   build,
   start() {
-    const electron = ensureElectron(node);
-    ensureSystemPackages(electron.binary, { virtualDisplay: false });
-    if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-      giveUp('there is no display: start from a desktop session, or run `xvfb-run -a npm start`.');
-    }
     build();
-    // The caller's own PATH and folder, so that agents never see the Node that was fetched for the build.
-    run(electron.binary, [...electron.flags, projectRoot, ...args], { cwd: process.env.INIT_CWD ?? process.cwd() });
+    startApp(() => node, args, process.env.INIT_CWD ?? process.cwd());
   },
+  /** npm runs this before it packs the project, and after it has installed it. */
+  prepare: build,
+  package: () => packageApp(args),
   test() {
     const [only, ...stageArgs] = args;
     for (const name of only ? [only] : Object.keys(testStages)) {
@@ -73,7 +92,24 @@ const tasks = {
       stage(stageArgs);
     }
   },
-  bench: () => run(node, [join(projectRoot, 'test', 'bench', 'run.ts'), ...args], { env }),
+  bench: () => withApp([join(projectRoot, 'test', 'bench', 'run.ts'), ...args]),
+  /** What can run on macOS and Windows too: tests that need no POSIX home folder, and the demo in the real window. */
+  'test-portable'() {
+    tool(
+      'vitest/vitest.mjs',
+      'run',
+      '--project',
+      'unit',
+      'lifecycle',
+      'pending',
+      'timeline',
+      'text-streams',
+      'needs',
+      'diff-view',
+      'search',
+    );
+    playwright(['--project=e2e', '--grep', 'demo']);
+  },
   soak: () => playwright(['--project=soak', ...args]),
   relay: () => run(node, [join(projectRoot, 'examples', 'relay', 'main.ts'), ...args], { env }),
   screenshots: () => playwright(['--project=screenshots', ...args]),

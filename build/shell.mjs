@@ -1,11 +1,14 @@
 // Everything in build/ is plain JavaScript without dependencies: it runs on Node 20, before `npm ci`.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const projectRoot = dirname(dirname(fileURLToPath(import.meta.url)));
+/** False in a package that npm has installed, which holds the built app and no source. */
+export const isCheckout = existsSync(join(projectRoot, 'main'));
+export const manifest = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
 export const cacheRoot = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'gatehouse');
 export const isRoot = process.getuid?.() === 0;
 
@@ -40,4 +43,16 @@ export function run(command, args, options = {}) {
   const { status, error } = spawnSync(command, args, { cwd: projectRoot, stdio: 'inherit', ...options });
   if (error) giveUp(`could not run ${command}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Installs into `folder`, even when this script was started by `npm install -g` or `npm pack --dry-run`.
+ * @param {string[]} args
+ * @param {string} folder
+ * @param {NodeJS.ProcessEnv} env
+ */
+export function npm(args, folder, env) {
+  const own = Object.entries(env).filter(([name]) => !/^npm_config_(global|location|prefix|dry_run|json)$/i.test(name));
+  const options = { cwd: folder, env: Object.fromEntries(own), shell: process.platform === 'win32' };
+  run('npm', [...args, '--no-audit', '--no-fund', '--loglevel=error'], { ...options, stdio: ['ignore', 2, 2] });
 }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { cacheRoot, giveUp, onPath, run, say } from './shell.mjs';
+import { cacheRoot, giveUp, npm, onPath, run, say } from './shell.mjs';
 
 /** Returns a Node that can build and test: the running one, or Node 24 from conda-forge. */
 export function ensureNode() {
@@ -27,6 +27,5 @@ export function ensureDependencies(folder, env) {
   const installed = statSync(join(folder, 'node_modules', '.package-lock.json'), { throwIfNoEntry: false });
   if (installed && installed.mtimeMs >= statSync(join(folder, 'package-lock.json')).mtimeMs) return;
   say(`installing dependencies in ${folder}`);
-  const args = ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
-  run('npm', args, { cwd: folder, env, shell: process.platform === 'win32' });
+  npm(['ci', '--include=dev'], folder, { ...env, GATEHOUSE_INSTALLING: '1' });
 }

@@ -1,5 +1,6 @@
 import { app } from 'electron';
 import { join } from 'node:path';
+import usage from '../shared/usage.json' with { type: 'json' };
 import { systemClock } from './common/clock.ts';
 import { Redactor } from './common/redactor.ts';
 import { type Core, openCore } from './core.ts';
@@ -21,7 +22,11 @@ import { MainWindow } from './desktop/window.ts';
 const built = (path: string): string => join(import.meta.dirname, '..', path);
 
 async function main(): Promise<void> {
-  const { folders, logFile } = parseCommandLine(process.argv, process.cwd(), !process.defaultApp);
+  const { wants, folders, logFile } = parseCommandLine(process.argv, process.cwd(), !process.defaultApp);
+  if (wants)
+    return void process.stdout.write(`${wants === 'help' ? usage.join('\n') : app.getVersion()}\n`, () => app.exit(0));
+  // Windows shows notifications only under the installer's id.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.gatehouse.desktop');
   const dataFolder = prepareDataFolder();
   const memory = new WindowMemory(join(dataFolder, 'window', 'place.json'));
   const window = new MainWindow(built('preload/index.cjs'), built('renderer/icons'), memory, () =>

@@ -51,7 +51,10 @@ function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNo
   return (
     <div className={`side-row repo ${selected ? 'selected' : ''}`}>
       <button type="button" className="side-text" title={repo.path} aria-current={current} onClick={show}>
-        <span className="truncate">{repo.name}</span>
+        {/* The benchmark reads from this when the list was painted. */}
+        <span className="truncate" {...{ elementtiming: 'repository' }}>
+          {repo.name}
+        </span>
         <RepoStatusLine repo={repo} />
       </button>
       <LaunchButton repo={repo} small />

@@ -42,6 +42,17 @@ export function excess(what: string, unit: string, values: number[], baseline: n
   };
 }
 
+/** A figure without a baseline. Its target, if any, must hold in every run. */
+export function alone(what: string, unit: string, values: number[], most?: number): Figure {
+  return {
+    what,
+    value: spread(values, unit),
+    target: most && `≤ ${most} ${unit}`,
+    met: most && Math.max(...values) <= most,
+    samples: { values },
+  };
+}
+
 export function table(figures: Figure[]) {
   const rows = figures.map(({ what, value, baseline = '', result = '', target = '', met }) => [
     what,

@@ -1,23 +1,21 @@
-// `npm run bench [-- section…] [--json]`
+// `npm run bench [-- section…] [--json]`. RUNS changes how often each figure is taken.
 import { parseArgs } from 'node:util';
 import { table } from './figures.ts';
 
-const SECTIONS = {
-  archive: async () => (await import('./archive.ts')).measure(),
-  gate: async () => (await import('./gate.ts')).measure('held-out'),
-  'gate-tuning': async () => (await import('./gate.ts')).measure('tune'),
-};
+// In this order, no section's sessions are in a profile that a later one needs unchanged.
+const SECTIONS = ['start', 'history', 'rest', 'calls', 'streaming', 'large', 'gate', 'archive'];
 const BY_NAME_ONLY = ['gate-tuning'];
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { json: { type: 'boolean' } } });
-const names =
-  positionals.length > 0 ? positionals : Object.keys(SECTIONS).filter((name) => !BY_NAME_ONLY.includes(name));
-const unknown = names.find((name) => !Object.hasOwn(SECTIONS, name));
-if (unknown) throw new Error(`There is no section "${unknown}". Use: ${Object.keys(SECTIONS).join(', ')}.`);
+const known = [...SECTIONS, ...BY_NAME_ONLY];
+const unknown = positionals.find((name) => !known.includes(name));
+if (unknown) throw new Error(`There is no section "${unknown}". Use: ${known.join(', ')}.`);
 
 const figures = [];
-for (const name of names) {
+for (const name of positionals.length > 0 ? known.filter((each) => positionals.includes(each)) : SECTIONS) {
   console.error(`measuring: ${name}`);
-  figures.push(...(await SECTIONS[name]()));
+  const { measure } = await import(`./${name.replace('-tuning', '')}.ts`);
+  figures.push(...(await measure(name === 'gate-tuning' ? 'tune' : 'held-out')));
 }
 console.log(values.json ? JSON.stringify(figures, null, 2) : table(figures));
+process.exit();

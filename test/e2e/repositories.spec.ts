@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } 
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { bash } from '../support/model.ts';
-import { appEnvironment, electron, expect, query, test } from '../support/app.ts';
+import { expect, query, test } from '../support/app.ts';
+import { appEnvironment, electron } from '../support/electron.ts';
 import { projectRoot, realCli, writeFiles } from '../support/machine.ts';
 
 test('the first start explains itself, and the demo works with no CLI', async ({ machine, start }) => {

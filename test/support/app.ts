@@ -3,19 +3,11 @@ import Sqlite from 'better-sqlite3';
 import { once } from 'node:events';
 import { basename, join } from 'node:path';
 import { CLIS } from './clis.ts';
+import { appEnvironment, electron } from './electron.ts';
 import { startModel } from './model.ts';
 import { createMachine, type Machine, projectRoot } from './machine.ts';
 
 export { expect };
-
-if (!process.env.GATEHOUSE_TEST_ELECTRON)
-  throw new Error('Run these tests with `npm test e2e`, which provides Electron.');
-export const electron: { binary: string; flags: string[] } = JSON.parse(process.env.GATEHOUSE_TEST_ELECTRON);
-
-export function appEnvironment(machine: Machine) {
-  const display = Object.entries(process.env).filter(([name]) => name === 'DISPLAY' || name === 'XAUTHORITY');
-  return { ...machine.env, ...Object.fromEntries(display), GATEHOUSE_HOME: machine.data };
-}
 
 /** The window by its stable names. */
 function windowOf(electronApp: ElectronApplication, page: Page) {

@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import which from 'which';
 
 import { signal } from '../../main/agents/process-tree.ts';
 
@@ -51,7 +52,7 @@ export function createMachine() {
   const [home, bin, temporary] = ['home', 'bin', 'tmp'].map((name) => join(root, name));
   const [code, data] = [join(home, 'code'), join(home, 'gatehouse-data')];
   for (const folder of [code, data, bin, temporary]) mkdirSync(folder, { recursive: true });
-  symlinkSync(process.execPath, join(bin, 'node'));
+  if (process.platform !== 'win32') symlinkSync(process.execPath, join(bin, 'node'));
   writeFiles(home, {
     '.profile': `export PATH="${bin}:/usr/bin:/bin"\n`,
     '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
@@ -63,6 +64,15 @@ export function createMachine() {
     LANG: 'C.UTF-8',
     TMPDIR: temporary,
   };
+  if (process.platform === 'win32')
+    Object.assign(env, {
+      PATH: dirname(which.sync('git')),
+      USERPROFILE: home,
+      APPDATA: home,
+      TEMP: temporary,
+      SystemRoot: process.env.SystemRoot,
+      PATHEXT: process.env.PATHEXT,
+    });
   const git = (folder: string, ...args: string[]) =>
     execFileSync('git', ['-C', folder, ...args], { env, encoding: 'utf8', stdio: 'pipe' });
 

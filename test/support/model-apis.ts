@@ -9,7 +9,8 @@ const named = (write: Write) => (type: string, data: object) =>
 const callsTools = (blocks: Block[]) => blocks.some((block) => block.type === 'tool_use');
 
 async function streamText(block, delta: (text: string) => void) {
-  delta(block.text);
+  if (block.text) delta(block.text);
+  for await (const piece of block.pieces ?? []) delta(piece);
   await block.pauseAfter;
   if (block.rest) delta(block.rest);
 }
@@ -21,6 +22,7 @@ async function messages(write: Write, blocks: Block[], model: string) {
     message: { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, content: [], usage },
   });
   for (const [index, block] of blocks.entries()) {
+    await block.before?.();
     const delta = (body: object) => emit('content_block_delta', { index, delta: body });
     if (block.type === 'text') {
       emit('content_block_start', { index, content_block: { type: 'text', text: '' } });

@@ -192,10 +192,15 @@ async function pages({ app, at, machine, relay }) {
   await app.button('Usage').click();
   await app.page.getByRole('table').first().waitFor();
   await at('usage');
-  await app.button(/^Sharing/).click();
+  await app.button('Sharing').click();
   relay.fail(() => ({ status: 422, body: 'Unknown repository' }));
+  await app.page.getByLabel('Address').first().fill(relay.url);
   await app.page.getByLabel('Token').fill(RELAY_TOKEN);
   await app.page.keyboard.press('Enter');
+  await app.page.getByText('On', { exact: true }).waitFor();
+  await app.button(/^Idle Keep the/).click();
+  await app.send('Thanks');
+  await app.button(/^Sharing/).click();
   await app.button('Retry').first().waitFor();
   await at('sharing');
   await app.button('Settings').click();
@@ -212,7 +217,7 @@ async function pages({ app, at, machine, relay }) {
 export async function tour({ machine, model, start }, visit: (app, name: string) => Promise<void>) {
   const relay = await startRelay(machine);
   CLIS.codex.install(machine, model.url);
-  machine.settings({ rules: { allow: ['Bash(npm test *)'], deny: ['Read(**/.env)'] }, relay: { url: relay.url } });
+  machine.settings({ rules: { allow: ['Bash(npm test *)'], deny: ['Read(**/.env)'] } });
   const repo = machine.repo('storefront', { 'src/cart.js': CART });
   for (const name of ['billing-api', 'docs-site', 'mobile-app']) machine.repo(name);
   machine.repo('design-system', {

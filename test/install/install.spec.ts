@@ -1,0 +1,100 @@
+import { listPackage } from '@electron/asar';
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { chromium } from '@playwright/test';
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from '../support/app.ts';
+import { appEnvironment, electron } from '../support/electron.ts';
+import { projectRoot } from '../support/machine.ts';
+import { bash } from '../support/model.ts';
+
+const { version } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
+
+/** The release fuses shut out Playwright's own launcher, so the window is reached as a browser. */
+async function doesTheMainJob({ machine, model }, command: string, flags: string[], more = {}) {
+  const env = { ...appEnvironment(machine), PATH: `${machine.bin}:${machine.env.PATH}`, ...more };
+  const printed = (flag: string) => execFileSync(command, [...flags, flag], { env, encoding: 'utf8', stdio: 'pipe' });
+  expect([printed('--version'), printed('--help')]).toEqual([
+    `${version}\n`,
+    expect.stringContaining('Usage: gatehouse [folder]'),
+  ]);
+
+  const repo = machine.repo('shop', {}, machine.home);
+  const child = spawn(command, [...flags, '--remote-debugging-port=0', '.'], { env, cwd: repo });
+  let output = '';
+  child.stderr.on('data', (text) => (output += text));
+  await expect.poll(() => output).toMatch(/ws:\S+\n/);
+  const [context] = (await chromium.connectOverCDP(/ws:\S+/.exec(output)[0])).contexts();
+  await expect.poll(() => context.pages().length).toBe(1);
+  const [page] = context.pages();
+
+  model.replies([bash('touch approved')]);
+  await page.getByRole('button', { name: 'Launch shop' }).click();
+  await page.getByRole('textbox', { name: 'Message' }).fill('Go');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Allow once' }).click();
+  await expect(page.getByRole('log', { name: 'Transcript' })).toContainText('1 file changed');
+  expect(existsSync(join(repo, 'approved'))).toBe(true);
+}
+
+test('the tar.gz holds the app alone, and it approves a call', async ({ machine, model }) => {
+  execFileSync('tar', [
+    '-xzf',
+    join(projectRoot, `dist/gatehouse-${version}-linux-${process.arch}.tar.gz`),
+    '--strip-components=1',
+    '-C',
+    machine.env.TMPDIR,
+  ]);
+  const [binary, resources] = ['gatehouse', 'resources'].map((name) => join(machine.env.TMPDIR, name));
+  const sizes = readdirSync(resources, { recursive: true }).map((name) => statSync(join(resources, name)).size);
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(15e6);
+  const packed = listPackage(join(resources, 'app.asar'), { isPack: false });
+  expect(
+    packed.filter(
+      (path) =>
+        !/^\/(out|node_modules$|node_modules\/better-sqlite3|package\.json|LICENSE)/.test(path) ||
+        /\.(map|ts|c)$/.test(path),
+    ),
+  ).toEqual([]);
+  expect(packed.filter((path) => path.endsWith('.node'))).toEqual([
+    `/node_modules/better-sqlite3/prebuilds/linux-${process.arch}.node`,
+  ]);
+  const fuses = await getCurrentFuseWire(binary);
+  const on = (name: string) => String.fromCharCode(fuses[FuseV1Options[name]]) === '1';
+  expect(
+    ['RunAsNode', 'EnableNodeCliInspectArguments', 'EnableNodeOptionsEnvironmentVariable', 'OnlyLoadAppFromAsar'].map(
+      on,
+    ),
+  ).toEqual([false, false, false, true]);
+  await doesTheMainJob({ machine, model }, binary, electron.flags);
+});
+
+const npm = (cwd: string, ...args: string[]) =>
+  execFileSync('npm', [...args, '--loglevel=error'], { cwd, encoding: 'utf8' });
+
+const SOURCES = {
+  "npm pack's file": ({ root }) =>
+    join(root, npm(projectRoot, 'pack', '--pack-destination', root).trim().split('\n').at(-1)),
+  'a git URL': (machine) => {
+    // A repository of the files as they are now, committed or not.
+    const clone = join(machine.root, 'source.git');
+    machine.git(machine.root, 'init', '-q', '--bare', clone);
+    for (const args of [
+      ['add', '-A'],
+      ['commit', '-qm', 'Now'],
+    ])
+      machine.git(projectRoot, `--git-dir=${clone}`, '--work-tree=.', ...args);
+    return `git+file://${clone}`;
+  },
+};
+
+for (const [name, source] of Object.entries(SOURCES)) {
+  test(`npm install -g from ${name} gives a command that does the main job`, async ({ machine, model }) => {
+    const prefix = join(machine.root, 'global');
+    npm(machine.root, 'install', '--global', `--prefix=${prefix}`, source(machine));
+    await doesTheMainJob({ machine, model }, join(prefix, 'bin/gatehouse'), [], {
+      ELECTRON_OVERRIDE_DIST_PATH: dirname(electron.binary),
+    });
+  });
+}
