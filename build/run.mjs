@@ -1,6 +1,7 @@
 // The entry point of the npm scripts. Each one sets up what it needs first.
 import { delimiter, dirname, join } from 'node:path';
 import { ensureElectron, startApp } from './electron.mjs';
+import { mendGlobalGitInstall } from './git-install.mjs';
 import { giveUp, projectRoot, run, say } from './shell.mjs';
 import { ensureSystemPackages, offlinePackaging } from './system-packages.mjs';
 import { ensureDependencies, ensureNode } from './toolchain.mjs';
@@ -41,14 +42,14 @@ function withApp(command) {
 const playwright = (playwrightArgs) => withApp([installed('@playwright/test/cli.js'), 'test', ...playwrightArgs]);
 
 /** @param {string[]} builderArgs */
-function packageApp(builderArgs) {
+function packageApp(builderArgs, moreEnv = {}) {
   const { standIn } = ensureElectron(() => node);
   build();
-  const offline = standIn ? offlinePackaging(standIn) : {};
+  const offline = standIn ? offlinePackaging(standIn) : undefined;
   run(
     node,
     [installed('electron-builder/cli.js'), '--config', 'electron.config.ts', '--publish', 'never', ...builderArgs],
-    { env: { ...env, ...offline } },
+    { env: { ...env, ...offline, ...moreEnv } },
   );
 }
 
@@ -69,7 +70,7 @@ const testStages = {
   },
   e2e: (stageArgs) => playwright(['--project=e2e', ...stageArgs]),
   install(stageArgs) {
-    packageApp(process.platform === 'linux' ? ['--linux', 'tar.gz'] : ['--dir']);
+    packageApp(['--linux', 'tar.gz'], { ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' });
     playwright(['--project=install', ...stageArgs]);
   },
 };
@@ -82,7 +83,10 @@ const tasks = {
     startApp(() => node, args, process.env.INIT_CWD ?? process.cwd());
   },
   /** npm runs this before it packs the project, and after it has installed it. */
-  prepare: build,
+  prepare() {
+    build();
+    mendGlobalGitInstall();
+  },
   package: () => packageApp(args),
   test() {
     const [only, ...stageArgs] = args;

@@ -1,0 +1,21 @@
+import { mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { manifest, projectRoot } from './shell.mjs';
+
+/**
+ * To install from git, npm runs a second npm in a temporary clone. That one inherits `--global`, and leaves a link to
+ * the clone where the package is about to be unpacked. It also removes any dependency that was there, which is why
+ * package.json bundles SQLite.
+ */
+export function mendGlobalGitInstall() {
+  const { npm_config_global_prefix: prefix, _PACOTE_NO_PREPARE_: inSecondNpm } = process.env;
+  if (!prefix || inSecondNpm || !/[\\/]_cacache[\\/]tmp[\\/]git-clone/.test(projectRoot)) return;
+  const place = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', manifest.name);
+  try {
+    if (realpathSync(place) !== projectRoot) return;
+  } catch {
+    return;
+  }
+  unlinkSync(place);
+  mkdirSync(place);
+}
