@@ -23,7 +23,7 @@ export default defineConfig({
     root: 'renderer',
     plugins: [react()],
     build: {
-      minify: true,
+      minify: !process.env.NOMIN,
       license: LICENCES,
       chunkSizeWarningLimit: 1000,
       assetsInlineLimit: 0,

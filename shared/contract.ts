@@ -34,7 +34,7 @@ import {
   viewSchema,
 } from './inputs.ts';
 import type { LaunchOutcome } from './launch.ts';
-import { MAX_TITLE_CHARS } from './limits.ts';
+import { FEED_PACE_MS, MAX_TITLE_CHARS } from './limits.ts';
 import type { Problem } from './problem.ts';
 import type { Repo } from './repo.ts';
 import type { PendingRequest } from './request.ts';
@@ -109,6 +109,7 @@ export const contract = {
   saveDraft: returns().given(z.object({ sessionId: id, text })),
   /** Starts `items` pushes for this session alone, and returns its last page. */
   watch: returns<{ items: Item[]; draft: string; comments: LineComment[] }>().given(id),
+  setPace: returns().given(z.number().min(FEED_PACE_MS.least).max(FEED_PACE_MS.most)),
   unwatch: returns().given(id),
   loadItems: returns<Item[]>().given(z.object({ sessionId: id, from: seq })),
   loadWholeItem: returns<Item>().given(z.object({ sessionId: id, seq })),

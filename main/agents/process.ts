@@ -9,6 +9,7 @@ import { withinLimit } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import { closePipesAfterExit, type Environment } from '../common/run-program.ts';
 import { LineReader } from './line-reader.ts';
+import { paceReading, unbuffered } from './read-pace.ts';
 import { newMark, ProcessTree, signal } from './process-tree.ts';
 
 const TERMINATE_GRACE_MS = 3000;
@@ -40,12 +41,14 @@ export class AgentProcess {
   static async start(options: ProcessOptions): Promise<AgentProcess> {
     const { name, path, args, env, cwd } = options;
     const mark = newMark(env);
-    const child = spawn(path, args, {
-      env: { ...env, [mark]: '1' },
-      cwd,
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
+    const child = unbuffered(() =>
+      spawn(path, args, {
+        env: { ...env, [mark]: '1' },
+        cwd,
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+      }),
+    );
     try {
       await once(child, 'spawn');
     } catch (error) {
@@ -79,20 +82,26 @@ export class AgentProcess {
     return this.#child;
   }
 
-  /** Starts reading. A line that is not JSON, or that the listener throws on, is logged and skipped. */
-  listen(onMessage: (message: unknown) => void): void {
+  /**
+   * Starts reading. A line that is not JSON, or that the listener throws on, is logged and skipped. `streamedText`
+   * marks a line that is only a piece of a reply.
+   */
+  listen(onMessage: (message: unknown) => void, streamedText?: string): void {
+    let inText = false;
     const { name, log } = this.#options;
     const reader = new LineReader(MAX_LINE_BYTES, (line) => {
       log.debug(`${name}:`, line);
+      inText = streamedText !== undefined && line.slice(0, 300).includes(streamedText);
       try {
         onMessage(JSON.parse(line));
       } catch (error) {
         log.warn(`Skipped a line from ${name} (${messageOf(error)}): ${head(line, 300)}`);
       }
     });
-    this.#child.stdout?.on('end', () => reader.flush());
-    this.#child.stdout?.on('data', (chunk: Buffer) => {
-      if (reader.push(chunk)) return;
+    const { stdout } = this.#child;
+    stdout?.on('end', () => reader.flush());
+    stdout?.on('data', (chunk: Buffer) => {
+      if (reader.push(chunk)) return paceReading(stdout, chunk, inText);
       this.stop({
         message: `${name} sent one message larger than ${MAX_LINE_BYTES / 2 ** 20} MiB, so the session was ended.`,
         hint: 'Resume it, and ask for the output in smaller parts.',

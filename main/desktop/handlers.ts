@@ -77,6 +77,7 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
       const [items, draft, comments] = await Promise.all([supervisor.items(id), drafts.get(id), drafts.comments(id)]);
       return { items, draft, comments };
     },
+    setPace: (ms) => void (feed.paceMs = ms),
     unwatch: (id) => feed.unwatch(id),
     loadItems: ({ sessionId, from }) => supervisor.items(sessionId, from),
     loadWholeItem: ({ sessionId, seq }) => supervisor.wholeItem(sessionId, seq),

@@ -1,10 +1,12 @@
 import type { Push } from '../../shared/contract.ts';
+import { FEED_PACE_MS } from '../../shared/limits.ts';
 import type { Session } from '../../shared/session.ts';
 import { type Item, PAGE_SIZE } from '../../shared/transcript.ts';
-import { type Clock, Coalescer } from '../common/clock.ts';
+import type { Cancel, Clock } from '../common/clock.ts';
 import { previewOf } from './items.ts';
 
-const FRAME_MS = 16;
+/** A call's row and its request come a few milliseconds apart, and the request should be drawn first. */
+const GATHER_MS = 16;
 
 /** Hears every change of every session, at once. */
 export interface Tap {
@@ -13,20 +15,23 @@ export interface Tap {
   item(sessionId: string, item: Item): void;
 }
 
-/** Tells the window about sessions, and about the items of the one on screen: at most one batch a frame. */
+/** Tells the window about sessions, and about the items of the one on screen: at once after a lull, and then in batches. */
 export class Feed {
+  paceMs: number = FEED_PACE_MS.least;
   readonly #push: (push: Push) => void;
-  readonly #frame: Coalescer;
+  readonly #clock: Clock;
   readonly #sessions = new Map<string, Session>();
   readonly #items = new Map<number, Item>();
   #tap?: Tap;
+  #cancel?: Cancel;
+  #sentAt = 0;
   #watched?: string;
   /** The window has seen items before this one, so it must hear of every change to them. */
   #announced = 0;
 
   constructor(clock: Clock, push: (push: Push) => void) {
     this.#push = push;
-    this.#frame = new Coalescer(clock, FRAME_MS, () => this.#send());
+    this.#clock = clock;
   }
 
   tap(tap: Tap): () => void {
@@ -51,7 +56,7 @@ export class Feed {
   sessionChanged(session: Session): void {
     this.#tap?.session(session);
     this.#sessions.set(session.id, session);
-    this.#frame.request();
+    this.#request();
   }
 
   sessionRemoved(id: string): void {
@@ -64,14 +69,17 @@ export class Feed {
     if (sessionId !== this.#watched) return;
     if (isNew) this.#announced = Math.min(this.#announced, item.seq);
     this.#items.set(item.seq, item);
-    this.#frame.request();
+    this.#request();
+  }
+
+  #request(): void {
+    const wait = Math.min(this.paceMs, this.#sentAt + this.paceMs - this.#clock.now());
+    this.#cancel ??= this.#clock.after(Math.max(GATHER_MS, wait), () => this.flush());
   }
 
   flush(): void {
-    this.#frame.flush();
-  }
-
-  #send(): void {
+    this.#cancel?.();
+    [this.#cancel, this.#sentAt] = [undefined, this.#clock.now()];
     for (const session of this.#sessions.values()) this.#push({ kind: 'session', session });
     if (this.#watched && this.#items.size > 0) {
       // Of a flood of new items, only the last page can be on screen. The window loads the rest if it needs them.

@@ -7,6 +7,8 @@ import type { Feed } from './feed.ts';
 import { toStored } from './items.ts';
 
 const UNFINISHED_TEXT_MS = 1000;
+/** Long enough for a call's start to share the commit of its decision, and not to hold that up. */
+const SOON_MS = 50;
 
 export type NewItem<T extends Item = Item> = T extends Item ? Omit<T, 'seq' | 'at'> : never;
 
@@ -39,7 +41,7 @@ export class Journal {
     this.#services = services;
     this.#session = session;
     this.#nextSeq = itemCount;
-    this.#soon = new Coalescer(services.clock, 0, () => void this.save());
+    this.#soon = new Coalescer(services.clock, SOON_MS, () => void this.save());
     this.#eventually = new Coalescer(services.clock, UNFINISHED_TEXT_MS, () => void this.save());
   }
 

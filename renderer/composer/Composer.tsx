@@ -143,7 +143,14 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
         </small>
       )}
       <div className="composer-bar">
-        <Steering session={session} />
+        <Steering
+          sessionId={id}
+          agentId={session.agentId}
+          mode={session.mode}
+          model={session.model}
+          activeModel={session.activeModel}
+          {...session.context}
+        />
         <small className="grow truncate activity" title={session.activity}>
           {session.activity}
         </small>

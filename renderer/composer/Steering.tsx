@@ -1,5 +1,5 @@
 import { ChevronDown, ShieldCheck, ShieldOff } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Session } from '../../shared/session.ts';
 import { modeChoices, modeName } from '../session/StateMark.tsx';
@@ -32,12 +32,22 @@ function ContextMeter({ used, size }: { used: number; size: number }): ReactNode
   );
 }
 
+type Props = Pick<Session, 'agentId' | 'mode' | 'model' | 'activeModel'> & {
+  sessionId: string;
+  used?: number;
+  size?: number;
+};
+
 /** The session's mode, model and use of context. */
-export function Steering({
-  session: { id: sessionId, agentId, mode, model, activeModel, context },
-}: {
-  session: Session;
-}): ReactNode {
+export const Steering = memo(function Steering({
+  sessionId,
+  agentId,
+  mode,
+  model,
+  activeModel,
+  used = 0,
+  size,
+}: Props): ReactNode {
   const agent = useAgent(agentId);
   const modes = modeChoices(useApp((app) => app.settings.values.allowUnattended));
   if (agent?.capabilities.ownReviewer)
@@ -92,7 +102,7 @@ export function Steering({
           </MenuGroup>
         </Menu>
       )}
-      {!!context?.size && <ContextMeter {...context} />}
+      {!!size && <ContextMeter used={used} size={size} />}
     </>
   );
-}
+});

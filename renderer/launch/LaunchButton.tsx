@@ -1,5 +1,5 @@
 import { ChevronDown, LoaderCircle, Play } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useState } from 'react';
 import type { AgentStatus } from '../../shared/agent.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Repo } from '../../shared/repo.ts';
@@ -78,7 +78,7 @@ function Options({ repo }: { repo: Repo }): ReactNode {
 }
 
 /** Launches with the defaults; the menu beside it offers the rest. The sidebar's is the small one. */
-export function LaunchButton({ repo, small }: { repo: Repo; small?: boolean }): ReactNode {
+export const LaunchButton = memo(function LaunchButton({ repo, small }: { repo: Repo; small?: boolean }): ReactNode {
   const underway = useLaunching((launching) => launching.underway.includes(repo.path));
   const look = small ? 'quiet' : 'primary';
   return (
@@ -106,4 +106,4 @@ export function LaunchButton({ repo, small }: { repo: Repo; small?: boolean }): 
       </Menu>
     </span>
   );
-}
+});

@@ -1,5 +1,6 @@
 import { Brain, ChevronRight, CornerDownRight, ListChecks, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { splitMarkdown } from '../../shared/markdown-parts.ts';
 import { MAX_ARCHIVE_BYTES } from '../../shared/sharing.ts';
 import { plural } from '../../shared/text.ts';
 import type {
@@ -7,6 +8,7 @@ import type {
   Item,
   PromptItem,
   QuestionItem,
+  ReplyItem,
   SummaryItem,
   ThinkingItem,
   TurnItem,
@@ -66,6 +68,18 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
           )}
         </small>
       )}
+    </div>
+  );
+}
+
+/** While it streams, its finished blocks are set apart, so that only the last is parsed again. */
+function Reply({ item }: { item: ReplyItem }): ReactNode {
+  const parts = item.streaming ? splitMarkdown(item, { soft: 1, hard: Infinity }) : [item];
+  return (
+    <div className="reply">
+      {parts.map(({ leadIn = '', text }, index) => (
+        <Markdown key={index} text={leadIn + text} />
+      ))}
     </div>
   );
 }
@@ -171,7 +185,7 @@ function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
     case 'prompt':
       return <Prompt item={item} />;
     case 'reply':
-      return <Markdown text={(item.leadIn ?? '') + item.text} />;
+      return <Reply item={item} />;
     case 'thinking':
       return <Thinking item={item} />;
     case 'tool':

@@ -1,6 +1,16 @@
 import './transcript.css';
 import { ArrowDown } from 'lucide-react';
-import { memo, type ReactNode, type Ref, useEffect, useImperativeHandle, useMemo, useRef } from 'react';
+import {
+  memo,
+  type ReactNode,
+  type Ref,
+  useDeferredValue,
+  useEffect,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useMatches } from '../search/useMatches.ts';
 import { Button } from '../ui/Button.tsx';
@@ -9,13 +19,21 @@ import { loadPageOf, useTranscript } from './items.ts';
 import { ItemView } from './ItemView.tsx';
 import { useFollowEnd } from './useFollowEnd.ts';
 
+const LIGHT_CHARS = 600;
+const guessedHeight = (text: string): number => 20 * (text.split('\n').length + text.length / 200);
+
 const Row = memo(function Row({ seq, folder }: { seq: number; folder: string }): ReactNode {
   const item = useTranscript((transcript) => transcript.items.get(seq));
   const missing = !item;
   useEffect(() => {
     if (missing) void loadPageOf(seq);
   }, [missing, seq]);
+  // The list mounts many rows until it knows their height. A guess at it lets the list drop most before they are drawn.
+  const drawn = useDeferredValue(!missing, false);
+  const [heavy] = useState(() => missing || (item.kind === 'reply' && item.text.length > LIGHT_CHARS));
   if (!item) return <div className="item placeholder" />;
+  if (heavy && !drawn && item.kind === 'reply' && item.text.length > LIGHT_CHARS)
+    return <div className="item" style={{ height: guessedHeight(item.text) }} />;
   return (
     <div className={`item item-${item.kind}`} data-seq={seq}>
       <Fallible>

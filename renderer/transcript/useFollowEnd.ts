@@ -1,6 +1,8 @@
 import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from 'react';
 
 const NEAR_END_PX = 24;
+const SETTLING_MS = 200;
+const GESTURE_MS = 600;
 
 /** Keeps a scrolling element at its end as it grows, until the person scrolls up or unfolds something. */
 export function useFollowEnd(scroller: RefObject<HTMLElement | null>): {
@@ -22,24 +24,36 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): {
     if (!element) return;
     const nearEnd = (): boolean => element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
     let last = { top: element.scrollTop, height: element.scrollHeight };
+    let [resizedAt, gestureUntil] = [0, 0];
     const noteMovement = (): void => {
       const now = { top: element.scrollTop, height: element.scrollHeight };
-      // The list itself moves up when rows above turn out shorter than it had guessed.
+      if (now.height !== last.height) resizedAt = performance.now();
+      // The list moves itself as it measures rows, so while it does, only a movement that follows input counts.
+      const meant = performance.now() < gestureUntil || performance.now() - resizedAt > SETTLING_MS;
       const movedUp = now.top < last.top - Math.max(0, last.height - now.height) - 1;
-      if (movedUp && !nearEnd()) pin(false);
+      if (meant && movedUp && !nearEnd()) pin(false);
       else if (now.top > last.top && nearEnd() && !pinned.current) pin(true);
       last = now;
     };
-    const observer = new ResizeObserver(() => {
+    const onResize = (): void => {
+      resizedAt = performance.now();
       noteMovement();
       if (pinned.current || element.scrollHeight <= element.clientHeight) pin(true);
       last = { top: element.scrollTop, height: element.scrollHeight };
-    });
-    for (const observed of [element, ...element.children]) observer.observe(observed);
+    };
+    // The list sets its own height as it measures rows. Following that at once saves drawing a frame that lags behind.
+    const observers = [new ResizeObserver(onResize), new MutationObserver(onResize)] as const;
+    observers[0].observe(element);
+    observers[1].observe(element.firstElementChild?.firstElementChild ?? element, { attributeFilter: ['style'] });
 
     const listening = new AbortController();
     const options = { signal: listening.signal, passive: true };
     element.addEventListener('scroll', noteMovement, options);
+    const endGesture = (): void => void (gestureUntil = performance.now() + GESTURE_MS);
+    element.addEventListener('keydown', endGesture, options);
+    element.addEventListener('touchmove', endGesture, options);
+    element.addEventListener('mousedown', () => (gestureUntil = Infinity), options);
+    window.addEventListener('mouseup', () => gestureUntil === Infinity && endGesture(), options);
     element.addEventListener('wheel', (event) => event.deltaY < 0 && element.scrollTop > 0 && pin(false), options);
     element.addEventListener(
       'click',
@@ -47,7 +61,7 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): {
       options,
     );
     return () => {
-      observer.disconnect();
+      for (const observer of observers) observer.disconnect();
       listening.abort();
     };
   }, [scroller, pin]);

@@ -20,7 +20,7 @@ async function delay(model, ask: () => Promise<number>) {
 }
 
 async function hundred(model, turn: () => Promise<unknown>) {
-  model.replies(...Array.from({ length: CALLS }, (_, n) => [bash(`touch file-${n}`)]), [say(END)]);
+  model.replies(...Array.from({ length: CALLS }, (_, n) => [bash(`touch file-${n}`)]), [say('All touched')]);
   const started = now();
   await turn();
   return now() - started;
@@ -46,7 +46,7 @@ const throughApp = ({ machine, model, repo }, run: number) =>
       await app.idle();
       return paintedAt;
     });
-    const calls = await hundred(model, () => seen(END));
+    const calls = await hundred(model, () => seen('All touched'));
     const audited = await app.tool('call', 'auditRows', { filter: { sessionId: id, by: 'rule' } });
     if (audited.length !== CALLS) throw new Error(`${audited.length} calls were audited.`);
 

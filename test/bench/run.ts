@@ -15,7 +15,9 @@ const figures = [];
 for (const name of positionals.length > 0 ? known.filter((each) => positionals.includes(each)) : SECTIONS) {
   console.error(`measuring: ${name}`);
   const { measure } = await import(`./${name.replace('-tuning', '')}.ts`);
-  figures.push(...(await measure(name === 'gate-tuning' ? 'tune' : 'held-out')));
+  const measured = await measure(name === 'gate-tuning' ? 'tune' : 'held-out');
+  for (const { what, value, baseline = '' } of measured) console.error(`  ${what}: ${value} ${baseline}`);
+  figures.push(...measured);
 }
 console.log(values.json ? JSON.stringify(figures, null, 2) : table(figures));
 process.exit();

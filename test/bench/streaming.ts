@@ -13,8 +13,9 @@ const recordings = () =>
   });
 
 async function turn(app, id: string, name: string) {
-  await Promise.all([app.tool('appears', END), app.send(id, name)]);
-  await app.tool('inView', '.item-reply', END);
+  const end = crypto.randomUUID().slice(0, 8);
+  await Promise.all([app.tool('appears', end), app.send(id, `${name} ${end}`)]);
+  await app.tool('inView', '.item-reply', end);
   await app.idle();
 }
 
@@ -68,8 +69,11 @@ export async function measure() {
   const [empty, large] = [await emptyProfile(), await largeProfile()];
   let playLong;
   for (const { machine } of [empty, large])
-    await installReplay(machine, recorded.hello, (name) =>
-      name === 'long' ? playLong() : paced(recorded[name], GAP_MS),
+    await installReplay(machine, recorded.hello, (text) => {
+const [name, end = END] = text.split(' ');
+const lines = recorded[name].map((line) => line.replace(END, end));
+return name === 'long' ? playLong(lines) : paced(lines, GAP_MS);
+}
     );
   const fresh = ({ repos }) => ({ kind: 'new', repoPath: repos[0] });
 
@@ -78,7 +82,7 @@ export async function measure() {
     late: await withApp(large.machine, (app) => cpuOfReply(app, { kind: 'resume', sessionId: 'Long' }, 'Long')),
     ...(await withApp(empty.machine, async (app) => {
       const [ids, costs] = [[await app.launch(fresh(empty), `Reply ${run}`)], []];
-      playLong = () => sampled(recorded.long, app, costs);
+      playLong = (lines) => sampled(lines, app, costs);
       await turn(app, ids[0], 'warm');
       await turn(app, ids[0], 'long');
 

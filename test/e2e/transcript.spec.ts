@@ -119,3 +119,13 @@ test("an MCP server's form checks its fields, after the repository has been trus
   await app.button('Resume session').click();
   await expect(app.page.getByRole('dialog')).toContainText('changed since you trusted');
 });
+
+test('the transcript keeps following through a burst of tool calls', async ({ app, model }) => {
+  model.replies([say('A line.\n\n'.repeat(40))], ...Array.from({ length: 60 }, () => [bash('ls')]), [
+    say('The last word.'),
+  ]);
+  await app.send('Fill the window');
+  await expect(app.transcript).toContainText('Finished in');
+  await app.send('Go');
+  await expect(app.transcript.getByText('The last word.')).toBeInViewport();
+});

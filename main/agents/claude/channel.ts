@@ -22,7 +22,7 @@ export class ControlChannel {
     this.#process = process;
     this.#listeners = listeners;
     this.#log = log;
-    process.listen((message) => this.#receive(envelope.parse(message)));
+    process.listen((message) => this.#receive(envelope.parse(message)), '"type":"text_delta"');
     void process.ended.then((problem) => {
       for (const reply of this.#ours.values()) reply.reject(new Error(problem?.detail ?? 'Claude Code ended.'));
     });

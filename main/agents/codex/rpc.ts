@@ -24,7 +24,7 @@ export class Rpc {
   constructor(process: AgentProcess, log: Log) {
     this.#process = process;
     this.#log = log;
-    process.listen((message) => this.#receive(message));
+    process.listen((message) => this.#receive(message), '"item/agentMessage/delta"');
     void process.ended.then((problem) => {
       for (const reply of this.#ours.values()) reply.reject(new Error(problem?.detail ?? 'Codex ended.'));
     });

@@ -1,7 +1,7 @@
 // Starts the built app or the bare window, and reads what its processes use. Linux only.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { appEnvironment, electron } from '../../support/electron.ts';
@@ -107,6 +107,11 @@ async function openWindow(machine, entry: string, inspect: boolean) {
 async function using(window, work) {
   try {
     return await work(window);
+  } catch (error) {
+    const { data } = await window.page.send('Page.captureScreenshot');
+    mkdirSync(join(projectRoot, 'test-results'), { recursive: true });
+    writeFileSync(join(projectRoot, 'test-results/bench-failure.png'), data, 'base64');
+    throw error;
   } finally {
     await window.close();
   }

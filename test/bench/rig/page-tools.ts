@@ -12,7 +12,7 @@ export function pageTools() {
   const limited = (promise, what) =>
     Promise.race([
       promise,
-      new Promise((_, reject) => setTimeout(() => reject(new Error(`Never saw ${what}`)), 120_000)),
+      new Promise((_, reject) => setTimeout(() => reject(new Error(`Never saw ${what}`)), 45_000)),
     ]);
   const find = (selector, text = '') =>
     [...document.querySelectorAll(selector)].findLast((element) => element.textContent.includes(text));

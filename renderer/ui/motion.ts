@@ -1,0 +1,42 @@
+// A running CSS animation or a blinking caret keeps the compositor busy, which is most of what a waiting window costs.
+
+const STEP_MS = 125;
+const LIVELY_MS = 1500;
+const CALM_STEP_MS = 600;
+const CARET_RESTS_AFTER_MS = 4000;
+
+/** Spinners are paused in CSS, and stepped from here: quickly at first, then slowly. */
+function stepSpinners(): void {
+  let [step, livelyUntil] = [0, 0];
+  let timer: number | undefined;
+  function tick(): void {
+    const spinners = document.getAnimations();
+    step++;
+    for (const spinner of spinners) spinner.currentTime = step * STEP_MS;
+    timer =
+      spinners.length === 0
+        ? undefined
+        : window.setTimeout(tick, performance.now() < livelyUntil ? STEP_MS : CALM_STEP_MS);
+  }
+  document.addEventListener('animationstart', () => {
+    if (timer !== undefined) return;
+    livelyUntil = performance.now() + LIVELY_MS;
+    timer = window.setTimeout(tick, STEP_MS);
+  });
+}
+
+function restCaret(): void {
+  let timer: number | undefined;
+  function wake({ target }: Event): void {
+    if (!(target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement)) return;
+    target.style.removeProperty('caret-animation');
+    clearTimeout(timer);
+    timer = window.setTimeout(() => target.style.setProperty('caret-animation', 'manual'), CARET_RESTS_AFTER_MS);
+  }
+  for (const type of ['focusin', 'keydown', 'pointerdown']) document.addEventListener(type, wake);
+}
+
+export function calmMotion(): void {
+  stepSpinners();
+  restCaret();
+}
