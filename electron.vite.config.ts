@@ -23,7 +23,7 @@ export default defineConfig({
     root: 'renderer',
     plugins: [react()],
     build: {
-      minify: !process.env.NOMIN,
+      minify: true,
       license: LICENCES,
       chunkSizeWarningLimit: 1000,
       assetsInlineLimit: 0,

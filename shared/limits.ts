@@ -10,4 +10,4 @@ export const MAX_TITLE_CHARS = 200;
 export const MAX_TERM_CHARS = 500;
 
 /** The time between two batches of a stream. The window chooses it by what drawing costs. */
-export const FEED_PACE_MS = { least: 33, most: 200 } as const;
+export const FEED_PACE_MS = { least: 33, most: 250 } as const;

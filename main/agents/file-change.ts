@@ -16,13 +16,17 @@ export async function presentText(path: string): Promise<string | undefined> {
   return text.includes('\0') ? NOT_SHOWN : text;
 }
 
-const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
+function lineCount(text: string): number {
+  let count = text === '' || text.endsWith('\n') ? 0 : 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
 
 function replacement(before: string, after: string): string {
-  const [removed, added] = [linesOf(before), linesOf(after)];
-  const range = (lines: string[]): string => `${Math.min(lines.length, 1)},${lines.length}`;
-  const marked = (mark: string, lines: string[]): string => (lines.length ? `\n${mark}${lines.join(`\n${mark}`)}` : '');
-  return `@@ -${range(removed)} +${range(added)} @@${marked('-', removed)}${marked('+', added)}`;
+  const range = (text: string): string => `${Math.min(text.length, 1)},${lineCount(text)}`;
+  const marked = (mark: string, text: string): string =>
+    text && `\n${text.endsWith('\n') ? text.slice(0, -1) : text}`.replaceAll('\n', `\n${mark}`);
+  return `@@ -${range(before)} +${range(after)} @@${marked('-', before)}${marked('+', after)}`;
 }
 
 /** Texts too different to compare quickly are shown as one replacing the other. */

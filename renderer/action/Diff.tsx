@@ -5,7 +5,8 @@ import { fromFolder } from '../ui/format.ts';
 import { Highlighted } from '../ui/Highlighted.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { Visible } from '../ui/Visible.tsx';
-import { type DiffRow, diffRows } from './diff-rows.ts';
+import type { DiffRow } from './diff-rows.ts';
+import { useDiffRows } from './useDiffRows.ts';
 
 const SIGNS = { added: '+', removed: '−', context: '', hunk: '' };
 const CHANGES = { create: 'New file', modify: '', delete: 'Deleted' };
@@ -19,11 +20,14 @@ interface Props {
 }
 
 export function Diff({ file, folder, limit, bare }: Props): ReactNode {
-  const rows = useMemo(() => diffRows(file.diff), [file.diff]);
+  const rows = useDiffRows(file.diff);
   const sought = useSought();
   const soughtRow = useMemo(() => sought && ((row: DiffRow) => sought(row.text)), [sought]);
-  const count = (kind: DiffRow['kind']): number =>
-    rows.filter((row) => row.kind === kind && row.number !== undefined).length;
+  const counts = useMemo(() => {
+    const lines = { added: 0, removed: 0, context: 0, hunk: 0 };
+    for (const { kind, number } of rows ?? []) if (number !== undefined) lines[kind]++;
+    return lines;
+  }, [rows]);
   const language = file.path.split('.').at(-1)?.toLowerCase();
   return (
     <div className="panel">
@@ -33,13 +37,13 @@ export function Diff({ file, folder, limit, bare }: Props): ReactNode {
             <Visible text={fromFolder(file.path, folder)} />
           </code>
           <span>{CHANGES[file.change]}</span>
-          <span className="count-added">+{count('added')}</span>
-          <span className="count-removed">−{count('removed')}</span>
+          <span className="count-added">+{counts.added}</span>
+          <span className="count-removed">−{counts.removed}</span>
         </div>
       )}
       <div className="diff">
-        {rows.length === 0 && <div className="diff-row hunk">No lines change.</div>}
-        <Rows rows={rows} label="Diff" limit={limit} sought={soughtRow}>
+        {!rows?.length && <div className="diff-row hunk">{rows ? 'No lines change.' : 'Reading a large diff…'}</div>}
+        <Rows rows={rows ?? []} label="Diff" limit={limit} sought={soughtRow}>
           {({ kind, text, number }) => (
             <div className={`diff-row ${kind}`}>
               <span className="diff-number">{number}</span>

@@ -11,26 +11,25 @@ export interface DiffRow {
 
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 
-export function diffRows(diff: string): DiffRow[] {
-  const rows: DiffRow[] = [];
+export function* diffRows(diff: string): Generator<DiffRow> {
   let [oldNumber, newNumber] = [1, 1];
-  for (const line of diff === '' ? [] : diff.split('\n')) {
+  for (let start = 0, end = 0; diff !== '' && start <= diff.length; start = end + 1) {
+    end = diff.indexOf('\n', start);
+    if (end < 0) end = diff.length;
+    const line = diff.slice(start, end);
     const mark = line[0];
     if (mark !== '+' && mark !== '-' && mark !== ' ' && mark !== undefined) {
       const hunk = HUNK.exec(line);
       if (hunk) [oldNumber, newNumber] = [Number(hunk[1]), Number(hunk[2])];
       // The first hunk's numbers are beside its lines already.
-      if (rows.length > 0 || !line.endsWith('@@')) for (const text of piecesOf(line)) rows.push({ kind: 'hunk', text });
+      if (start > 0 || !line.endsWith('@@')) for (const text of piecesOf(line)) yield { kind: 'hunk', text };
       continue;
     }
     const kind = mark === '+' ? 'added' : mark === '-' ? 'removed' : 'context';
-    const number = kind === 'removed' ? oldNumber : newNumber;
-    const before = oldNumber;
+    const [first = '', ...rest] = piecesOf(line.slice(1, line.endsWith('\r') ? -1 : undefined));
+    yield { kind, text: first, number: kind === 'removed' ? oldNumber : newNumber, oldNumber };
+    for (const text of rest) yield { kind, text };
     if (kind !== 'added') oldNumber++;
     if (kind !== 'removed') newNumber++;
-    piecesOf(line.slice(1).replace(/\r$/, '')).forEach((text, index) =>
-      rows.push(index === 0 ? { kind, text, number, oldNumber: before } : { kind, text }),
-    );
   }
-  return rows;
 }

@@ -2,7 +2,8 @@ import { Trash2 } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
 import { VList } from 'virtua';
 import type { ChangedFile, LineComment, Range } from '../../shared/changes.ts';
-import { type DiffRow, diffRows } from '../action/diff-rows.ts';
+import type { DiffRow } from '../action/diff-rows.ts';
+import { useDiffRows } from '../action/useDiffRows.ts';
 import { attempt } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Button } from '../ui/Button.tsx';
@@ -117,12 +118,20 @@ export function FileDiffView({
     ),
   );
   const hunks = diff?.hunks ?? '';
-  const pairs = useMemo(() => pairsOf(diffRows(hunks), split), [hunks, split]);
+  const rows = useDiffRows(hunks);
+  const pairs = useMemo(() => pairsOf(rows ?? [], split), [rows, split]);
   if (problem) return <Note level="error" problem={problem} />;
   return (
     <>
       {diff?.note && <p className={hunks ? 'diff-note' : 'page-empty'}>{diff.note}</p>}
-      <VList data={pairs} className="diff" style={{ height: undefined }} role="group" aria-label={`Diff of ${path}`}>
+      <VList
+        data={pairs}
+        className="diff"
+        bufferSize={100}
+        style={{ height: undefined }}
+        role="group"
+        aria-label={`Diff of ${path}`}
+      >
         {(pair) => <Line sessionId={sessionId} path={path} pair={pair} split={split} />}
       </VList>
     </>

@@ -1,5 +1,5 @@
 import { Brain, ChevronRight, CornerDownRight, ListChecks, MessageCircleQuestion } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { splitMarkdown } from '../../shared/markdown-parts.ts';
 import { MAX_ARCHIVE_BYTES } from '../../shared/sharing.ts';
 import { plural } from '../../shared/text.ts';
@@ -74,7 +74,10 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
 
 /** While it streams, its finished blocks are set apart, so that only the last is parsed again. */
 function Reply({ item }: { item: ReplyItem }): ReactNode {
-  const parts = item.streaming ? splitMarkdown(item, { soft: 1, hard: Infinity }) : [item];
+  const [streamed] = useState(item.streaming);
+  // A link's definition can be blocks away from its use.
+  const apart = item.streaming || (streamed && !item.text.includes(']:'));
+  const parts = apart ? splitMarkdown(item, { soft: 1, hard: Infinity }) : [item];
   return (
     <div className="reply">
       {parts.map(({ leadIn = '', text }, index) => (

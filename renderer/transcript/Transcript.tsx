@@ -66,7 +66,7 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
     <div className="transcript-frame">
       <div ref={scroller} className="transcript" role="log" aria-label="Transcript" tabIndex={0}>
         <div className="transcript-column">
-          <Virtualizer ref={list} data={slots} scrollRef={scroller} bufferSize={600} startMargin={16}>
+          <Virtualizer ref={list} data={slots} scrollRef={scroller} bufferSize={300} startMargin={16}>
             {(_, seq) => <Row seq={seq} folder={folder} />}
           </Virtualizer>
         </div>

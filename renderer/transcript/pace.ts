@@ -2,7 +2,7 @@ import { FEED_PACE_MS } from '../../shared/limits.ts';
 import { act } from '../state/api.ts';
 
 /** The page's thread spends about one part in this many on a stream. */
-const SHARE = 16;
+const SHARE = 22;
 const SMOOTHING = 0.3;
 const WORTH_TELLING = 0.2;
 

@@ -70,11 +70,10 @@ export async function measure() {
   let playLong;
   for (const { machine } of [empty, large])
     await installReplay(machine, recorded.hello, (text) => {
-const [name, end = END] = text.split(' ');
-const lines = recorded[name].map((line) => line.replace(END, end));
-return name === 'long' ? playLong(lines) : paced(lines, GAP_MS);
-}
-    );
+      const [name, end = END] = text.split(' ');
+      const lines = recorded[name].map((line) => line.replace(END, end));
+      return name === 'long' ? playLong(lines) : paced(lines, GAP_MS);
+    });
   const fresh = ({ repos }) => ({ kind: 'new', repoPath: repos[0] });
 
   const all = await repeat(async (run) => ({

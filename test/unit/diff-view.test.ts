@@ -13,7 +13,7 @@ test('each side of a split diff is its own file, with its own numbers, and a uni
         context: 99,
       }).hunks;
       fc.pre(hunk !== undefined);
-      const rows = diffRows(`@@ -1 +1 @@\n${hunk.lines.join('\n')}`);
+      const rows = [...diffRows(`@@ -1 +1 @@\n${hunk.lines.join('\n')}`)];
       const numbered = (file) => file.map((text, index) => [index + 1, text]);
       const pairs = pairsOf(rows, true);
       expect(pairs.flatMap(({ row }) => (row ? [[row.oldNumber, row.text]] : []))).toEqual(numbered(old));

@@ -7,8 +7,7 @@ export async function connect(url: string) {
   const waiting = new Map();
   let nextId = 0;
   socket.onmessage = ({ data }) => {
-    const { id, result, error, method, params } = JSON.parse(data);
-    if (method) globalThis.onEvent?.(method, params); //TMP
+    const { id, result, error } = JSON.parse(data);
     waiting.get(id)?.(error ? Promise.reject(new Error(error.message)) : result);
     waiting.delete(id);
   };
