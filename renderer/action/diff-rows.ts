@@ -13,7 +13,7 @@ const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 
 export function* diffRows(diff: string): Generator<DiffRow> {
   let [oldNumber, newNumber] = [1, 1];
-  for (let start = 0, end = 0; diff !== '' && start <= diff.length; start = end + 1) {
+  for (let start = 0, end: number; diff !== '' && start <= diff.length; start = end + 1) {
     end = diff.indexOf('\n', start);
     if (end < 0) end = diff.length;
     const line = diff.slice(start, end);

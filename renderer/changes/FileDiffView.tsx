@@ -1,12 +1,13 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
-import { VList } from 'virtua';
+
 import type { ChangedFile, LineComment, Range } from '../../shared/changes.ts';
 import type { DiffRow } from '../action/diff-rows.ts';
 import { useDiffRows } from '../action/useDiffRows.ts';
 import { attempt } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Button } from '../ui/Button.tsx';
+import { LongList } from '../ui/LongList.tsx';
 import { Highlighted } from '../ui/Highlighted.tsx';
 import { Note } from '../ui/Note.tsx';
 import { editComments, isAt, useComments } from './comments.ts';
@@ -124,16 +125,15 @@ export function FileDiffView({
   return (
     <>
       {diff?.note && <p className={hunks ? 'diff-note' : 'page-empty'}>{diff.note}</p>}
-      <VList
-        data={pairs}
+      <LongList
+        rows={pairs}
         className="diff"
         bufferSize={100}
         style={{ height: undefined }}
-        role="group"
         aria-label={`Diff of ${path}`}
       >
         {(pair) => <Line sessionId={sessionId} path={path} pair={pair} split={split} />}
-      </VList>
+      </LongList>
     </>
   );
 }

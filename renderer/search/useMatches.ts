@@ -1,5 +1,5 @@
 import { type RefObject, useEffect } from 'react';
-import type { VirtualizerHandle } from 'virtua';
+
 import { patternOf } from '../../shared/search.ts';
 import { loadPageOf, unfold, useTranscript } from '../transcript/items.ts';
 import { useFinding } from './find.ts';
@@ -30,7 +30,7 @@ function rangesIn(root: Element, term: string): Range[] {
 /** Marks the term that is being looked for in the transcript, and scrolls to the chosen match. */
 export function useMatches(
   scroller: RefObject<HTMLElement | null>,
-  list: RefObject<VirtualizerHandle | null>,
+  reach: (seq: number) => void,
   pin: (on: boolean) => void,
 ): void {
   const { sessionId, term, target } = useFinding();
@@ -52,7 +52,7 @@ export function useMatches(
       if (!target || performance.now() > settledAt) return;
       pin(false);
       const [box, view] = [(current[0] ?? row)?.getBoundingClientRect(), element.getBoundingClientRect()];
-      if (!box) list.current?.scrollTo(list.current.getItemOffset(target.seq));
+      if (!box) reach(target.seq);
       else if (box.top < view.top || box.top > view.bottom - 40)
         element.scrollBy({ top: box.top - view.top - view.height / 3 });
       redraw();
@@ -71,5 +71,5 @@ export function useMatches(
       cancelAnimationFrame(frame);
       CSS.highlights.clear();
     };
-  }, [scroller, list, pin, active, term, target]);
+  }, [scroller, reach, pin, active, term, target]);
 }

@@ -17,7 +17,7 @@ import { Button } from '../ui/Button.tsx';
 import { Fallible } from '../ui/Fallible.tsx';
 import { loadPageOf, useTranscript } from './items.ts';
 import { ItemView } from './ItemView.tsx';
-import { useFollowEnd } from './useFollowEnd.ts';
+import { useStretch } from './useStretch.ts';
 
 const LIGHT_CHARS = 600;
 const guessedHeight = (text: string): number => 20 * (text.split('\n').length + text.length / 200);
@@ -43,6 +43,14 @@ const Row = memo(function Row({ seq, folder }: { seq: number; folder: string }):
   );
 });
 
+function More(props: { onClick: () => void; children: string }): ReactNode {
+  return (
+    <div className="transcript-more">
+      <Button {...props} />
+    </div>
+  );
+}
+
 export interface TranscriptHandle {
   follow(): void;
 }
@@ -58,16 +66,22 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
   const count = useTranscript((transcript) => (transcript.loaded ? transcript.count : undefined));
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const { following, pin } = useFollowEnd(scroller);
-  useMatches(scroller, list, pin);
+  const { first, end, following, pin, reach, earlier, later } = useStretch(count ?? 0, scroller, list);
+  useMatches(scroller, reach, pin);
   useImperativeHandle(ref, () => ({ follow: () => pin(true) }), [pin]);
-  const slots = useMemo((): ArrayLike<undefined> => ({ length: count ?? 0 }), [count]);
+  const slots = useMemo((): ArrayLike<undefined> => ({ length: end - first }), [first, end]);
   return (
     <div className="transcript-frame">
       <div ref={scroller} className="transcript" role="log" aria-label="Transcript" tabIndex={0}>
         <div className="transcript-column">
-          <Virtualizer ref={list} data={slots} scrollRef={scroller} bufferSize={300} startMargin={16}>
-            {(_, seq) => <Row seq={seq} folder={folder} />}
+          <Virtualizer key={first} ref={list} data={slots} scrollRef={scroller} bufferSize={300} startMargin={16}>
+            {(_, index) => (
+              <>
+                {index === 0 && first > 0 && <More onClick={earlier}>Show earlier</More>}
+                <Row seq={first + index} folder={folder} />
+                {first + index === end - 1 && end !== count && <More onClick={later}>Show later</More>}
+              </>
+            )}
           </Virtualizer>
         </div>
       </div>

@@ -67,6 +67,11 @@ export async function loadPageOf(seq: number): Promise<void> {
   if (result.ok) add(items, result.value, false);
 }
 
+export function forgetBefore(first: number): void {
+  const { items } = useTranscript.getState();
+  for (const seq of items.keys()) if (seq < first) items.delete(seq);
+}
+
 export function useToggle(key: string, initially: boolean): [boolean, () => void] {
   const on = useTranscript((transcript) => transcript.toggles[key]) ?? initially;
   return [on, () => useTranscript.setState(({ toggles }) => ({ toggles: { ...toggles, [key]: !on } }))];

@@ -4,8 +4,15 @@ const NEAR_END_PX = 24;
 const SETTLING_MS = 200;
 const GESTURE_MS = 600;
 
-/** Keeps a scrolling element at its end as it grows, until the person scrolls up or unfolds something. */
-export function useFollowEnd(scroller: RefObject<HTMLElement | null>): {
+/**
+ * Keeps a scrolling element at its end as it grows, until the person scrolls up or unfolds something.
+ * `listKey` changes when the list inside is replaced. Scrolling down follows again only if it `holdsEnd`.
+ */
+export function useFollowEnd(
+  scroller: RefObject<HTMLElement | null>,
+  listKey: number,
+  holdsEnd: boolean,
+): {
   following: boolean;
   pin: (on: boolean) => void;
 } {
@@ -32,13 +39,13 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): {
       const meant = performance.now() < gestureUntil || performance.now() - resizedAt > SETTLING_MS;
       const movedUp = now.top < last.top - Math.max(0, last.height - now.height) - 1;
       if (meant && movedUp && !nearEnd()) pin(false);
-      else if (now.top > last.top && nearEnd() && !pinned.current) pin(true);
+      else if (now.top > last.top && nearEnd() && holdsEnd && !pinned.current) pin(true);
       last = now;
     };
     const onResize = (): void => {
       resizedAt = performance.now();
       noteMovement();
-      if (pinned.current || element.scrollHeight <= element.clientHeight) pin(true);
+      if (pinned.current || (holdsEnd && element.scrollHeight <= element.clientHeight)) pin(true);
       last = { top: element.scrollTop, height: element.scrollHeight };
     };
     // The list sets its own height as it measures rows. Following that at once saves drawing a frame that lags behind.
@@ -64,7 +71,7 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>): {
       for (const observer of observers) observer.disconnect();
       listening.abort();
     };
-  }, [scroller, pin]);
+  }, [scroller, pin, listKey, holdsEnd]);
 
   return { following, pin };
 }

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { bash, say, sayInTwo, think, tool } from '../support/model.ts';
 import { expect, test } from '../support/app.ts';
+import { storeReplies } from '../support/history.ts';
 import { writeFiles } from '../support/machine.ts';
+import { openTestCore } from '../support/open-core.ts';
 
 const paragraphs = (from: number, to: number) =>
   Array.from({ length: to - from }, (_, index) => `Paragraph ${from + index}. ${'Some words. '.repeat(40)}\n\n`).join(
@@ -52,8 +54,50 @@ test('a long transcript is virtual, follows its end, and stays put once scrolled
 
   await app.page.reload();
   await expect(paragraph(1099)).toBeInViewport();
-  await app.transcript.evaluate((log) => log.scrollTo(0, 0));
+  await app.transcript.press('Home');
   await expect(app.transcript.getByText('Write a lot')).toBeInViewport();
+});
+
+test('a history taller than a page can be opens at its end, and all of it is in reach', async ({ machine, start }) => {
+  const core = await openTestCore(machine);
+  const tall = (seq: number) => `Top ${seq}.\n\n${'x\n\n'.repeat(60)}End ${seq}.`;
+  await storeReplies(
+    core.store,
+    'long',
+    Array.from({ length: 20_000 }, (_, seq) => tall(seq)),
+  );
+  await core.close();
+  const app = await start();
+  const inView = (text: string) => expect(app.transcript.getByText(text)).toBeInViewport();
+  async function scrollToButton(name: string, top: number) {
+    await app.transcript.hover();
+    await expect(async () => {
+      await app.page.mouse.wheel(0, top);
+      await expect(app.button(name)).toBeInViewport({ timeout: 500 });
+    }).toPass();
+    await app.button(name).click();
+  }
+  await app.page.keyboard.press('Control+k');
+await app.page.getByRole('option', { name: /^long/ }).click();
+  await inView('End 19999.');
+  await scrollToButton('Show earlier', -1e8);
+  await inView('Top 18000.');
+  await scrollToButton('Show earlier', -1e8);
+  await inView('Top 17000.');
+  await scrollToButton('Show later', 1e8);
+  await inView('End 18000.');
+  await app.button('Jump to latest').click();
+  await inView('End 19999.');
+});
+
+test('a diff taller than a page can be is shown in parts', async ({ app, model, repo }) => {
+  model.replies([
+    tool('Write', { file_path: join(repo, 'tall.txt'), content: `${'\n'.repeat(200_000)}the last line\n` }),
+  ]);
+  await app.send('Write');
+  await expect(app.approval).toContainText('Part 1 of 2');
+  await app.button('Next part').click();
+  await expect(app.approval.getByText('the last line')).toBeInViewport();
 });
 
 test('long output is folded and still reachable', async ({ app, model }) => {

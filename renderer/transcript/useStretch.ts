@@ -1,0 +1,55 @@
+import { type RefObject, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { VirtualizerHandle } from 'virtua';
+import { forgetBefore } from './items.ts';
+import { useFollowEnd } from './useFollowEnd.ts';
+
+/** The list holds at most twice this many items. A whole history could be taller than Chromium lets an element be. */
+const STEP = 1000;
+
+const startAround = (seq: number): number => Math.max(0, Math.floor(seq / STEP - 0.5) * STEP);
+const latestStart = (count: number): number => Math.max(0, Math.ceil(count / STEP - 2) * STEP);
+
+export interface Stretch {
+  first: number;
+  end: number;
+  following: boolean;
+  pin: (on: boolean) => void;
+  /** Scrolls an item to the top, and moves the stretch if it lies outside. */
+  reach: (seq: number) => void;
+  earlier: () => void;
+  later: () => void;
+}
+
+/** Which of a transcript's items the list holds: the latest ones, until the person goes elsewhere. */
+export function useStretch(
+  count: number,
+  scroller: RefObject<HTMLElement | null>,
+  list: RefObject<VirtualizerHandle | null>,
+): Stretch {
+  const [{ first, anchor }, move] = useState<{ first: number; anchor?: 'start' | 'end' }>({ first: 0 });
+  const end = Math.min(count, first + 2 * STEP);
+  const { following, pin } = useFollowEnd(scroller, first, end === count);
+  if (following && first !== latestStart(count)) move({ first: latestStart(count) });
+
+  const shown = useRef({ first, end });
+  useLayoutEffect(() => void (shown.current = { first, end }), [first, end]);
+  useEffect(() => forgetBefore(first), [first]);
+  // The row that was at the edge is now in the middle, and stays where it was on the screen.
+  useLayoutEffect(() => {
+    if (anchor) list.current?.scrollToIndex(STEP, { align: anchor });
+  }, [first, anchor, list]);
+
+  const reach = useCallback(
+    (seq: number) => {
+      const { first: from, end: to } = shown.current;
+      if (seq < from || seq >= to) move({ first: startAround(seq) });
+      else list.current?.scrollTo(list.current.getItemOffset(seq - from));
+    },
+    [list],
+  );
+  const step = (by: number, edge: 'start' | 'end') => (): void => {
+    pin(false);
+    move({ first: first + by, anchor: edge });
+  };
+  return { first, end, following, pin, reach, earlier: step(-STEP, 'start'), later: step(STEP, 'end') };
+}
