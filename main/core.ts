@@ -97,10 +97,12 @@ export async function openCore({
     push({ kind: 'storage', problem });
     supervisor.pause(problem !== undefined);
   });
-  // Before any agent starts, since the new ones will carry the same mark.
-  const swept = ProcessTree.leftBy(dataFolder)
-    .end(LEFTOVER_GRACE_MS)
-    .then((count) => count > 0 && log.info(`Ended ${count} processes that the last run left.`));
+  let swept: Promise<unknown> | undefined;
+  // Before any agent starts or is looked at, since the new ones will carry the same mark.
+  const sweep = (): Promise<unknown> =>
+    (swept ??= ProcessTree.leftBy(dataFolder)
+      .end(LEFTOVER_GRACE_MS)
+      .then((count) => count > 0 && log.info(`Ended ${count} processes that the last run left.`)));
   const settings = new SettingsFile({ file: join(dataFolder, 'settings.json'), store, clock, log });
   const git = new Git(() => environment.get());
   const hasSessions = (path: string): boolean => supervisor.all().some((session) => session.repoPath === path);
@@ -132,7 +134,7 @@ export async function openCore({
       demo,
     ],
     settings: () => settings.values,
-    environment: { get: () => swept.then(() => environment.get()), forget: () => environment.forget() },
+    environment: { get: () => sweep().then(() => environment.get()), forget: () => environment.forget() },
     log,
     redactor,
     dataFolder,
@@ -190,7 +192,7 @@ export async function openCore({
   async function close(): Promise<void> {
     settings.close();
     repos.close();
-    await Promise.all([supervisor.close(), agents.settled(), swept]);
+    await Promise.all([supervisor.close(), agents.settled(), sweep()]);
     await Promise.all([sharing.close(), checkpoints.settled()]);
     search.close();
     health.close();

@@ -1,91 +1,29 @@
-import { app } from 'electron';
+// Kept small, so that the rest is loaded from V8's cache instead of being compiled at each start.
+import { app, dialog } from 'electron';
+import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
+import { problemOf } from '../shared/problem.ts';
 import usage from '../shared/usage.json' with { type: 'json' };
-import { systemClock } from './common/clock.ts';
-import { Redactor } from './common/redactor.ts';
-import { type Core, openCore } from './core.ts';
-import { AppLife, claimInstance, giveUp } from './desktop/app-life.ts';
 import { parseCommandLine } from './desktop/arguments.ts';
 import { prepareDataFolder } from './desktop/data-folder.ts';
-import { openLog } from './desktop/file-log.ts';
-import { createHandlers } from './desktop/handlers.ts';
-import { answerCalls } from './desktop/ipc.ts';
-import { keyStore } from './desktop/key-store.ts';
-import { installMenu } from './desktop/menu.ts';
-import { Navigation } from './desktop/navigation.ts';
-import { restrictPages, servePage } from './desktop/page.ts';
-import { Presence } from './desktop/presence.ts';
-import { StatusIcon } from './desktop/tray.ts';
-import { WindowMemory } from './desktop/window-memory.ts';
-import { MainWindow } from './desktop/window.ts';
 
-const built = (path: string): string => join(import.meta.dirname, '..', path);
-
-async function main(): Promise<void> {
-  const { wants, folders, logFile } = parseCommandLine(process.argv, process.cwd(), !process.defaultApp);
-  if (wants)
-    return void process.stdout.write(`${wants === 'help' ? usage.join('\n') : app.getVersion()}\n`, () => app.exit(0));
-  // Windows shows notifications only under the installer's id.
-  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.gatehouse.desktop');
-  const dataFolder = prepareDataFolder();
-  const memory = new WindowMemory(join(dataFolder, 'window', 'place.json'));
-  const window = new MainWindow(built('preload/index.cjs'), built('renderer/icons'), memory, () =>
-    life.mayCloseWindow(),
-  );
-  const open = async (wanted: string[]): Promise<void> => {
-    await app.whenReady();
-    window.show();
-    await (await navigation).addFolders(wanted);
-  };
-  if (!claimInstance(folders, (wanted) => void open(wanted))) return app.exit(0);
-
-  const redactor = new Redactor();
-  const log = openLog(dataFolder, logFile, redactor);
-  log.info(`Gatehouse ${app.getVersion()} on Electron ${process.versions.electron}, with its data in ${dataFolder}`);
-  process.on('uncaughtException', (error) => log.error('Uncaught', error));
-  let ready: { core: Core; presence: Presence } | undefined = undefined;
-  const core = openCore({
-    dataFolder,
-    storeWorker: built('main/store-worker.js'),
-    env: process.env,
-    clock: systemClock,
-    log,
-    redactor,
-    cipher: keyStore,
-    version: app.getVersion(),
-    push(push) {
-      window.push(push);
-      if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);
-      if (push.kind !== 'items' && push.kind !== 'repos') ready?.presence.update();
-    },
-  });
-  const icon = new StatusIcon(built('renderer/icons'), {
-    show: () => void open([]),
-    quit: () => void life.askToQuit(),
-  });
-  const life: AppLife = new AppLife({
-    running: () => ready?.core.supervisor.running() ?? [],
-    hasTray: () => icon.available(),
-    close: async () => (await core).close(),
-  });
-  const navigation = core.then((parts) => Navigation.open(parts, window));
-  const handlers = navigation.then(async (opened) =>
-    createHandlers({ core: await core, window, navigation: opened, log, redactor }),
-  );
-
-  restrictPages();
-  answerCalls(window, handlers, log);
-  installMenu({
-    run: (command) => void open([]).then(() => window.push({ kind: 'command', command })),
-    quit: () => void life.askToQuit(),
-  });
-  app.on('activate', () => void open([]));
-  void app.whenReady().then(() => servePage(built('renderer')));
-
-  await Promise.all([open(folders), handlers]);
-  ready = { core: await core, presence: new Presence(await core, icon, window, await navigation) };
-  log.setDebug(ready.core.settings.values.debugLog);
-  await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll()]);
+function giveUp(error: unknown): void {
+  const { message, hint, detail } = problemOf(error);
+  const text = [message, hint, detail].filter(Boolean).join('\n\n');
+  console.error(text);
+  dialog.showErrorBox('Gatehouse cannot start', text);
+  app.exit(1);
 }
 
-main().catch(giveUp);
+async function load(): Promise<void> {
+  const { wants, ...commandLine } = parseCommandLine(process.argv, process.cwd(), !process.defaultApp);
+  if (wants)
+    return void process.stdout.write(`${wants === 'help' ? usage.join('\n') : app.getVersion()}\n`, () => app.exit(0));
+  const dataFolder = prepareDataFolder();
+  enableCompileCache(join(app.getPath('userData'), 'compiled'));
+  const { start } = await import('./desktop/start.ts');
+  start(commandLine, dataFolder, join(import.meta.dirname, '..')).catch(giveUp);
+}
+
+// Electron is not ready until this module is, which leaves `start` time to set up.
+await load().catch(giveUp);

@@ -79,7 +79,8 @@ const returns = <Returned = void>(): Returning<Returned> => ({ given: (input) =>
 
 /** Every call that the window can make. Main checks each input against its schema. */
 export const contract = {
-  snapshot: returns<Snapshot>().given(nothing),
+  /** A `Snapshot` as JSON. The bridge would copy thousands of objects one property at a time. */
+  snapshot: returns<string>().given(nothing),
   saveView: returns().given(viewSchema),
   savePanes: returns().given(panesSchema),
   openLink: returns().given(z.url({ protocol: /^https?$/ })),
@@ -90,6 +91,8 @@ export const contract = {
   removeRepo: returns().given(path),
   refreshRepos: returns().given(z.array(path).max(1000)),
   rescan: returns().given(nothing),
+  /** The window is on screen, so work in the background no longer delays it. */
+  drawn: returns().given(nothing),
   detectAgents: returns().given(nothing),
 
   launch: returns<LaunchOutcome>().given(launchRequest),

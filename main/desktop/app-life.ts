@@ -1,7 +1,7 @@
 import { app, dialog, powerMonitor } from 'electron';
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { problemOf } from '../../shared/problem.ts';
+
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 
@@ -97,12 +97,4 @@ export class AppLife {
     this.#quitting = true;
     app.quit();
   }
-}
-
-export function giveUp(error: unknown): void {
-  const { message, hint, detail } = problemOf(error);
-  const text = [message, hint, detail].filter(Boolean).join('\n\n');
-  console.error(text);
-  dialog.showErrorBox('Gatehouse cannot start', text);
-  app.exit(1);
 }

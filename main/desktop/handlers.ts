@@ -1,3 +1,4 @@
+import type { Snapshot } from '../../shared/contract.ts';
 import { app, clipboard, shell } from 'electron';
 import { panesSchema } from '../../shared/inputs.ts';
 import { ProblemError } from '../../shared/problem.ts';
@@ -28,23 +29,24 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
   const { store, settings, repos, agents, pending, feed, supervisor, launcher } = core;
   return {
     ...workHandlers(core),
-    snapshot: async () => ({
-      sharing: await core.sharing.status(),
-      panes: panesSchema.parse({ ...((await store.tables.memos.get('panes')) as object) }),
-      platform: process.platform,
-      version: app.getVersion(),
-      home: core.home,
-      view: navigation.view,
-      repos: repos.all(),
-      scanning: repos.scanning,
-      worktrees: core.worktrees.all(),
-      sessions: supervisor.all(),
-      requests: pending.all(),
-      agents: agents.all(),
-      settings: settings.state,
-      storage: core.health.problem,
-      problems: window.takeUnseenProblems(),
-    }),
+    snapshot: async () =>
+      JSON.stringify({
+        sharing: await core.sharing.status(),
+        panes: panesSchema.parse({ ...((await store.tables.memos.get('panes')) as object) }),
+        platform: process.platform,
+        version: app.getVersion(),
+        home: core.home,
+        view: navigation.view,
+        repos: repos.all(),
+        scanning: repos.scanning,
+        worktrees: core.worktrees.all(),
+        sessions: supervisor.all(),
+        requests: pending.all(),
+        agents: agents.all(),
+        settings: settings.state,
+        storage: core.health.problem,
+        problems: window.takeUnseenProblems(),
+      } satisfies Snapshot),
     saveView: (view) => navigation.remember(view),
     savePanes: (panes) => store.tables.memos.put('panes', panes).catch(() => undefined),
     openLink: (url) => shell.openExternal(url),
@@ -55,6 +57,7 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
     removeRepo: (path) => repos.remove(path),
     refreshRepos: (paths) => repos.refresh(paths),
     rescan: () => repos.rescan(),
+    drawn: () => window.drawn.resolve(),
     detectAgents: () => agents.detectAll(),
 
     launch: (request) => launcher.launch(request),

@@ -9,6 +9,7 @@ const CRASH_LOOP_MS = 3000;
 
 /** The app's one window. */
 export class MainWindow {
+  readonly drawn = Promise.withResolvers<void>();
   readonly #preload: string;
   readonly #icons: string;
   readonly #memory: WindowMemory;

@@ -7,10 +7,13 @@ const due = new Set<string>();
 
 function refreshSoon(path: string): void {
   if (due.size === 0) {
-    setTimeout(() => {
-      act('refreshRepos', [...due]);
-      due.clear();
-    }, 30);
+    requestIdleCallback(
+      () => {
+        act('refreshRepos', [...due]);
+        due.clear();
+      },
+      { timeout: 500 },
+    );
   }
   due.add(path);
 }

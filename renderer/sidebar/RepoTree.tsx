@@ -117,7 +117,7 @@ export function RepoTree(): ReactNode {
         />
       )}
       {rows.length === 0 && <p className="side-empty">{emptiness}</p>}
-      <VList ref={list} data={rows} className="repo-rows" style={{ height: undefined }}>
+      <VList ref={list} data={rows} className="repo-rows" bufferSize={60} style={{ height: undefined }}>
         {(row) => <Row key={keyOf(row)} row={row} selected={keyOf(row) === selectedKey} />}
       </VList>
     </section>

@@ -1,4 +1,4 @@
-import type { Push } from '../../shared/contract.ts';
+import type { Push, Snapshot } from '../../shared/contract.ts';
 import { loadCheckpoints } from '../changes/changes.ts';
 import { runCommand } from '../commands/commands.ts';
 import { requestArrived, requestLeft, review } from '../requests/attention.ts';
@@ -59,7 +59,7 @@ export async function connect(): Promise<void> {
   bridge.onPush((push) => (early ? early.push(push) : apply(push)));
   const snapshot = await bridge.call('snapshot', undefined);
   if (!snapshot.ok) throw new Error(snapshot.problem.message);
-  const { repos, sessions, problems, ...rest } = snapshot.value;
+  const { repos, sessions, problems, ...rest } = JSON.parse(snapshot.value) as Snapshot;
   useApp.setState({
     ...rest,
     repos: new Map(repos.map((repo) => [repo.path, repo])),

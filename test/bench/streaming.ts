@@ -91,7 +91,7 @@ export async function measure() {
       await Promise.all(ids.map((id) => app.send(id, 'short')));
       await app.tool('until', '.item-reply', 'Part 3');
       const loaded = await keyDelay(app);
-      const { sessions } = await app.tool('call', 'snapshot');
+      const { sessions } = JSON.parse(await app.tool('call', 'snapshot'));
       if (sessions.filter(({ state }) => state === 'working').length < SESSIONS)
         throw new Error('The load ended before the typing.');
       for (const id of ids) await app.tool('call', 'deleteSession', id);

@@ -120,7 +120,7 @@ export const test = base.extend<Fixtures>({
       const page = await electronApp.firstWindow();
       page.on('pageerror', (error) => faults.push(error.message));
       page.on('console', (entry) => entry.type() === 'error' && faults.push(entry.text()));
-      await page.getByRole('navigation').waitFor();
+      await page.getByRole('main').waitFor();
       started.push(windowOf(electronApp, page));
       return started.at(-1);
     });

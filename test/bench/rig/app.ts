@@ -135,8 +135,8 @@ export async function withApp(machine, work, { inspect = false } = {}) {
     send: (sessionId: string, text = 'Go') => tool('call', 'send', { sessionId, text }),
     /** Starts or resumes a session beside any others, and shows it. */
     async launch(target, title: string) {
-      const alongside = (await tool('call', 'snapshot')).sessions
-        .filter(({ state }) => state !== 'stopped')
+      const alongside = JSON.parse(await tool('call', 'snapshot'))
+        .sessions.filter(({ state }) => state !== 'stopped')
         .map(({ id }) => id);
       const { sessionId } = await tool('call', 'launch', { target, alongside });
       await tool('call', 'renameSession', { sessionId, title });

@@ -1,0 +1,87 @@
+import { app } from 'electron';
+import { flushCompileCache } from 'node:module';
+import { join } from 'node:path';
+
+import { systemClock } from '../common/clock.ts';
+import { Redactor } from '../common/redactor.ts';
+import { type Core, openCore } from '../core.ts';
+import { AppLife, claimInstance } from './app-life.ts';
+import type { CommandLine } from './arguments.ts';
+import { openLog } from './file-log.ts';
+import { createHandlers } from './handlers.ts';
+import { answerCalls } from './ipc.ts';
+import { keyStore } from './key-store.ts';
+import { installMenu } from './menu.ts';
+import { Navigation } from './navigation.ts';
+import { restrictPages, servePage } from './page.ts';
+import { Presence } from './presence.ts';
+import { StatusIcon } from './tray.ts';
+import { WindowMemory } from './window-memory.ts';
+import { MainWindow } from './window.ts';
+
+export async function start({ folders, logFile }: CommandLine, dataFolder: string, out: string): Promise<void> {
+  const built = (path: string): string => join(out, path);
+  // Windows shows notifications only under the installer's id.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.gatehouse.desktop');
+
+  const memory = new WindowMemory(join(dataFolder, 'window', 'place.json'));
+  const window = new MainWindow(built('preload/index.cjs'), built('renderer/icons'), memory, () =>
+    life.mayCloseWindow(),
+  );
+  const open = async (wanted: string[]): Promise<void> => {
+    await app.whenReady();
+    window.show();
+    await (await navigation).addFolders(wanted);
+  };
+  if (!claimInstance(folders, (wanted) => void open(wanted))) return app.exit(0);
+
+  const redactor = new Redactor();
+  const log = openLog(dataFolder, logFile, redactor);
+  log.info(`Gatehouse ${app.getVersion()} on Electron ${process.versions.electron}, with its data in ${dataFolder}`);
+  process.on('uncaughtException', (error) => log.error('Uncaught', error));
+  let ready: { core: Core; presence: Presence } | undefined = undefined;
+  const core = openCore({
+    dataFolder,
+    storeWorker: built('main/store-worker.js'),
+    env: process.env,
+    clock: systemClock,
+    log,
+    redactor,
+    cipher: keyStore,
+    version: app.getVersion(),
+    push(push) {
+      window.push(push);
+      if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);
+      if (push.kind !== 'items' && push.kind !== 'repos') ready?.presence.update();
+    },
+  });
+  const icon = new StatusIcon(built('renderer/icons'), {
+    show: () => void open([]),
+    quit: () => void life.askToQuit(),
+  });
+  const life: AppLife = new AppLife({
+    running: () => ready?.core.supervisor.running() ?? [],
+    hasTray: () => icon.available(),
+    close: async () => (await core).close(),
+  });
+  const navigation = core.then((parts) => Navigation.open(parts, window));
+  const handlers = navigation.then(async (opened) =>
+    createHandlers({ core: await core, window, navigation: opened, log, redactor }),
+  );
+
+  restrictPages();
+  answerCalls(window, handlers, log);
+  installMenu({
+    run: (command) => void open([]).then(() => window.push({ kind: 'command', command })),
+    quit: () => void life.askToQuit(),
+  });
+  app.on('activate', () => void open([]));
+  void app.whenReady().then(() => servePage(built('renderer')));
+
+  await Promise.all([open(folders), handlers]);
+  ready = { core: await core, presence: new Presence(await core, icon, window, await navigation) };
+  log.setDebug(ready.core.settings.values.debugLog);
+  await window.drawn.promise;
+  await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll()]);
+  flushCompileCache();
+}

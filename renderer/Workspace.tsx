@@ -1,0 +1,57 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+import { Banners } from './Banners.tsx';
+
+import { DropTarget } from './home/DropTarget.tsx';
+import { Home } from './home/Home.tsx';
+import { Overview } from './home/Overview.tsx';
+import { LaunchDialog } from './launch/LaunchDialog.tsx';
+import { OpenDialog } from './OpenDialog.tsx';
+import { RepoPage } from './repo/RepoPage.tsx';
+import { SessionPage } from './session/SessionPage.tsx';
+
+import { useApp } from './state/app.ts';
+import { Fallible } from './ui/Fallible.tsx';
+import { Toasts } from './ui/Toasts.tsx';
+
+const AuditPage = lazy(async () => ({ default: (await import('./audit/AuditPage.tsx')).AuditPage }));
+const RulesPage = lazy(async () => ({ default: (await import('./rules/RulesPage.tsx')).RulesPage }));
+const SettingsPage = lazy(async () => ({ default: (await import('./settings/SettingsPage.tsx')).SettingsPage }));
+const SharingPage = lazy(async () => ({ default: (await import('./sharing/SharingPage.tsx')).SharingPage }));
+const UsagePage = lazy(async () => ({ default: (await import('./usage/UsagePage.tsx')).UsagePage }));
+
+function Page(): ReactNode {
+  const view = useApp((app) => app.view);
+  const repo = useApp((app) => (view.kind === 'repo' ? app.repos.get(view.path) : undefined));
+  const session = useApp((app) => (view.kind === 'session' ? app.sessions.get(view.id) : undefined));
+  const hasSessions = useApp((app) =>
+    app.sessions.values().some(({ archived, agentId }) => !archived && agentId !== 'demo'),
+  );
+  if (session) return <SessionPage key={session.id} session={session} />;
+  if (repo) return <RepoPage repo={repo} />;
+  if (view.kind === 'rules') return <RulesPage />;
+  if (view.kind === 'sharing') return <SharingPage />;
+  if (view.kind === 'usage') return <UsagePage />;
+  if (view.kind === 'audit') return <AuditPage sessionId={view.sessionId} />;
+  if (view.kind === 'settings') return <SettingsPage />;
+  return hasSessions ? <Overview /> : <Home />;
+}
+
+export function Workspace(): ReactNode {
+  const view = useApp((app) => app.view);
+  return (
+    <>
+      <main>
+        <Banners />
+        <Fallible key={JSON.stringify(view)}>
+          <Suspense>
+            <Page />
+          </Suspense>
+        </Fallible>
+      </main>
+      <OpenDialog />
+      <LaunchDialog />
+      <DropTarget />
+      <Toasts />
+    </>
+  );
+}
