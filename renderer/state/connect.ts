@@ -3,7 +3,7 @@ import { loadCheckpoints } from '../changes/changes.ts';
 import { runCommand } from '../commands/commands.ts';
 import { requestArrived, requestLeft, review } from '../requests/attention.ts';
 import { receiveItems } from '../transcript/items.ts';
-import { paced } from '../transcript/pace.ts';
+
 import { bridge } from './api.ts';
 import { useApp } from './app.ts';
 import { showProblem } from './problems.ts';
@@ -30,7 +30,7 @@ function apply(push: Push): void {
     case 'reveal':
       return app.requests.filter(({ id }) => id === push.requestId).forEach(review);
     case 'items':
-      return paced(() => receiveItems(push.sessionId, push.items));
+      return receiveItems(push.sessionId, push.items);
     case 'request-opened':
       if (app.requests.some(({ id }) => id === push.request.id)) return;
       requestArrived(push.request);

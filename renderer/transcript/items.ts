@@ -3,6 +3,7 @@ import { type Item, PAGE_SIZE } from '../../shared/transcript.ts';
 import { restoreComments } from '../changes/comments.ts';
 import { act, call } from '../state/api.ts';
 import { restoreDraft } from '../composer/drafts.ts';
+import { paced } from './pace.ts';
 
 interface Transcript {
   sessionId?: string;
@@ -36,7 +37,7 @@ function add(into: Transcript['items'], items: Item[], overwrite: boolean): void
 
 export function receiveItems(sessionId: string, items: Item[]): void {
   const transcript = useTranscript.getState();
-  if (transcript.sessionId === sessionId) add(transcript.items, items, true);
+  if (transcript.sessionId === sessionId) paced(() => add(transcript.items, items, true));
 }
 
 /** Follows one session until the returned function is called. */

@@ -5,6 +5,8 @@ import { act } from '../state/api.ts';
 const SHARE = 22;
 const SMOOTHING = 0.3;
 const WORTH_TELLING = 0.2;
+/** The longest gap between two keys that counts as typing. */
+const TYPING_MS = 200;
 
 let costMs = FEED_PACE_MS.least / SHARE;
 let toldMs: number = FEED_PACE_MS.least;
@@ -16,7 +18,7 @@ function note(spentMs: number): void {
 }
 
 /** Times the drawing of one batch, and tells main how often this computer can afford one. */
-export function paced(update: () => void): void {
+function timed(update: () => void): void {
   const started = performance.now();
   update();
   // React's own microtask has been queued first.
@@ -27,4 +29,26 @@ export function paced(update: () => void): void {
       void scheduler.postTask(() => note(rendering + performance.now() - frameStarted), { priority: 'user-blocking' });
     });
   });
+}
+
+const held: (() => void)[] = [];
+let typing: number | undefined;
+
+function release(): void {
+  if (held.length > 0) timed(() => held.splice(0).forEach((update) => update()));
+}
+
+document.addEventListener('input', () => {
+  clearTimeout(typing);
+  typing = window.setTimeout(() => {
+    typing = undefined;
+    release();
+  }, TYPING_MS);
+  if (held.length > 0) requestAnimationFrame(() => setTimeout(release));
+});
+
+/** While the person types, a batch waits until a key has been drawn, when the next key is furthest away. */
+export function paced(update: () => void): void {
+  held.push(update);
+  if (typing === undefined) release();
 }
