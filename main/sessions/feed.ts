@@ -7,6 +7,8 @@ import { previewOf } from './items.ts';
 
 /** A call's row and its request come a few milliseconds apart, and the request should be drawn first. */
 const GATHER_MS = 16;
+/** Nobody reads this many new calls a batch, so while they keep coming the batches are further apart. */
+const BURST = { calls: 3, slowerBy: 4 };
 
 /** Hears every change of every session, at once. */
 export interface Tap {
@@ -25,6 +27,8 @@ export class Feed {
   #tap?: Tap;
   #cancel?: Cancel;
   #sentAt = 0;
+  #added = 0;
+  #inBurst = false;
   #watched?: string;
   /** The window has seen items before this one, so it must hear of every change to them. */
   #announced = 0;
@@ -56,6 +60,10 @@ export class Feed {
   sessionChanged(session: Session): void {
     this.#tap?.session(session);
     this.#sessions.set(session.id, session);
+    if (this.#inBurst && session.state !== 'working') {
+      this.#cancel?.();
+      [this.#cancel, this.#inBurst] = [undefined, false];
+    }
     this.#request();
   }
 
@@ -68,18 +76,21 @@ export class Feed {
     this.#tap?.item(sessionId, item);
     if (sessionId !== this.#watched) return;
     if (isNew) this.#announced = Math.min(this.#announced, item.seq);
+    if (isNew && item.kind === 'tool') this.#added++;
     this.#items.set(item.seq, item);
     this.#request();
   }
 
   #request(): void {
-    const wait = Math.min(this.paceMs, this.#sentAt + this.paceMs - this.#clock.now());
+    const paceMs = this.paceMs * (this.#inBurst ? BURST.slowerBy : 1);
+    const wait = Math.min(paceMs, this.#sentAt + paceMs - this.#clock.now());
     this.#cancel ??= this.#clock.after(Math.max(GATHER_MS, wait), () => this.flush());
   }
 
   flush(): void {
     this.#cancel?.();
     [this.#cancel, this.#sentAt] = [undefined, this.#clock.now()];
+    [this.#inBurst, this.#added] = [this.#added >= BURST.calls, 0];
     for (const session of this.#sessions.values()) this.#push({ kind: 'session', session });
     if (this.#watched && this.#items.size > 0) {
       // Of a flood of new items, only the last page can be on screen. The window loads the rest if it needs them.

@@ -2,7 +2,7 @@
 
 const STEP_MS = 125;
 const LIVELY_MS = 1500;
-const CALM_STEP_MS = 600;
+const CALM_STEP_MS = 1000;
 const CARET_RESTS_AFTER_MS = 4000;
 
 /** Spinners are paused in CSS, and stepped from here: quickly at first, then slowly. */

@@ -65,6 +65,6 @@ export async function measure() {
         3,
       ),
     ),
-    alone('Longest task in main during those searches', 'ms', all.stall, 100),
+    alone('Longest gap in main during those searches', 'ms', all.stall, 100),
   ];
 }

@@ -1,5 +1,5 @@
 // Stalls while 5 MB goes through the app and onto the screen.
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bash, tool } from '../support/model.ts';
 import { alone } from './figures.ts';
@@ -9,6 +9,7 @@ import { installReplay, record, spoken } from './rig/replay.ts';
 import { code, END, markdown } from './rig/texts.ts';
 
 const [BYTES, LONGEST_MS] = [5_000_000, 100];
+const WORDS = { task: 'longest task in the window', window: 'longest gap in the window', main: 'longest gap in main' };
 const CODE = `${code(BYTES)}\n${END}`;
 
 /** Pages through a list in ten jumps, down to its last row. */
@@ -41,6 +42,7 @@ const CASES = {
     await app.tool('click', '.turn-link');
     await scrollThrough(app, '.changes .diff', '.diff-row');
     await app.tool('click', '[aria-label="Close Changes"]');
+    rmSync(file);
   },
 };
 
@@ -69,8 +71,7 @@ export async function measure() {
           if (name === 'tool result') await app.tool('click', 'dialog button[aria-disabled="false"]', 'Allow once');
           await view(app, join(repos[run % repos.length], 'large.js'));
           await pause(500);
-          for (const [where, ms] of Object.entries(await longest()))
-            stalls[`Longest task in ${where === 'main' ? 'main' : 'the window'}, for a 5 MB ${name}`] = ms;
+          for (const [where, ms] of Object.entries(await longest())) stalls[`5 MB ${name}: ${WORDS[where]}`] = ms;
           await app.tool('call', 'deleteSession', id);
         },
         { inspect: true },
@@ -78,5 +79,7 @@ export async function measure() {
     }
     return stalls;
   });
-  return Object.entries(all).map(([what, values]) => alone(what, 'ms', values, LONGEST_MS));
+  return Object.entries(all).map(([what, values]) =>
+    alone(what, 'ms', values, what.endsWith(WORDS.window) ? undefined : LONGEST_MS),
+  );
 }

@@ -144,7 +144,10 @@ export async function withApp(machine, work, { inspect = false } = {}) {
       await idle();
       return sessionId;
     },
-    /** Returns a way to read the longest task since this call. The page reports none under 50 ms, so a timer watches it. */
+    /**
+     * Returns a way to read the longest gap between two ticks of a 4 ms timer since this call, which can span several tasks,
+     * and the page's longest task. The page reports none under 50 ms.
+     */
     async watchStalls() {
       const watch = () => {
         clearInterval(globalThis.watching);
@@ -156,8 +159,18 @@ export async function withApp(machine, work, { inspect = false } = {}) {
         );
       };
       await Promise.all([app.page.run(watch), app.main.run(watch)]);
+      await app.page.run(() => {
+        window.tasks = [];
+        new PerformanceObserver((list) =>
+          window.tasks.push(...list.getEntries().map(({ duration }) => duration)),
+        ).observe({ type: 'longtask' });
+      });
       const longest = (where) => where.run(() => globalThis.longest);
-      return async () => ({ window: await longest(app.page), main: await longest(app.main) });
+      return async () => ({
+        task: await app.page.run(() => Math.max(Math.min(50, globalThis.longest), ...window.tasks)),
+        window: await longest(app.page),
+        main: await longest(app.main),
+      });
     },
   };
   return using({ ...app, ...more }, work);

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { Feed } from '../../main/sessions/feed.ts';
+import { fakeClock } from '../support/fake-clock.ts';
+import { replyItem, storedSession } from '../support/history.ts';
+
+const callItem = (seq: number) => ({
+  kind: 'tool',
+  seq,
+  status: 'done',
+  call: { action: { kind: 'read', paths: [] } },
+});
+
+/** Adds an item every 10 ms for four seconds. */
+function flood(itemAt) {
+  const [clock, batches] = [fakeClock(), []];
+  const feed = new Feed(clock, (push) => push.kind === 'items' && batches.push(push.items.map(({ seq }) => seq)));
+  feed.paceMs = 100;
+  feed.watch('s');
+  for (let seq = 0; seq < 400; seq++) {
+    clock.advance(10);
+    feed.itemChanged('s', itemAt(seq), true);
+  }
+  return { clock, feed, batches };
+}
+
+test('text comes at the pace that the window asked for, and a burst of calls at a quarter of it', () => {
+  expect(flood((seq) => replyItem(seq, 'x')).batches).toHaveLength(40);
+  expect(flood(callItem).batches).toHaveLength(11);
+});
+
+test('the end of a burst is not held back, and nothing in it is lost', () => {
+  const { clock, feed, batches } = flood(callItem);
+  feed.sessionChanged(storedSession('s', { state: 'idle' }));
+  clock.advance(100);
+  expect(batches.flat()).toEqual([...Array(400).keys()]);
+});
