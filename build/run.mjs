@@ -2,7 +2,7 @@
 import { delimiter, dirname, join } from 'node:path';
 import { ensureElectron, startApp } from './electron.mjs';
 import { mendGlobalGitInstall } from './git-install.mjs';
-import { giveUp, projectRoot, run, say } from './shell.mjs';
+import { giveUp, projectRoot, run, runTogether, say } from './shell.mjs';
 import { ensureSystemPackages, offlinePackaging } from './system-packages.mjs';
 import { ensureDependencies, ensureNode } from './toolchain.mjs';
 
@@ -26,20 +26,30 @@ const ensureAgentClis = () => ensureDependencies(join(projectRoot, 'test', 'clis
 
 /**
  * Runs a script with the built app, Electron, a display and the agents' CLIs at hand.
- * @param {string[]} command
+ * Several run side by side, each on a display of its own.
+ * @param {string[][]} commands
  */
-function withApp(command) {
+function withApp(...commands) {
   const electron = ensureElectron(() => node);
   ensureSystemPackages(electron.binary, { virtualDisplay: true });
   ensureAgentClis();
   build();
-  const options = { env: { ...env, GATEHOUSE_TEST_ELECTRON: JSON.stringify(electron) } };
-  if (process.platform !== 'linux') return run(node, command, options);
-  run('xvfb-run', ['-a', '-s', '-screen 0 1920x1200x24', node, ...command], options);
+  /** @type {(index: number) => [string, ...string[]]} */
+  const launcher = (index) =>
+    process.platform === 'linux'
+      ? ['xvfb-run', '-n', `${99 + 100 * index}`, '-a', '-s', '-screen 0 1920x1200x24', node]
+      : [node];
+  return runTogether(
+    commands.map((command, index) => [...launcher(index), ...command]),
+    { ...env, GATEHOUSE_TEST_ELECTRON: JSON.stringify(electron) },
+  );
 }
 
-/** @param {string[]} playwrightArgs */
-const playwright = (playwrightArgs) => withApp([installed('@playwright/test/cli.js'), 'test', ...playwrightArgs]);
+/** @param {string[][]} runs */
+const playwright = (...runs) =>
+  withApp(...runs.map((runArgs) => [installed('@playwright/test/cli.js'), 'test', ...runArgs]));
+/** @param {number} half */
+const halfOfE2e = (half) => ['--project=e2e', `--shard=${half}/2`, `--output=test-results/e2e-${half}`];
 
 /** @param {string[]} builderArgs */
 function packageApp(builderArgs, moreEnv = {}) {
@@ -53,7 +63,7 @@ function packageApp(builderArgs, moreEnv = {}) {
   );
 }
 
-/** @type {Record<string, (stageArgs: string[]) => void>} */
+/** @type {Record<string, (stageArgs: string[]) => void | Promise<void>>} */
 const testStages = {
   lint() {
     tool('eslint/bin/eslint.js', '--max-warnings', '0', '.');
@@ -68,14 +78,15 @@ const testStages = {
     ensureAgentClis();
     tool('vitest/vitest.mjs', 'run', '--project', 'agents', ...stageArgs);
   },
-  e2e: (stageArgs) => playwright(['--project=e2e', ...stageArgs]),
+  e2e: (stageArgs) =>
+    stageArgs.length > 0 ? playwright(['--project=e2e', ...stageArgs]) : playwright(halfOfE2e(1), halfOfE2e(2)),
   install(stageArgs) {
     packageApp(['--linux', 'tar.gz'], { ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' });
-    playwright(['--project=install', ...stageArgs]);
+    return playwright(['--project=install', ...stageArgs]);
   },
 };
 
-/** @type {Record<string, () => void>} */
+/** @type {Record<string, () => void | Promise<void>>} */
 const tasks = {
   build,
   start() {
@@ -88,13 +99,18 @@ const tasks = {
     mendGlobalGitInstall();
   },
   package: () => packageApp(args),
-  test() {
+  async test() {
     const [only, ...stageArgs] = args;
-    for (const name of only ? [only] : Object.keys(testStages)) {
-      const stage = testStages[name] ?? giveUp(`no test stage "${name}": use ${Object.keys(testStages).join(', ')}.`);
-      say(`test: ${name}`);
-      stage(stageArgs);
+    if (only) {
+      const stage = testStages[only] ?? giveUp(`no test stage "${only}": use ${Object.keys(testStages).join(', ')}.`);
+      say(`test: ${only}`);
+      return stage(stageArgs);
     }
+    for (const names of [['lint', 'types', 'unit'], ['agents'], ['e2e'], ['install']])
+      await runTogether(
+        names.map((name) => [node, join(projectRoot, 'build', 'run.mjs'), 'test', name]),
+        env,
+      );
   },
   bench: () => withApp([join(projectRoot, 'test', 'bench', 'run.ts'), ...args]),
   /** What can run on macOS and Windows too: tests that need no POSIX home folder, and the demo in the real window. */
@@ -112,11 +128,11 @@ const tasks = {
       'diff-view',
       'search',
     );
-    playwright(['--project=e2e', '--grep', 'demo']);
+    return playwright(['--project=e2e', '--grep', 'demo']);
   },
   soak: () => playwright(['--project=soak', ...args]),
   relay: () => run(node, [join(projectRoot, 'examples', 'relay', 'main.ts'), ...args], { env }),
   screenshots: () => playwright(['--project=screenshots', ...args]),
 };
 
-(tasks[task] ?? giveUp(`no task "${task}": use ${Object.keys(tasks).join(', ')}.`))();
+await (tasks[task] ?? giveUp(`no task "${task}": use ${Object.keys(tasks).join(', ')}.`))();

@@ -1,5 +1,6 @@
 // Everything in build/ is plain JavaScript without dependencies: it runs on Node 20, before `npm ci`.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -43,6 +44,20 @@ export function run(command, args, options = {}) {
   const { status, error } = spawnSync(command, args, { cwd: projectRoot, stdio: 'inherit', ...options });
   if (error) giveUp(`could not run ${command}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Runs commands side by side, and ends this process once all are over if any has failed.
+ * @param {[string, ...string[]][]} commands
+ * @param {NodeJS.ProcessEnv} env
+ */
+export async function runTogether(commands, env) {
+  const ends = await Promise.all(
+    commands.map(([command, ...args]) =>
+      once(spawn(command, args, { cwd: projectRoot, stdio: 'inherit', env }), 'exit'),
+    ),
+  );
+  if (ends.some(([status]) => status !== 0)) process.exit(1);
 }
 
 /**

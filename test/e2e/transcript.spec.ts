@@ -78,7 +78,7 @@ test('a history taller than a page can be opens at its end, and all of it is in 
     await app.button(name).click();
   }
   await app.page.keyboard.press('Control+k');
-  await app.page.getByRole('option', { name: /^long/ }).click();
+  await app.page.getByRole('option', { name: 'long shop' }).click();
   await inView('End 19999.');
   await scrollToButton('Show earlier', -1e8);
   await inView('Top 18000.');
