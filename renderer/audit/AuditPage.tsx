@@ -1,7 +1,6 @@
 import './audit.css';
 import { RefreshCw, Upload } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import { VList } from 'virtua';
 import { AUDIT_PAGE, type AuditRow } from '../../shared/audit.ts';
 import { firstLine, plural } from '../../shared/text.ts';
 import { call } from '../state/api.ts';
@@ -12,6 +11,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName, capitalised, formatDuration, formatWhen } from '../ui/format.ts';
 import { Visible } from '../ui/Visible.tsx';
+import { VirtualList } from '../ui/VirtualList.tsx';
 import { AuditDetails } from './AuditDetails.tsx';
 import { AuditFilters, type Choices, toFilter } from './AuditFilters.tsx';
 
@@ -102,7 +102,7 @@ export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
       </header>
       <AuditFilters choices={choices} onChange={setChoices} />
       {first?.length === 0 && <p className="page-empty">Nothing matches. Clear the filters, or launch an agent.</p>}
-      <VList
+      <VirtualList
         className="audit-rows"
         role="group"
         aria-label="Entries"
@@ -118,7 +118,7 @@ export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
             </Button>
           )
         }
-      </VList>
+      </VirtualList>
       {opened && <AuditDetails row={opened} close={() => setOpened(undefined)} />}
     </>
   );

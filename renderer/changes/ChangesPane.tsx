@@ -1,6 +1,5 @@
 import { ChevronDown, Columns2, GitCommitHorizontal, Rows2, SquareArrowOutUpRight, Undo2, X } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import { VList } from 'virtua';
 import type { Comparison } from '../../shared/changes.ts';
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
@@ -16,6 +15,7 @@ import { Menu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Splitter } from '../ui/Splitter.tsx';
+import { VirtualList } from '../ui/VirtualList.tsx';
 import { nameOfCheckpoint, useChanges } from './changes.ts';
 import { commentsAsMessage, editComments, useComments } from './comments.ts';
 import { FileDiffView } from './FileDiffView.tsx';
@@ -32,7 +32,7 @@ function Files({ session, comparison }: { session: Session; comparison: Comparis
   if (!file) return <p className="page-empty grow">No file has changed. What the agent changes will show here.</p>;
   return (
     <>
-      <VList
+      <VirtualList
         data={files}
         className="changed-files"
         style={{ height: files.length * FILE_ROW_PX + 8 }}
@@ -50,7 +50,7 @@ function Files({ session, comparison }: { session: Session; comparison: Comparis
             <FileLine file={each} />
           </button>
         )}
-      </VList>
+      </VirtualList>
       <div className="diff-heading">
         <code className="grow truncate">{file.path}</code>
         {file.change !== 'deleted' && (

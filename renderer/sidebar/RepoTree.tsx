@@ -1,6 +1,6 @@
 import { FolderPlus, GitBranch, LoaderCircle, RefreshCw } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { VList, type VListHandle } from 'virtua';
+import type { VListHandle } from 'virtua';
 import type { View } from '../../shared/inputs.ts';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
 import { RepoStatusLine } from '../repo/RepoStatusLine.tsx';
@@ -8,6 +8,7 @@ import { StateMark, titleOf } from '../session/StateMark.tsx';
 import { act } from '../state/api.ts';
 import { go, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
+import { VirtualList } from '../ui/VirtualList.tsx';
 import { type SidebarRow, sidebarRows, sortedRepos } from './rows.ts';
 
 const keyOf = (row: SidebarRow): string =>
@@ -117,9 +118,9 @@ export function RepoTree(): ReactNode {
         />
       )}
       {rows.length === 0 && <p className="side-empty">{emptiness}</p>}
-      <VList ref={list} data={rows} className="repo-rows" bufferSize={60} style={{ height: undefined }}>
+      <VirtualList ref={list} data={rows} className="repo-rows" bufferSize={60} style={{ height: undefined }}>
         {(row) => <Row key={keyOf(row)} row={row} selected={keyOf(row) === selectedKey} />}
-      </VList>
+      </VirtualList>
     </section>
   );
 }

@@ -14,6 +14,7 @@ import {
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import { useMatches } from '../search/useMatches.ts';
 import { Button } from '../ui/Button.tsx';
+import { jumpToEdge } from '../ui/edge-keys.ts';
 import { Fallible } from '../ui/Fallible.tsx';
 import { loadPageOf, useTranscript } from './items.ts';
 import { ItemView } from './ItemView.tsx';
@@ -70,9 +71,20 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
   useMatches(scroller, reach, pin);
   useImperativeHandle(ref, () => ({ follow: () => pin(true) }), [pin]);
   const slots = useMemo((): ArrayLike<undefined> => ({ length: end - first }), [first, end]);
+  function toStart(): void {
+    pin(false);
+    scroller.current?.scrollTo({ top: 0 });
+  }
   return (
     <div className="transcript-frame">
-      <div ref={scroller} className="transcript" role="log" aria-label="Transcript" tabIndex={0}>
+      <div
+        ref={scroller}
+        className="transcript"
+        role="log"
+        aria-label="Transcript"
+        tabIndex={0}
+        onKeyDown={(event) => jumpToEdge(event, toStart, () => pin(true))}
+      >
         <div className="transcript-column">
           <Virtualizer key={first} ref={list} data={slots} scrollRef={scroller} bufferSize={300} startMargin={16}>
             {(_, index) => (

@@ -1,6 +1,7 @@
 import { type ReactElement, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { VList, type VListHandle, type VListProps } from 'virtua';
+import type { VListHandle, VListProps } from 'virtua';
 import { Button } from './Button.tsx';
+import { VirtualList } from './VirtualList.tsx';
 
 /** Chromium cuts an element off at 33 million device pixels, which would put later rows out of reach. */
 const ROWS_IN_A_PART = 200_000;
@@ -12,7 +13,7 @@ interface Props<T> extends Omit<VListProps<T>, 'data' | 'children'> {
   children: (row: T) => ReactElement;
 }
 
-/** Draws only the rows in view. Very many are shown a part at a time. */
+/** A virtual list that shows very many rows a part at a time. */
 export function LongList<T>({ rows, sought, children, ...rest }: Props<T>): ReactNode {
   const list = useRef<VListHandle>(null);
   const found = useMemo(() => (sought ? rows.findIndex(sought) : -1), [rows, sought]);
@@ -36,9 +37,9 @@ export function LongList<T>({ rows, sought, children, ...rest }: Props<T>): Reac
           </Button>
         </div>
       )}
-      <VList key={part} ref={list} data={shown} role="group" {...rest}>
+      <VirtualList key={part} ref={list} data={shown} role="group" {...rest}>
         {children}
-      </VList>
+      </VirtualList>
     </>
   );
 }

@@ -56,6 +56,22 @@ test('a long transcript is virtual, follows its end, and stays put once scrolled
   await expect(paragraph(1099)).toBeInViewport();
   await app.transcript.press('Home');
   await expect(app.transcript.getByText('Write a lot')).toBeInViewport();
+  await app.transcript.press('End');
+  await expect(paragraph(1099)).toBeInViewport();
+  await expect(app.button('Jump to latest')).toBeHidden();
+});
+
+test('End and Home reach the very ends of a diff whose rows differ in height', async ({ app, model, repo }) => {
+  const rows = (count: number, words: number) => `${'word '.repeat(words)}\n`.repeat(count);
+  const content = `the first line\n${rows(2000, 1)}${rows(200, 150)}the last line\n`;
+  model.replies([tool('Write', { file_path: join(repo, 'uneven.txt'), content })]);
+  await app.send('Write');
+  const diff = app.approval.getByRole('group', { name: 'Diff' });
+  await expect(diff.getByText('the first line')).toBeInViewport();
+  await diff.press('End');
+  await expect(diff.getByText('the last line')).toBeInViewport();
+  await diff.press('Home');
+  await expect(diff.getByText('the first line')).toBeInViewport();
 });
 
 test('a history taller than a page can be opens at its end, and all of it is in reach', async ({ machine, start }) => {
