@@ -4,6 +4,7 @@ import {
   memo,
   type ReactNode,
   type Ref,
+  useCallback,
   useDeferredValue,
   useEffect,
   useImperativeHandle,
@@ -23,7 +24,14 @@ import { useStretch } from './useStretch.ts';
 const LIGHT_CHARS = 600;
 const guessedHeight = (text: string): number => 20 * (text.split('\n').length + text.length / 200);
 
-const Row = memo(function Row({ seq, folder }: { seq: number; folder: string }): ReactNode {
+interface RowProps {
+  seq: number;
+  folder: string;
+  /** The height that the list holds for a row. A stand-in below that would make the text jump as it shrinks and grows. */
+  roomFor: (seq: number) => number;
+}
+
+const Row = memo(function Row({ seq, folder, roomFor }: RowProps): ReactNode {
   const item = useTranscript((transcript) => transcript.items.get(seq));
   const missing = !item;
   useEffect(() => {
@@ -32,9 +40,10 @@ const Row = memo(function Row({ seq, folder }: { seq: number; folder: string }):
   // The list mounts many rows until it knows their height. A guess at it lets the list drop most before they are drawn.
   const drawn = useDeferredValue(!missing, false);
   const [heavy] = useState(() => missing || (item.kind === 'reply' && item.text.length > LIGHT_CHARS));
-  if (!item) return <div className="item placeholder" />;
+  const [minHeight] = useState(() => roomFor(seq));
+  if (!item) return <div className="item placeholder" style={{ minHeight }} />;
   if (heavy && !drawn && item.kind === 'reply' && item.text.length > LIGHT_CHARS)
-    return <div className="item" style={{ height: guessedHeight(item.text) }} />;
+    return <div className="item" style={{ height: guessedHeight(item.text), minHeight }} />;
   return (
     <div className={`item item-${item.kind}`} data-seq={seq}>
       <Fallible>
@@ -71,6 +80,7 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
   useMatches(scroller, reach, pin);
   useImperativeHandle(ref, () => ({ follow: () => pin(true) }), [pin]);
   const slots = useMemo((): ArrayLike<undefined> => ({ length: end - first }), [first, end]);
+  const roomFor = useCallback((seq: number) => list.current?.getItemSize(seq - first) ?? 0, [first]);
   function toStart(): void {
     pin(false);
     scroller.current?.scrollTo({ top: 0 });
@@ -90,7 +100,7 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
             {(_, index) => (
               <>
                 {index === 0 && first > 0 && <More onClick={earlier}>Show earlier</More>}
-                <Row seq={first + index} folder={folder} />
+                <Row seq={first + index} folder={folder} roomFor={roomFor} />
                 {first + index === end - 1 && end !== count && <More onClick={later}>Show later</More>}
               </>
             )}

@@ -61,6 +61,31 @@ test('a long transcript is virtual, follows its end, and stays put once scrolled
   await expect(app.button('Jump to latest')).toBeHidden();
 });
 
+test('text does not jump when a long reply is scrolled back into view', async ({ machine, start }) => {
+  const core = await openTestCore(machine);
+  const replies = Array.from({ length: 40 }, (_, seq) => paragraphs(5 * seq, 5 * seq + 5));
+  await storeReplies(core.store, 'long', replies);
+  await core.close();
+  const app = await start();
+  await app.page.keyboard.press('Control+k');
+  await app.page.getByRole('option', { name: 'long shop' }).click();
+  const row = (seq: number) => app.transcript.locator(`[data-seq="${seq}"]`);
+  const bottomOf = (seq: number) =>
+    row(seq).evaluate(
+      (each) => each.getBoundingClientRect().bottom - each.closest('.transcript').getBoundingClientRect().top,
+    );
+  await expect(app.transcript.getByText('Paragraph 199.')).toBeInViewport();
+  await app.transcript.press('Home');
+  await expect(row(1)).toBeAttached();
+  const top = (await bottomOf(0)) - 100;
+  await app.transcript.evaluate((box) => box.scrollTo(0, 5000));
+  await expect(row(1)).not.toBeAttached();
+
+  await app.transcript.evaluate((box, to) => box.scrollTo(0, to), top);
+  await expect(row(0)).toBeInViewport();
+  await expect.poll(() => bottomOf(0)).toBeCloseTo(100, -1);
+});
+
 test('End and Home reach the very ends of a diff whose rows differ in height', async ({ app, model, repo }) => {
   const rows = (count: number, words: number) => `${'word '.repeat(words)}\n`.repeat(count);
   const content = `the first line\n${rows(2000, 1)}${rows(200, 150)}the last line\n`;
