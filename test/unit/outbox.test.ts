@@ -25,7 +25,7 @@ async function relayed(options = {}) {
   await core.sharing.setToken('relay', RELAY_TOKEN);
   const status = async () => (await core.sharing.status()).relay;
   const say = (id: string, ...texts: string[]) => storeReplies(core.store, id, texts);
-  const drained = () => until(async () => (await status()).waiting === 0 && !(await status()).behind);
+  const drained = () => until(() => status().then(({ waiting, behind }) => waiting === 0 && !behind));
   const failed = () => until(async () => (await status()).problem);
   return { machine, relay, core, status, say, drained, failed };
 }
