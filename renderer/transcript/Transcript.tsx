@@ -95,7 +95,7 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
         tabIndex={0}
         onKeyDown={(event) => jumpToEdge(event, toStart, () => pin(true))}
       >
-        <div className="transcript-column">
+        <div className="transcript-column virtual">
           <Virtualizer key={first} ref={list} data={slots} scrollRef={scroller} bufferSize={300} startMargin={16}>
             {(_, index) => (
               <>

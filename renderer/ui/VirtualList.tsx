@@ -8,10 +8,17 @@ interface Props<T> extends VListProps<T> {
 }
 
 /** Draws only the rows in view. */
-export function VirtualList<T>({ ref, ...rest }: Props<T>): ReactNode {
+export function VirtualList<T>({ ref, className = '', ...rest }: Props<T>): ReactNode {
   const own = useRef<VListHandle>(null);
   const list = ref ?? own;
   const toStart = (): void => list.current?.scrollTo(0);
   const toEnd = (): void => list.current?.scrollToIndex(rest.data.length - 1, { align: 'end' });
-  return <VList ref={list} onKeyDown={(event) => jumpToEdge(event, toStart, toEnd)} {...rest} />;
+  return (
+    <VList
+      ref={list}
+      className={`virtual ${className}`}
+      onKeyDown={(event) => jumpToEdge(event, toStart, toEnd)}
+      {...rest}
+    />
+  );
 }

@@ -99,6 +99,23 @@ test('End and Home reach the very ends of a diff whose rows differ in height', a
   await expect(diff.getByText('the first line')).toBeInViewport();
 });
 
+test('a virtual list takes clicks while it scrolls', async ({ app, model, repo }) => {
+  model.replies([tool('Write', { file_path: join(repo, 'long.txt'), content: 'a line\n'.repeat(2000) })]);
+  await app.send('Write');
+  const diff = app.approval.getByRole('group', { name: 'Diff' });
+  await expect(diff).toContainText('a line');
+  const seen = await diff.evaluate(async (box) => {
+    const values = new Set();
+    for (let frame = 0; frame < 20; frame++) {
+      box.scrollBy(0, 5);
+      await new Promise(requestAnimationFrame);
+      values.add(getComputedStyle(box.firstElementChild).pointerEvents);
+    }
+    return [...values];
+  });
+  expect(seen).toEqual(['auto']);
+});
+
 test('a history taller than a page can be opens at its end, and all of it is in reach', async ({ machine, start }) => {
   const core = await openTestCore(machine);
   const tall = (seq: number) => `Top ${seq}.\n\n${'x\n\n'.repeat(60)}End ${seq}.`;
