@@ -1,8 +1,10 @@
 import * as ast from 'unbash';
 import type { Span } from '../../../shared/action.ts';
+import { changeShell } from './builtins.ts';
 import type { Invocation, ShellLine } from './line.ts';
-import { Options, programOf } from './options.ts';
+import { programOf } from './options.ts';
 import { filesListed, outputOf } from './outputs.ts';
+import { readRedirections } from './redirections.ts';
 import { Scope } from './scope.ts';
 import { evaluate, evaluateQuoted, literal, type Word, type WordContext } from './words.ts';
 import { unwrap } from './wrappers.ts';
@@ -10,10 +12,6 @@ import { unwrap } from './wrappers.ts';
 const LONGEST_LINE = 1_000_000;
 const MOST_STEPS = 2000;
 const MOST_FOLDERS = 16;
-const CHANGES_THE_SHELL = /^(alias|trap|hash|enable|shopt|setopt|popd|let|fc|bind|complete|compgen)$/;
-const SETS_VARIABLES =
-  /^(read|readarray|mapfile|getopts|declare|typeset|local|readonly|export|unset|source|\.|printf)$/;
-const NOT_A_FILE = /^\/dev\/(null|stdin|stdout|stderr|fd\/[012])$/;
 
 /** Where a command stands in its line. */
 interface Position {
@@ -209,41 +207,10 @@ class Walker {
     return { name: node.name, value, word: { ...value, text: `${node.name}=${value.text}` } };
   }
 
-  /** Returns the text that a here-document feeds in. */
   #redirects(redirects: readonly ast.Redirection[], at: Position): Word | undefined {
-    const context = this.#context(at);
-    let input: Word | undefined;
-    for (const node of redirects) {
-      const span = context.spanOf(node);
-      if (node.descriptor?.type === 'FileDescriptorVariable') this.giveUp('it keeps a file descriptor in a variable');
-      const isInput = !node.descriptor || (node.descriptor.type === 'FileDescriptor' && node.descriptor.value === 0);
-      if (node.type === 'HereDoc') {
-        const body = node.body.parts ? evaluateQuoted(node.body.parts, span, context) : literal(node.body.text, span);
-        // An unquoted here-document loses some of its backslashes.
-        if (isInput)
-          input = !node.delimiter?.quoted && node.body.text.includes('\\') ? { ...body, unknown: 'one' } : body;
-        continue;
-      }
-      if (!node.target) this.giveUp('a redirection has no target');
-      for (const target of node.target ? this.#words(node.target, at) : []) {
-        if (node.type === 'HereString') input = isInput ? target : input;
-        else if (node.operator.startsWith('<') && isInput) input = undefined;
-        if (
-          node.type === 'HereString' ||
-          NOT_A_FILE.test(target.text) ||
-          (node.operator.endsWith('&') && /^(\d+-?|-)$/.test(target.text))
-        )
-          continue;
-        this.line.redirections.push({
-          use: node.operator === '<' ? 'read' : 'write',
-          target,
-          cwds: at.scope.cwds,
-          span,
-          shadow: at.shadow,
-        });
-      }
-    }
-    return input;
+    return readRedirections(redirects, this.#context(at), (file) =>
+      this.line.redirections.push({ ...file, cwds: at.scope.cwds, shadow: at.shadow }),
+    );
   }
 
   #command(node: ast.Command, at: Position): void {
@@ -296,7 +263,7 @@ class Walker {
     };
     // What a wrapper is fed still matters when its code is unknown.
     if (!wrapping?.transparent || wrapping.script?.unknown) this.line.invocations.push(invocation);
-    if (!wrapping) return this.#changeShell(words, at);
+    if (!wrapping) return changeShell(words, at, this.#context(at));
 
     const shadow = at.shadow || wrapping.coversInner === true;
     if (!shadow && wrapping.unclear) this.giveUp(wrapping.unclear);
@@ -318,24 +285,6 @@ class Walker {
     const { script } = wrapping;
     if (!shadow && (script?.unknown || script?.glob)) this.giveUp('only running it tells which code it runs');
     if (script) this.script(ast.parse(script.text), { ...inner, within: at.within ?? script.span });
-  }
-
-  #changeShell(words: Word[], { scope, shadow }: Position): void {
-    const name = words[0]?.text ?? '';
-    if (CHANGES_THE_SHELL.test(name) && !shadow) this.giveUp(`${name} changes what later commands mean`);
-    if (SETS_VARIABLES.test(name) && (name !== 'printf' || words[1]?.text.startsWith('-v'))) scope.forgetVariables();
-    if (name !== 'cd' && name !== 'pushd') return;
-    const options = new Options(words.slice(1));
-    const [target] = options.operands;
-    if (
-      target?.unknown ||
-      target?.glob ||
-      /^[-+]\d*$/.test(target?.text ?? '') ||
-      !options.only('--') ||
-      options.operands.length > 1
-    )
-      this.giveUp('only running it tells which folder it changes to');
-    else scope.changeFolder(target?.text ?? this.#home);
   }
 }
 

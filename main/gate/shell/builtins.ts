@@ -1,0 +1,30 @@
+import { Options } from './options.ts';
+import type { Scope } from './scope.ts';
+import type { Word, WordContext } from './words.ts';
+
+const CHANGES_THE_SHELL = /^(alias|trap|hash|enable|shopt|setopt|popd|let|fc|bind|complete|compgen)$/;
+const SETS_VARIABLES =
+  /^(read|readarray|mapfile|getopts|declare|typeset|local|readonly|export|unset|source|\.|printf)$/;
+
+/** Applies what a builtin does to the shell itself: its folder, its variables, or the meaning of later commands. */
+export function changeShell(
+  words: Word[],
+  { scope, shadow }: { scope: Scope; shadow: boolean },
+  { home, giveUp }: WordContext,
+): void {
+  const name = words[0]?.text ?? '';
+  if (CHANGES_THE_SHELL.test(name) && !shadow) giveUp(`${name} changes what later commands mean`);
+  if (SETS_VARIABLES.test(name) && (name !== 'printf' || words[1]?.text.startsWith('-v'))) scope.forgetVariables();
+  if (name !== 'cd' && name !== 'pushd') return;
+  const options = new Options(words.slice(1));
+  const [target] = options.operands;
+  if (
+    target?.unknown ||
+    target?.glob ||
+    /^[-+]\d*$/.test(target?.text ?? '') ||
+    !options.only('--') ||
+    options.operands.length > 1
+  )
+    giveUp('only running it tells which folder it changes to');
+  else scope.changeFolder(target?.text ?? home);
+}
