@@ -10,6 +10,16 @@ const paragraphs = (from: number, to: number) =>
     '',
   );
 
+async function openHistory(machine, start, replies: string[]) {
+  const core = await openTestCore(machine);
+  await storeReplies(core.store, 'long', replies);
+  await core.close();
+  const app = await start();
+  await app.page.keyboard.press('Control+k');
+  await app.page.getByRole('option', { name: 'long shop' }).click();
+  return app;
+}
+
 test('Markdown streams in, thinking is folded, and nothing in it is live', async ({ app, model }) => {
   const seen = Promise.withResolvers();
   const rest =
@@ -62,13 +72,8 @@ test('a long transcript is virtual, follows its end, and stays put once scrolled
 });
 
 test('text does not jump when a long reply is scrolled back into view', async ({ machine, start }) => {
-  const core = await openTestCore(machine);
   const replies = Array.from({ length: 40 }, (_, seq) => paragraphs(5 * seq, 5 * seq + 5));
-  await storeReplies(core.store, 'long', replies);
-  await core.close();
-  const app = await start();
-  await app.page.keyboard.press('Control+k');
-  await app.page.getByRole('option', { name: 'long shop' }).click();
+  const app = await openHistory(machine, start, replies);
   const row = (seq: number) => app.transcript.locator(`[data-seq="${seq}"]`);
   const bottomOf = (seq: number) =>
     row(seq).evaluate(
@@ -117,15 +122,12 @@ test('a virtual list takes clicks while it scrolls', async ({ app, model, repo }
 });
 
 test('a history taller than a page can be opens at its end, and all of it is in reach', async ({ machine, start }) => {
-  const core = await openTestCore(machine);
   const tall = (seq: number) => `Top ${seq}.\n\n${'x\n\n'.repeat(60)}End ${seq}.`;
-  await storeReplies(
-    core.store,
-    'long',
+  const app = await openHistory(
+    machine,
+    start,
     Array.from({ length: 20_000 }, (_, seq) => tall(seq)),
   );
-  await core.close();
-  const app = await start();
   const inView = (text: string) => expect(app.transcript.getByText(text)).toBeInViewport();
   async function scrollToButton(name: string, top: number) {
     await app.transcript.hover();
@@ -135,8 +137,6 @@ test('a history taller than a page can be opens at its end, and all of it is in 
     }).toPass();
     await app.button(name).click();
   }
-  await app.page.keyboard.press('Control+k');
-  await app.page.getByRole('option', { name: 'long shop' }).click();
   await inView('End 19999.');
   await scrollToButton('Show earlier', -1e8);
   await inView('Top 18000.');
