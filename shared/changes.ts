@@ -49,7 +49,7 @@ export interface LineComment {
 }
 
 /** Where a folder's work stands in git. */
-export interface Standing {
+export interface BranchStatus {
   /** Absent on a detached HEAD. */
   branch?: string;
   uncommitted: { path: string; status: string }[];

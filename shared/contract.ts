@@ -9,7 +9,7 @@ import {
   type LineComment,
   type MergeOutcome,
   OPENERS,
-  type Standing,
+  type BranchStatus,
   type Worktree,
   type WorktreeOptions,
 } from './changes.ts';
@@ -149,7 +149,7 @@ export const contract = {
   saveComments: returns().given(z.object({ sessionId: id, comments })),
   previewUndo: returns<Comparison>().given(z.object({ sessionId: id, checkpointId: id })),
   undo: returns().given(z.object({ sessionId: id, checkpointId: id, seen: tree })),
-  standing: returns<Standing>().given(id),
+  branchStatus: returns<BranchStatus>().given(id),
   commit: returns<string>().given(
     z.object({ sessionId: id, message: z.string().trim().min(1).max(20_000), paths: z.array(path) }),
   ),

@@ -80,12 +80,20 @@ export interface SummaryItem extends ItemBase {
     Pick<Session, 'context'> & { turns: number; decisions: Partial<Record<Decision['outcome'], number>> };
 }
 
-export interface ArchiveItem extends ItemBase {
+export interface ContinuationItem extends ItemBase {
   kind: 'archive';
   archive: { generation: number; cause: 'compact' | 'clear' | 'restart' | 'stop'; bytes: number; droppedBytes: number };
 }
 
 export type Item =
-  PromptItem | ReplyItem | ThinkingItem | ToolItem | QuestionItem | NoticeItem | TurnItem | SummaryItem | ArchiveItem;
+  | PromptItem
+  | ReplyItem
+  | ThinkingItem
+  | ToolItem
+  | QuestionItem
+  | NoticeItem
+  | TurnItem
+  | SummaryItem
+  | ContinuationItem;
 
 export const PAGE_SIZE = 50;

@@ -21,7 +21,7 @@ type WorkMethod =
   | 'saveComments'
   | 'previewUndo'
   | 'undo'
-  | 'standing'
+  | 'branchStatus'
   | 'commit'
   | 'push'
   | 'merge'
@@ -69,7 +69,7 @@ export function workHandlers(core: Core): Pick<Handlers, WorkMethod> {
     previewUndo: ({ sessionId, checkpointId }) => checkpoints.preview(sessionOf(sessionId), checkpointId),
     undo: (request) => undo(core, request),
 
-    standing: (id) => shipping.standing(sessionOf(id).folder),
+    branchStatus: (id) => shipping.branchStatus(sessionOf(id).folder),
     commit: ({ sessionId, message, paths }) =>
       refreshing(sessionId, shipping.commit(sessionOf(sessionId).folder, message, paths)),
     push: (id) => shipping.push(sessionOf(id).folder),

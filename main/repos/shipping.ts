@@ -1,5 +1,5 @@
 import which from 'which';
-import type { MergeOutcome, Standing, Worktree } from '../../shared/changes.ts';
+import type { MergeOutcome, BranchStatus, Worktree } from '../../shared/changes.ts';
 import { type Problem, ProblemError } from '../../shared/problem.ts';
 import { type Environment, type ProgramResult, runProgram } from '../common/run-program.ts';
 import type { Git } from './git.ts';
@@ -23,7 +23,7 @@ export class Shipping {
     this.#environment = environment;
   }
 
-  async standing(folder: string): Promise<Standing> {
+  async branchStatus(folder: string): Promise<BranchStatus> {
     const git = this.#git;
     const [branch, uncommitted, lastSubject = '', remotes, gh] = await Promise.all([
       git.branch(folder),

@@ -1,4 +1,4 @@
-import type { ArchiveItem } from '../../shared/transcript.ts';
+import type { ContinuationItem } from '../../shared/transcript.ts';
 import type { Log } from '../common/log.ts';
 import { Serial } from '../common/serial.ts';
 import type { Store } from '../store/store.ts';
@@ -18,11 +18,11 @@ export class Archiver {
   }
 
   /** Never rejects: what is not archived now is still new the next time. */
-  archive(cause: ArchiveItem['archive']['cause']): Promise<void> {
+  archive(cause: ContinuationItem['archive']['cause']): Promise<void> {
     return this.#serial.run(() => this.#archive(cause)).catch((error) => this.#log.error('Could not archive', error));
   }
 
-  async #archive(cause: ArchiveItem['archive']['cause']): Promise<void> {
+  async #archive(cause: ContinuationItem['archive']['cause']): Promise<void> {
     const { id } = this.#journal.session;
     if (this.#journal.session.title === undefined) return;
     await this.#journal.commit();
@@ -31,7 +31,7 @@ export class Archiver {
     const { generation, bytes, droppedBytes } = draft;
     if (droppedBytes > 0)
       this.#log.warn(`[${id}] Generation ${generation} of the archive leaves out its oldest ${droppedBytes} bytes.`);
-    this.#journal.append<ArchiveItem>({ kind: 'archive', archive: { generation, cause, bytes, droppedBytes } });
+    this.#journal.append<ContinuationItem>({ kind: 'archive', archive: { generation, cause, bytes, droppedBytes } });
     await this.#journal.save((tx) => tx.archives.put(id, draft));
   }
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback, useState } from 'react';
-import type { ChangedFile, Standing } from '../../shared/changes.ts';
+import type { ChangedFile, BranchStatus } from '../../shared/changes.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
@@ -15,16 +15,16 @@ import { Rows } from '../ui/Rows.tsx';
 import { Visible } from '../ui/Visible.tsx';
 import { ChangeMark } from './FileLine.tsx';
 
-function useStanding(id: string): [Standing | undefined, Problem | undefined] {
-  const [standing, , problem] = useLoaded(useCallback(() => attempt('standing', id), [id]));
-  return [standing, problem];
+function useBranchStatus(id: string): [BranchStatus | undefined, Problem | undefined] {
+  const [branchStatus, , problem] = useLoaded(useCallback(() => attempt('branchStatus', id), [id]));
+  return [branchStatus, problem];
 }
 
 const changeOf = (status: string): ChangedFile['change'] =>
   status.includes('D') ? 'deleted' : /[A?]/.test(status) ? 'added' : 'modified';
 
-function LeftBehind({ standing }: { standing?: Standing }): ReactNode {
-  const count = standing?.uncommitted.length ?? 0;
+function LeftBehind({ branchStatus }: { branchStatus?: BranchStatus }): ReactNode {
+  const count = branchStatus?.uncommitted.length ?? 0;
   return (
     count > 0 && (
       <Note
@@ -36,12 +36,12 @@ function LeftBehind({ standing }: { standing?: Standing }): ReactNode {
 }
 
 export function CommitDialog({ session: { id: sessionId, title = '' } }: { session: Session }): ReactNode {
-  const [standing, problem] = useStanding(sessionId);
+  const [branchStatus, problem] = useBranchStatus(sessionId);
   // It outlasts the dialog, for when a hook sends the person back to the code.
   const key = `commit ${sessionId}`;
   const message = useDrafts((drafts) => drafts[key]) ?? title;
   const [leftOut, setLeftOut] = useState(new Set<string>());
-  const paths = standing?.uncommitted.map(({ path }) => path).filter((path) => !leftOut.has(path)) ?? [];
+  const paths = branchStatus?.uncommitted.map(({ path }) => path).filter((path) => !leftOut.has(path)) ?? [];
   const commit = (): Promise<Submitted> =>
     perform('commit', { sessionId, message, paths }, (id) => {
       useDrafts.setState({ [key]: undefined });
@@ -49,7 +49,7 @@ export function CommitDialog({ session: { id: sessionId, title = '' } }: { sessi
     });
   return (
     <FormDialog
-      title={`Commit${standing?.branch ? ` to ${standing.branch}` : ''}`}
+      title={`Commit${branchStatus?.branch ? ` to ${branchStatus.branch}` : ''}`}
       verb={`Commit ${plural(paths.length, 'file')}`}
       disabled={paths.length === 0 || !message.trim()}
       problem={problem}
@@ -63,8 +63,8 @@ export function CommitDialog({ session: { id: sessionId, title = '' } }: { sessi
         onChange={({ target }) => useDrafts.setState({ [key]: target.value })}
       />
       <Listing label="Files to commit">
-        {standing?.uncommitted.length === 0 && <span className="muted">Everything is committed.</span>}
-        <Rows rows={standing?.uncommitted ?? []} label="Files">
+        {branchStatus?.uncommitted.length === 0 && <span className="muted">Everything is committed.</span>}
+        <Rows rows={branchStatus?.uncommitted ?? []} label="Files">
           {({ path, status }) => (
             <label className="file-line">
               <input
@@ -86,9 +86,9 @@ export function CommitDialog({ session: { id: sessionId, title = '' } }: { sessi
 }
 
 export function MergeDialog({ session }: { session: Session }): ReactNode {
-  const [standing, problem] = useStanding(session.id);
+  const [branchStatus, problem] = useBranchStatus(session.id);
   const { base = '', branch: made = '' } = useWorktree(session.folder) ?? {};
-  const branch = standing?.branch ?? made;
+  const branch = branchStatus?.branch ?? made;
   const [conflicts, setConflicts] = useState<string[]>();
   const merge = (): Promise<Submitted> =>
     perform('merge', session.id, (outcome): Submitted => {
@@ -101,12 +101,12 @@ export function MergeDialog({ session }: { session: Session }): ReactNode {
       <FormDialog
         title={`Merge ${branch} into ${base}?`}
         verb="Merge"
-        disabled={!standing}
+        disabled={!branchStatus}
         problem={problem}
         submit={merge}
       >
         <p>Its commits go into {base}, in the folder that has it checked out. If they conflict, nothing changes.</p>
-        <LeftBehind standing={standing} />
+        <LeftBehind branchStatus={branchStatus} />
       </FormDialog>
     );
   }
@@ -128,7 +128,7 @@ export function MergeDialog({ session }: { session: Session }): ReactNode {
   );
 }
 
-function obstacleTo({ hasGh, hasRemote }: Standing): Problem | undefined {
+function obstacleTo({ hasGh, hasRemote }: BranchStatus): Problem | undefined {
   if (!hasGh)
     return { message: "This needs GitHub's CLI, which was not found.", hint: 'Install `gh`, and run `gh auth login`.' };
   return hasRemote
@@ -137,10 +137,10 @@ function obstacleTo({ hasGh, hasRemote }: Standing): Problem | undefined {
 }
 
 export function PullRequestDialog({ session: { id: sessionId } }: { session: Session }): ReactNode {
-  const [standing, problem] = useStanding(sessionId);
+  const [branchStatus, problem] = useBranchStatus(sessionId);
   const [typed, setTitle] = useState<string>();
   const [body, setBody] = useState('');
-  const [title, obstacle] = [typed ?? standing?.lastSubject ?? '', standing && obstacleTo(standing)];
+  const [title, obstacle] = [typed ?? branchStatus?.lastSubject ?? '', branchStatus && obstacleTo(branchStatus)];
   const open = (): Promise<Submitted> =>
     perform('pullRequest', { sessionId, title, body }, (url) => {
       showNews(`Opened ${url}`);
@@ -150,7 +150,7 @@ export function PullRequestDialog({ session: { id: sessionId } }: { session: Ses
     <FormDialog
       title="Open a pull request"
       verb="Push and open"
-      disabled={!standing || !!obstacle || !title.trim()}
+      disabled={!branchStatus || !!obstacle || !title.trim()}
       problem={problem ?? obstacle}
       submit={open}
     >
@@ -166,7 +166,7 @@ export function PullRequestDialog({ session: { id: sessionId } }: { session: Ses
       <Labelled label="Description">
         <textarea className="field text" value={body} onChange={({ target }) => setBody(target.value)} />
       </Labelled>
-      <LeftBehind standing={standing} />
+      <LeftBehind branchStatus={branchStatus} />
     </FormDialog>
   );
 }

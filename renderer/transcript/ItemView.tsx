@@ -4,7 +4,7 @@ import { splitMarkdown } from '../../shared/markdown-parts.ts';
 import { MAX_ARCHIVE_BYTES } from '../../shared/sharing.ts';
 import { plural } from '../../shared/text.ts';
 import type {
-  ArchiveItem,
+  ContinuationItem,
   Item,
   PromptItem,
   QuestionItem,
@@ -171,7 +171,7 @@ function Summary({ item: { insight } }: { item: SummaryItem }): ReactNode {
   );
 }
 
-function Archived({ item: { archive } }: { item: ArchiveItem }): ReactNode {
+function Archived({ item: { archive } }: { item: ContinuationItem }): ReactNode {
   const words = `Archived as generation ${archive.generation}`;
   if (archive.droppedBytes === 0) return <small>{words}</small>;
   const hint = `A generation holds at most ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB. The transcript here is still whole.`;
