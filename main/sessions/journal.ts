@@ -21,20 +21,29 @@ export interface JournalServices {
   log: Log;
 }
 
-/** A running session's record. Changes reach the window at once, and the disk in groups. */
+/** The commits that were asked for while another was in flight. They share one transaction. */
+interface Batch {
+  writes: Write[];
+  done: PromiseWithResolvers<void>;
+}
+
+/**
+ * A session's row and transcript. Changes reach the window at once, and the disk in groups. Only one transaction is
+ * in flight at a time, so whatever a failed one held is part of the next, and writes keep their order.
+ */
 export class Journal {
   readonly #services: JournalServices;
   readonly #unsaved = new Map<number, Item>();
-  /** The newest version of each item on its way to disk, so that a failed write never brings back an older one. */
-  readonly #saving = new Map<number, Item>();
   readonly #soon: Coalescer;
   readonly #eventually: Coalescer;
   #session: Session;
   #sessionUnsaved = false;
   #nextSeq: number;
-  /** Writes that can wait or that failed, and that go with the next commit. */
-  #owed: Write[] = [];
-  /** What the window will hear once the save that is under way has ended. */
+  /** Writes that can wait or that failed. They go with the next transaction. */
+  #deferred: Write[] = [];
+  #nextBatch?: Batch;
+  #writing = false;
+  /** Updates for the window that wait until the current save has ended. */
   #withheld?: (() => void)[];
 
   constructor(services: JournalServices, session: Session, itemCount: number) {
@@ -69,40 +78,22 @@ export class Journal {
     return this.#changed(item, false);
   }
 
-  /** Stores every change so far, together with `write`. What fails is kept for the next attempt. */
-  async commit(write?: Write): Promise<void> {
-    const owed = this.#owed.splice(0);
-    const [items, session, sessionUnsaved] = [[...this.#unsaved.values()], this.#session, this.#sessionUnsaved];
-    this.#unsaved.clear();
-    this.#sessionUnsaved = false;
-    this.#soon.cancel();
-    this.#eventually.cancel();
-    for (const item of items) this.#saving.set(item.seq, item);
-    try {
-      await this.#services.store.commit((tx) => {
-        if (sessionUnsaved) tx.sessions.put(session);
-        for (const item of items) tx.items.put(session.id, toStored(item));
-        for (const each of [...owed, write]) each?.(tx);
-      });
-    } catch (error) {
-      this.#sessionUnsaved ||= sessionUnsaved;
-      this.#owed.unshift(...owed);
-      for (const item of items)
-        if (this.#saving.get(item.seq) === item && !this.#unsaved.has(item.seq)) this.#unsaved.set(item.seq, item);
-      throw error;
-    } finally {
-      for (const item of items) if (this.#saving.get(item.seq) === item) this.#saving.delete(item.seq);
-    }
+  /** Stores every change so far, together with `write`. If that fails, `write` is dropped and the rest is kept. */
+  commit(write?: Write): Promise<void> {
+    const batch = (this.#nextBatch ??= { writes: [], done: Promise.withResolvers<void>() });
+    if (write) batch.writes.push(write);
+    if (!this.#writing) void this.#writeBatches();
+    return batch.done.promise;
   }
 
   /** Like `commit`, but it never rejects, and `write` too is kept for the next attempt. */
   async save(write?: Write): Promise<void> {
-    if (write) this.#owed.push(write);
+    if (write) this.#deferred.push(write);
     await this.commit().catch((error) => this.#services.log.error('The session could not be saved', error));
   }
 
   saveSoon(write: Write): void {
-    this.#owed.push(write);
+    this.#deferred.push(write);
     this.#soon.request();
   }
 
@@ -116,6 +107,46 @@ export class Journal {
         this.#withheld = undefined;
         for (const show of withheld) show();
       });
+  }
+
+  async #writeBatches(): Promise<void> {
+    this.#writing = true;
+    while (this.#nextBatch) {
+      const { writes, done } = this.#nextBatch;
+      this.#nextBatch = undefined;
+      await this.#write(writes).then(done.resolve, done.reject);
+    }
+    this.#writing = false;
+  }
+
+  async #write(writes: Write[]): Promise<void> {
+    const deferred = this.#deferred.splice(0);
+    const items = [...this.#unsaved.values()];
+    const session = this.#session;
+    const sessionUnsaved = this.#sessionUnsaved;
+    this.#unsaved.clear();
+    this.#sessionUnsaved = false;
+    this.#soon.cancel();
+    this.#eventually.cancel();
+    try {
+      await this.#services.store.commit((tx) => {
+        if (sessionUnsaved) tx.sessions.put(session);
+        for (const item of items) tx.items.put(session.id, toStored(item));
+        for (const write of [...deferred, ...writes]) write(tx);
+      });
+    } catch (error) {
+      this.#sessionUnsaved ||= sessionUnsaved;
+      this.#deferred.unshift(...deferred);
+      this.#restore(items);
+      throw error;
+    }
+  }
+
+  /** Puts back items that were not stored, ahead of newer ones. An item that has changed since keeps its change. */
+  #restore(items: Item[]): void {
+    const all = [...items, ...this.#unsaved.values()];
+    this.#unsaved.clear();
+    for (const item of all) this.#unsaved.set(item.seq, item);
   }
 
   #show(show: () => void): void {
