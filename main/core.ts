@@ -7,33 +7,33 @@ import { claudeAdapter } from './agents/claude/adapter.ts';
 import { codexAdapter } from './agents/codex/adapter.ts';
 import { copilotAdapter } from './agents/copilot/adapter.ts';
 import { demoAdapter } from './agents/demo/adapter.ts';
-import { ProcessTree } from './agents/process-tree.ts';
+import { ProcessTree } from './process/process-tree.ts';
 import { AgentRegistry } from './agents/registry.ts';
 import type { Clock } from './common/clock.ts';
 import type { Log } from './common/log.ts';
 import type { Redactor } from './common/redactor.ts';
-import { homeOf, UserEnvironment } from './common/user-environment.ts';
-import { Examiner } from './gate/examiner.ts';
+import { homeOf, UserEnvironment } from './process/user-environment.ts';
+import { Examiner } from './gate/policy-evaluator.ts';
 import { Guardian } from './gate/guardian.ts';
 import { PendingRequests } from './gate/pending.ts';
-import { RuleBook } from './gate/rules/rule-book.ts';
-import { Sharing } from './outbox/sharing.ts';
+import { RuleBook } from './gate/rule-book.ts';
+import { Sharing } from './sharing/sharing.ts';
 import { Checkpoints } from './repos/checkpoints.ts';
 import { FileFinder } from './repos/file-finder.ts';
 import { Git } from './repos/git.ts';
 import { RepoList } from './repos/repo-list.ts';
-import { Shipping } from './repos/shipping.ts';
+import { Shipping } from './repos/branch-operations.ts';
 import { Worktrees } from './repos/worktrees.ts';
-import { Breaker } from './sessions/breaker.ts';
-import { Feed } from './sessions/feed.ts';
-import { Launcher } from './sessions/launcher.ts';
+import { Breaker } from './sessions/run/breaker.ts';
+import { Feed } from './sessions/record/feed.ts';
+import { Launcher } from './sessions/launch/launcher.ts';
 import { Supervisor } from './sessions/supervisor.ts';
 import { Backups } from './store/backups.ts';
 import { StoreHealth } from './store/health.ts';
 import { SearchIndex } from './store/search-index.ts';
-import { SettingsFile } from './store/settings-file.ts';
+import { SettingsFile } from './settings/settings-file.ts';
 import { Store } from './store/store.ts';
-import { type Cipher, Tokens } from './store/tokens.ts';
+import { type Cipher, Tokens } from './settings/tokens.ts';
 
 const LEFTOVER_GRACE_MS = 500;
 
@@ -179,7 +179,7 @@ export async function openCore({
     ...{ store, settings, clock, log, push },
     tokens: new Tokens(join(dataFolder, 'tokens.json'), cipher, redactor),
     async connectHub(url, key, calls) {
-      const { HubBridge } = await import('./hub/bridge.ts');
+      const { HubBridge } = await import('./sharing/hub/bridge.ts');
       return new HubBridge(
         { supervisor, launcher, pending, repos, settings, git, feed, store, version, clock, log },
         url,

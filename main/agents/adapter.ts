@@ -8,7 +8,7 @@ import type { ImportableRule } from '../../shared/rules.ts';
 import type { Usage } from '../../shared/session.ts';
 import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
 import type { Log } from '../common/log.ts';
-import type { Environment } from '../common/run-program.ts';
+import type { Environment } from '../process/run-program.ts';
 
 export interface ToolEnd {
   type: 'tool-end';

@@ -3,8 +3,8 @@ import semver from 'semver';
 import which from 'which';
 import { messageOf, ProblemError } from '../../shared/problem.ts';
 import { expandHome } from '../common/paths.ts';
-import { type Environment, runProgram } from '../common/run-program.ts';
-import { homeOf, pathFolders, without, withPath } from '../common/user-environment.ts';
+import { type Environment, runProgram } from '../process/run-program.ts';
+import { homeOf, pathFolders, without, withPath } from '../process/user-environment.ts';
 import type { Surroundings } from './adapter.ts';
 
 const VERSION_LIMIT_MS = 30_000;

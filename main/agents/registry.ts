@@ -3,10 +3,10 @@ import { ProblemError, problemOf } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Log } from '../common/log.ts';
 import type { Redactor } from '../common/redactor.ts';
-import type { UserEnvironment } from '../common/user-environment.ts';
+import type { UserEnvironment } from '../process/user-environment.ts';
 import type { Adapter, Surroundings } from './adapter.ts';
 import { CliMissing } from './locate.ts';
-import { ownerVariable } from './process-tree.ts';
+import { ownerVariable } from '../process/process-tree.ts';
 
 interface Dependencies {
   adapters: (settings: Settings) => Adapter[];

@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf, ProblemError } from '../../shared/problem.ts';
 import { expandHome } from '../common/paths.ts';
-import { homeOf } from '../common/user-environment.ts';
+import { homeOf } from '../process/user-environment.ts';
 
 /** Makes the data folder, for its owner alone, and returns its real path. */
 export function prepareDataFolder(): string {

@@ -1,5 +1,5 @@
 import { app, safeStorage } from 'electron';
-import type { Cipher } from '../store/tokens.ts';
+import type { Cipher } from '../settings/tokens.ts';
 
 export const keyStore: Cipher = {
   async available() {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { systemClock } from '../common/clock.ts';
 import { Redactor } from '../common/redactor.ts';
 import { type Core, openCore } from '../core.ts';
-import { AppLife, claimInstance } from './app-life.ts';
+import { AppLife, claimInstance } from './app-lifecycle.ts';
 import type { CommandLine } from './arguments.ts';
 import { openLog } from './file-log.ts';
 import { createHandlers } from './handlers.ts';
@@ -14,9 +14,9 @@ import { keyStore } from './key-store.ts';
 import { installMenu } from './menu.ts';
 import { Navigation } from './navigation.ts';
 import { restrictPages, servePage } from './page.ts';
-import { Presence } from './presence.ts';
+import { Presence } from './system-status.ts';
 import { StatusIcon } from './tray.ts';
-import { WindowMemory } from './window-memory.ts';
+import { WindowMemory } from './window-state.ts';
 import { MainWindow } from './window.ts';
 
 export async function start({ folders, logFile }: CommandLine, dataFolder: string, out: string): Promise<void> {

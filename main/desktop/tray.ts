@@ -1,6 +1,6 @@
 import { app, Menu, nativeImage, Tray } from 'electron';
 import { plural } from '../../shared/text.ts';
-import { runProgram } from '../common/run-program.ts';
+import { runProgram } from '../process/run-program.ts';
 
 interface Commands {
   show: () => void;

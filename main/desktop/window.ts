@@ -3,7 +3,7 @@ import { PUSH_CHANNEL } from '../../shared/bridge.ts';
 import type { Push } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { PAGE_ORIGIN } from './page.ts';
-import type { WindowMemory } from './window-memory.ts';
+import type { WindowMemory } from './window-state.ts';
 
 const CRASH_LOOP_MS = 3000;
 

@@ -6,7 +6,7 @@ import type { Session } from '../../shared/session.ts';
 import { isWithin, kindOfPath } from '../common/paths.ts';
 import type { Core } from '../core.ts';
 import { openIn } from '../repos/open-in.ts';
-import { undo } from '../sessions/undo.ts';
+import { undo } from '../actions/undo.ts';
 import type { Handlers } from './ipc.ts';
 
 type WorkMethod =

@@ -8,11 +8,11 @@ import { keyOfRule, type RuleRef } from '../../shared/rules.ts';
 import type { ApprovalOptions, Reply, ToolEnd, Verdict } from '../agents/adapter.ts';
 import type { Transaction } from '../store/store.ts';
 import { answeredValues, answerInWords, refusalFor } from './answers.ts';
-import { EXPIRED, type GatedSession, Ledger, type LedgerServices, type Outcome } from './ledger.ts';
-import type { Examiner } from './examiner.ts';
+import { EXPIRED, type GatedSession, Ledger, type LedgerServices, type Outcome } from './decision-recorder.ts';
+import type { Examiner } from './policy-evaluator.ts';
 import { GUARDIAN, type Guardian } from './guardian.ts';
-import { exactGrant, type Ruling } from './policy.ts';
-import type { RuleBook } from './rules/rule-book.ts';
+import { exactGrant, type Ruling } from './policy/judge.ts';
+import type { RuleBook } from './rule-book.ts';
 
 export interface GateServices extends LedgerServices {
   rules: RuleBook;

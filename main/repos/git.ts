@@ -1,8 +1,8 @@
 import { devNull } from 'node:os';
 import { ProblemError } from '../../shared/problem.ts';
 import type { RepoStatus } from '../../shared/repo.ts';
-import { type Environment, type ProgramResult, runProgram } from '../common/run-program.ts';
-import { without } from '../common/user-environment.ts';
+import { type Environment, type ProgramResult, runProgram } from '../process/run-program.ts';
+import { without } from '../process/user-environment.ts';
 
 const LIMIT_MS = 30_000;
 /** Hooks run test suites, and checkouts can be large. */

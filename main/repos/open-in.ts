@@ -4,8 +4,8 @@ import { split } from 'shlex';
 import which from 'which';
 import { ProblemError } from '../../shared/problem.ts';
 import { expandHome } from '../common/paths.ts';
-import type { Environment } from '../common/run-program.ts';
-import { homeOf } from '../common/user-environment.ts';
+import type { Environment } from '../process/run-program.ts';
+import { homeOf } from '../process/user-environment.ts';
 
 const USUAL = {
   editor: ['code', 'cursor', 'zed', 'windsurf', 'codium', 'subl', 'idea'],

@@ -7,7 +7,7 @@ import { type Clock, Coalescer } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import { expandHome, isWithin, kindOfPath, realTarget } from '../common/paths.ts';
 import { Serial } from '../common/serial.ts';
-import type { SettingsFile } from '../store/settings-file.ts';
+import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Store } from '../store/store.ts';
 import type { Git } from './git.ts';
 import { findRepositories } from './scan.ts';

@@ -11,7 +11,7 @@ import {
 } from '../../shared/changes.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import { isWithin } from '../common/paths.ts';
-import type { ProgramResult } from '../common/run-program.ts';
+import type { ProgramResult } from '../process/run-program.ts';
 import { type Git, outputOf, split } from './git.ts';
 
 /** These outrank the repository's own attributes, so that files are stored and restored byte for byte. */

@@ -4,10 +4,10 @@ import { isLive, type Session } from '../../shared/session.ts';
 import type { Answer } from '../../shared/request.ts';
 import type { Item, NoticeItem } from '../../shared/transcript.ts';
 import type { Adapter } from '../agents/adapter.ts';
-import { closeItem, toStored } from './items.ts';
-import { Journal } from './journal.ts';
-import { obstacleToMode } from './launch-checks.ts';
-import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './runner.ts';
+import { closeItem, toStored } from './record/items.ts';
+import { Journal } from './record/journal.ts';
+import { obstacleToMode } from './launch/checks.ts';
+import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './run/runner.ts';
 
 const AT_REST = {
   state: 'stopped',

@@ -1,4 +1,4 @@
-import { chunkEnd } from '../../main/outbox/chunks.ts';
+import { chunkEnd } from '../../main/sharing/relay/chunks.ts';
 import { ratio } from './figures.ts';
 
 const TEXTS = {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { actionInWords, isHazard } from '../../shared/action.ts';
 import { ROUTINE } from '../../shared/rules.ts';
-import { exactGrant } from '../../main/gate/policy.ts';
+import { exactGrant } from '../../main/gate/policy/judge.ts';
 import { createMachine, writeFiles } from '../support/machine.ts';
 import { openTestCore } from '../support/open-core.ts';
 import { type Figure, ratio } from './figures.ts';

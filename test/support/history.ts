@@ -1,5 +1,5 @@
 // Stored history without an agent.
-import { toStored } from '../../main/sessions/items.ts';
+import { toStored } from '../../main/sessions/record/items.ts';
 import { NO_USAGE } from '../../shared/session.ts';
 
 export const storedSession = (id: string, more = {}) => ({

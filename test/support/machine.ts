@@ -15,7 +15,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import which from 'which';
 
-import { signal } from '../../main/agents/process-tree.ts';
+import { signal } from '../../main/process/process-tree.ts';
 
 export const projectRoot = join(import.meta.dirname, '..', '..');
 export const realCli = (name: string) => join(projectRoot, 'test', 'clis', 'node_modules', '.bin', name);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Feed } from '../../main/sessions/feed.ts';
+import { Feed } from '../../main/sessions/record/feed.ts';
 import { fakeClock } from '../support/fake-clock.ts';
 import { replyItem, storedSession } from '../support/history.ts';
 

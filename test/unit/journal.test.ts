@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { Feed } from '../../main/sessions/feed.ts';
-import { Journal } from '../../main/sessions/journal.ts';
+import { Feed } from '../../main/sessions/record/feed.ts';
+import { Journal } from '../../main/sessions/record/journal.ts';
 import { fakeClock } from '../support/fake-clock.ts';
 
 /** A journal on a store whose transactions end, oldest first, when and how the test says. */

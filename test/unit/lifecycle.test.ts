@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Breaker } from '../../main/sessions/breaker.ts';
-import { restartDelayMs, STARTING, stateOf, step } from '../../main/sessions/lifecycle.ts';
-import { LimitTimer } from '../../main/sessions/limit-timer.ts';
-import { StallGuard } from '../../main/sessions/stall-guard.ts';
+import { Breaker } from '../../main/sessions/run/breaker.ts';
+import { restartDelayMs, STARTING, stateOf, step } from '../../main/sessions/run/lifecycle.ts';
+import { LimitTimer } from '../../main/sessions/run/limit-timer.ts';
+import { StallGuard } from '../../main/sessions/run/stall-guard.ts';
 import { fakeClock } from '../support/fake-clock.ts';
 
 const CRASH = { type: 'exit', problem: { message: 'Crashed.' } };

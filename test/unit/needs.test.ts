@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { attentionAfter } from '../../main/sessions/attention.ts';
+import { attentionAfter } from '../../main/sessions/run/attention.ts';
 import { needsOf } from '../../shared/needs.ts';
 import { storedSession } from '../support/history.ts';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { importableRules } from '../../main/gate/rules/import.ts';
+import { importableRules } from '../../main/actions/importable-rules.ts';
 import { faultOfRule } from '../../shared/rules.ts';
 import { gateFor } from '../support/gate.ts';
 import { writeFiles } from '../support/machine.ts';

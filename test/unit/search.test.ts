@@ -2,8 +2,8 @@ import * as fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { toStored } from '../../main/sessions/items.ts';
-import { deleteSession, exportSession } from '../../main/sessions/keeping.ts';
+import { toStored } from '../../main/sessions/record/items.ts';
+import { deleteSession, exportSession } from '../../main/actions/session-history.ts';
 import { startCore, testMachine } from '../support/core.ts';
 import { replyItem, storeReplies } from '../support/history.ts';
 

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { lstatSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { editSettings, parseSettings } from '../../main/store/settings-text.ts';
+import { editSettings, parseSettings } from '../../main/settings/settings-text.ts';
 import { startCore, testMachine, until } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
 

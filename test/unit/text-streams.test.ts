@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LineReader } from '../../main/agents/line-reader.ts';
+import { LineReader } from '../../main/process/line-reader.ts';
 import { splitMarkdown } from '../../shared/markdown-parts.ts';
 
 test('lines come out whole wherever the bytes are cut', () => {

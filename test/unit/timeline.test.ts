@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { closeItem } from '../../main/sessions/items.ts';
-import { Timeline } from '../../main/sessions/timeline.ts';
+import { closeItem } from '../../main/sessions/record/items.ts';
+import { Timeline } from '../../main/sessions/record/timeline.ts';
 
 function record() {
   const items = [];

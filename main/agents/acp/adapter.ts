@@ -10,11 +10,11 @@ import { codexAdapter } from '../codex/adapter.ts';
 import { copilotAdapter } from '../copilot/adapter.ts';
 import { locateCli } from '../locate.ts';
 import { signedOutProblem, type Vendor } from '../model-errors.ts';
-import { AgentProcess } from '../process.ts';
+import { AgentProcess } from '../../process/agent-process.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { objectionTo } from './bypass.ts';
 import { Conversation } from './conversation.ts';
-import { codeOf, link, modelOption, NEEDS_SIGN_IN } from './link.ts';
+import { codeOf, link, modelOption, NEEDS_SIGN_IN } from './connect.ts';
 import { BUILT_IN, presetFor } from './presets.ts';
 
 const NATIVE = [claudeAdapter, codexAdapter, copilotAdapter];

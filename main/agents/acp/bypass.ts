@@ -1,6 +1,6 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import type { Problem } from '../../../shared/problem.ts';
-import type { Agent } from './link.ts';
+import type { Agent } from './connect.ts';
 
 // `/every` and `/after` are here because they can schedule any of the others.
 const BYPASS_COMMAND =

@@ -5,10 +5,10 @@ import { NO_USAGE } from '../../../shared/session.ts';
 import { Serial } from '../../common/serial.ts';
 import type { AgentHost, Connection, Prompt, StartOptions } from '../adapter.ts';
 import { signedOutProblem, type Vendor } from '../model-errors.ts';
-import type { AgentProcess } from '../process.ts';
-import { Progress, usageSince } from '../progress.ts';
+import type { AgentProcess } from '../../process/agent-process.ts';
+import { Progress, usageSince } from '../resume-state.ts';
 import { keepAsking, objectionTo } from './bypass.ts';
-import { type Agent, codeOf, link, modelOption, NEEDS_SIGN_IN } from './link.ts';
+import { type Agent, codeOf, link, modelOption, NEEDS_SIGN_IN } from './connect.ts';
 import { StreamTranslator } from './stream.ts';
 
 const usageReply = z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) });

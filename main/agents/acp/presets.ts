@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Action } from '../../../shared/action.ts';
 import type { AcpAgentSettings } from '../../../shared/settings.ts';
-import type { Environment } from '../../common/run-program.ts';
+import type { Environment } from '../../process/run-program.ts';
 
 /** What Gatehouse knows of one ACP program. It applies to any entry that runs that program. */
 export interface Preset {

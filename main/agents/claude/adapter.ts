@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { homeOf } from '../../common/user-environment.ts';
+import { homeOf } from '../../process/user-environment.ts';
 import type { Adapter, AgentHost, Connection, StartOptions } from '../adapter.ts';
 import { locateCli } from '../locate.ts';
 import { signedOutProblem } from '../model-errors.ts';
-import { Progress } from '../progress.ts';
+import { Progress } from '../resume-state.ts';
 import { billingOf, VENDOR } from './account.ts';
 import { ControlChannel } from './channel.ts';
 import { detect } from './detect.ts';

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../shared/problem.ts';
 import type { Log } from '../../common/log.ts';
-import type { AgentProcess } from '../process.ts';
+import type { AgentProcess } from '../../process/agent-process.ts';
 import { controlRequest, controlResponse, envelope } from './wire.ts';
 
 export interface Listeners {

@@ -1,6 +1,6 @@
 import type { Log } from '../../common/log.ts';
 import type { Cli, Program } from '../locate.ts';
-import { AgentProcess } from '../process.ts';
+import { AgentProcess } from '../../process/agent-process.ts';
 
 export const PROGRAM: Program = {
   name: 'Claude Code',

@@ -2,7 +2,7 @@ import { parse } from 'jsonc-parser';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type ImportableRule, RULE_LISTS, type RuleScope } from '../../../shared/rules.ts';
-import { homeOf } from '../../common/user-environment.ts';
+import { homeOf } from '../../process/user-environment.ts';
 import type { Surroundings } from '../adapter.ts';
 import { known, text } from '../schemas.ts';
 import { readConfig } from '../startup-files.ts';

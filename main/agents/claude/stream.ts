@@ -4,7 +4,7 @@ import { addUsage, NO_USAGE, type Usage } from '../../../shared/session.ts';
 import type { Log } from '../../common/log.ts';
 import type { AgentEvent, ToolEnd } from '../adapter.ts';
 import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
-import type { Progress } from '../progress.ts';
+import type { Progress } from '../resume-state.ts';
 import { VENDOR } from './account.ts';
 
 import { isQuestionTool } from './questions.ts';

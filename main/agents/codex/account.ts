@@ -1,7 +1,7 @@
 import type { Billing } from '../../../shared/agent.ts';
 import type { Log } from '../../common/log.ts';
 import type { Cli, Program } from '../locate.ts';
-import { AgentProcess } from '../process.ts';
+import { AgentProcess } from '../../process/agent-process.ts';
 import type { Vendor } from '../model-errors.ts';
 import type { Rpc } from './rpc.ts';
 import { accountReply } from './wire.ts';

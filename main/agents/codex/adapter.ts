@@ -7,7 +7,7 @@ import type { Adapter, AgentHost, Connection, StartOptions, Surroundings } from 
 import { checkVersion, locateCli } from '../locate.ts';
 import { signedOutProblem, signInState } from '../model-errors.ts';
 
-import { Progress } from '../progress.ts';
+import { Progress } from '../resume-state.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { PROGRAM, readBilling, REVIEWER, spawnCodex, VENDOR } from './account.ts';
 import { OpenCalls } from './calls.ts';

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../shared/problem.ts';
 import type { Log } from '../../common/log.ts';
-import type { AgentProcess } from '../process.ts';
+import type { AgentProcess } from '../../process/agent-process.ts';
 import { envelope, resolvedEvent } from './wire.ts';
 
 const METHOD_NOT_FOUND = -32601;

@@ -5,7 +5,7 @@ import { NO_USAGE, type Usage } from '../../../shared/session.ts';
 import { firstLine } from '../../../shared/text.ts';
 import type { AgentHost, ToolEnd } from '../adapter.ts';
 import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
-import { type Progress, usageSince } from '../progress.ts';
+import { type Progress, usageSince } from '../resume-state.ts';
 import { REVIEWER, VENDOR } from './account.ts';
 import { callOfItem, type OpenCalls, terminalInputCall } from './calls.ts';
 import type { Turns } from './turns.ts';

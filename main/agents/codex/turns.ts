@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/problem.ts';
 import type { Log } from '../../common/log.ts';
 import { Serial } from '../../common/serial.ts';
 import type { AgentHost, Prompt } from '../adapter.ts';
-import type { Progress } from '../progress.ts';
+import type { Progress } from '../resume-state.ts';
 import type { OpenCalls } from './calls.ts';
 import type { Rpc } from './rpc.ts';
 import { type ReviewEvent, turnEvent } from './wire.ts';

@@ -7,7 +7,7 @@ import { Serial } from '../../common/serial.ts';
 import type { Adapter, AgentHost, Connection, Prompt, StartOptions, Surroundings } from '../adapter.ts';
 import { checkVersion, locateCli } from '../locate.ts';
 import { signedOutProblem, signInState } from '../model-errors.ts';
-import { Progress } from '../progress.ts';
+import { Progress } from '../resume-state.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { PROGRAM, providerOf, readBilling, spawnCopilot, VENDOR } from './client.ts';
 import { requestHandlers } from './requests.ts';

@@ -2,10 +2,10 @@ import type { CopilotClient, ProviderConfig } from '@github/copilot-sdk';
 import { z } from 'zod';
 import type { Billing } from '../../../shared/agent.ts';
 import type { Log } from '../../common/log.ts';
-import type { Environment } from '../../common/run-program.ts';
+import type { Environment } from '../../process/run-program.ts';
 import type { Cli, Program } from '../locate.ts';
 import type { Vendor } from '../model-errors.ts';
-import { AgentProcess } from '../process.ts';
+import { AgentProcess } from '../../process/agent-process.ts';
 
 export const PROGRAM: Program = {
   name: 'Copilot',

@@ -1,7 +1,7 @@
 // Data folders with a history. Writing a million events takes minutes, so each is made once for a run.
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { toStored } from '../../../main/sessions/items.ts';
+import { toStored } from '../../../main/sessions/record/items.ts';
 import { openDatabase } from '../../../main/store/database.ts';
 import { NO_USAGE } from '../../../shared/session.ts';
 import { storedSession } from '../../support/history.ts';

@@ -1,0 +1,81 @@
+import type { Action } from '../../shared/action.ts';
+import type { Capabilities } from '../../shared/agent.ts';
+import type { Explanation, RuleSubject } from '../../shared/rules.ts';
+import type { Session } from '../../shared/session.ts';
+import type { SettingsState } from '../../shared/settings.ts';
+import type { Git } from '../repos/git.ts';
+import { judge, type Ruling } from './policy/judge.ts';
+import type { RuleBook } from './rule-book.ts';
+import { Terrain } from './policy/workspace-files.ts';
+
+interface Dependencies {
+  rules: RuleBook;
+  git: Git;
+  settings: () => SettingsState;
+  home: string;
+  dataFolder: string;
+}
+
+type Setting = Pick<Session, 'id' | 'repoPath' | 'folder' | 'mode'>;
+
+const ACTION_OF_RULE: Record<RuleSubject['kind'], Action['kind']> = {
+  command: 'shell',
+  read: 'read',
+  write: 'write',
+  domain: 'url',
+  mcp: 'mcp',
+  tool: 'other',
+};
+
+/** Applies the policy to a call, as things stand now. It decides, and leaves recording and asking to the gate. */
+export class Examiner {
+  readonly #deps: Dependencies;
+
+  constructor(deps: Dependencies) {
+    this.#deps = deps;
+  }
+
+  judge(action: Action, { id: sessionId, repoPath, folder, mode }: Setting, insistence?: string): Promise<Ruling> {
+    const { rules, git, settings, home, dataFolder } = this.#deps;
+    return judge(action, {
+      terrain: new Terrain({ folder, home }, git),
+      rules: rules.inSettings(repoPath),
+      grants: rules.grantsOf(sessionId),
+      settingsBroken: settings().problem !== undefined,
+      ...{ sessionId, repoPath, dataFolder, mode, insistence },
+    });
+  }
+
+  /** What would happen to a command in a new session. Nothing is run or recorded. */
+  async explain(command: string, repoPath: string, mode: Session['mode']): Promise<Explanation> {
+    const ruling = await this.judge(
+      { kind: 'shell', command, cwd: repoPath },
+      { id: '', repoPath, folder: repoPath, mode },
+    );
+    const parts = ruling.coverage.map(({ part, by }) => ({
+      text:
+        part.kind === 'command'
+          ? [...part.invocation.assignments, ...part.invocation.words].map(({ text }) => text).join(' ')
+          : command.slice(part.span?.start, part.span?.end),
+      coveredBy: Array.isArray(by) ? by.map(({ text }) => text).join(', ') : by && 'the built-in list',
+    }));
+    return ruling.kind === 'decided'
+      ? {
+          outcome: ruling.outcome === 'allowed' ? 'allowed' : 'denied',
+          why: ruling.reason ?? '',
+          risk: ruling.risk,
+          parts,
+        }
+      : { outcome: ruling.kind, why: ruling.why, risk: ruling.risk, parts };
+  }
+
+  /** The deny rules about kinds of call that this agent can make without submitting them. */
+  unenforceable({ repoPath, mode }: Setting, { neverSubmits }: Capabilities): string[] {
+    const denials = this.#deps.rules.inSettings(repoPath).deny.flatMap((index) => index.rules);
+    const kindOf = (subject: RuleSubject): Action['kind'] =>
+      subject.kind === 'tool' && subject.name === 'WebSearch' ? 'url' : ACTION_OF_RULE[subject.kind];
+    return denials
+      .filter(({ subject }) => mode === 'reviewer' || neverSubmits.includes(kindOf(subject)))
+      .map(({ text }) => text);
+  }
+}

@@ -1,0 +1,103 @@
+import { type Action, type Risk, RISK_LEVELS, type RiskReason } from '../../../shared/action.ts';
+import { examine } from './file-risks.ts';
+import type { Analysis, Part } from './parts.ts';
+import { analyseShell } from './shell-parts.ts';
+import { DESTRUCTIVE_SQL } from './shell/hazards.ts';
+import type { Terrain } from './workspace-files.ts';
+
+const DESTRUCTIVE_TOOL =
+  /(^|[-_.])(delete|drop|destroy|purge|truncate|terminate|wipe|reset|force|publish|deploy)([-_.]|$)|create[-_]release|(get|read)[-_]secret/i;
+
+async function readParts({ paths, search }: Action & { kind: 'read' }, terrain: Terrain): Promise<Part[]> {
+  const use = search?.namesOnly ? 'list' : 'read';
+  // The agents' search tools are ripgrep with hidden files included.
+  const reach =
+    search && !search.namesOnly
+      ? {
+          ignored: !!search.glob,
+          hidden: true,
+          include: search.glob && !search.glob.startsWith('!') ? search.glob.split(/\s+/) : [],
+          exclude: [],
+        }
+      : undefined;
+  // A pattern of names can lead out of the folder that is searched.
+  const base = search?.namesOnly
+    ? search.pattern.replace(/[^/]*[*?[{].*$/s, '') + (/[*?[{].*\.\./s.test(search.pattern) ? '/../..' : '')
+    : '';
+  return Promise.all(
+    paths.map(async (path): Promise<Part> => {
+      const target = await (base ? terrain.target(path, base) : terrain.target(terrain.folder, path));
+      return {
+        kind: 'read',
+        target,
+        harmless: true,
+        ...(await examine(target, { use, reach, pattern: search?.pattern }, terrain)),
+      };
+    }),
+  );
+}
+
+function urlReasons(url: string): RiskReason[] {
+  const parsed = URL.parse(url);
+  if (parsed?.protocol === 'file:' || /^(169\.254\.|metadata\.)/.test(parsed?.hostname ?? ''))
+    return [{ level: 'high', text: "Reads this machine's own files or credentials." }];
+  return [];
+}
+
+/** Splits a call into the parts that rules cover, each with what it puts at risk. No model is asked. */
+export async function analyse(action: Action, terrain: Terrain): Promise<Analysis> {
+  const single = { files: [], reasons: [], harmless: false };
+  switch (action.kind) {
+    case 'shell':
+      return analyseShell(action, terrain);
+    case 'read':
+      return {
+        parts: await readParts(action, terrain),
+        unclear: action.paths.length === 0 ? 'it names no file' : undefined,
+      };
+    case 'write': {
+      const parts = action.files.map(async ({ path, change }): Promise<Part> => {
+        const target = await terrain.target(terrain.folder, path);
+        return {
+          kind: 'write',
+          target,
+          harmless: false,
+          ...(await examine(target, { use: change === 'delete' ? change : 'write' }, terrain)),
+        };
+      });
+      return { parts: await Promise.all(parts), unclear: parts.length === 0 ? 'it names no file' : undefined };
+    }
+    case 'url':
+      return {
+        parts: [{ ...single, kind: 'url', url: action.url, reasons: urlReasons(action.url) }],
+        unclear: URL.canParse(action.url) ? undefined : 'it is not a web address',
+      };
+    case 'mcp': {
+      const { server, tool, args } = action;
+      const destructive =
+        DESTRUCTIVE_TOOL.test(tool.replace(/[a-z](?=[A-Z])/g, '$&_')) ||
+        (/sql|query|exec|migrat/i.test(tool) && DESTRUCTIVE_SQL.test(args));
+      const reasons: RiskReason[] = destructive
+        ? [{ level: 'high', text: 'By its name or arguments, it destroys, publishes or reads secrets.' }]
+        : [];
+      return { parts: [{ ...single, kind: 'mcp', server, tool, reasons }] };
+    }
+    case 'other':
+      return { parts: [{ ...single, kind: 'tool', name: action.tool, harmless: action.bookkeeping === true }] };
+  }
+}
+
+export function riskOf({ parts, unclear }: Analysis): Risk {
+  const seen = new Set<string>();
+  const reasons = parts
+    .flatMap((part) => part.reasons)
+    .filter(({ text, span }) => seen.size < seen.add(`${text}${span?.start}`).size);
+  const mild = !unclear && parts.every((part) => part.harmless || part.kind === 'write');
+  const level =
+    RISK_LEVELS.findLast((candidate) => reasons.some((reason) => reason.level === candidate)) ??
+    (mild ? 'low' : 'medium');
+  return {
+    level,
+    reasons: reasons.sort((a, b) => RISK_LEVELS.indexOf(b.level) - RISK_LEVELS.indexOf(a.level)).slice(0, 20),
+  };
+}

@@ -1,0 +1,194 @@
+import { createHash } from 'node:crypto';
+import { type Action, isHazard, type Risk } from '../../../shared/action.ts';
+import type { Decision } from '../../../shared/audit.ts';
+import { messageOf } from '../../../shared/problem.ts';
+import { faultOfRule, ROUTINE, type RuleRef } from '../../../shared/rules.ts';
+import type { Mode } from '../../../shared/session.ts';
+import { firstLine } from '../../../shared/text.ts';
+import { isWithin } from '../../common/paths.ts';
+import { analyse, riskOf } from './analysis.ts';
+import { LOOKS_OUTSIDE } from './file-risks.ts';
+import type { Analysis, Part } from './parts.ts';
+import { allowing, allowingFile, forbidding, forLine, mightForbid } from './rules/matching.ts';
+import { propose } from './rules/propose.ts';
+import { EXACT_GRANT, type RuleSet } from '../rule-book.ts';
+import { RuleIndex } from './rules/rule-index.ts';
+import { isAgentSettings } from './sensitive-paths.ts';
+import type { Terrain } from './workspace-files.ts';
+
+export interface Circumstances {
+  terrain: Terrain;
+  repoPath: string;
+  dataFolder: string;
+  mode: Mode;
+  rules: RuleSet;
+  grants: { texts: string[]; index: RuleIndex };
+  sessionId: string;
+  settingsBroken: boolean;
+  insistence?: string;
+}
+
+/** A part of the call, and what allows it. */
+export interface Coverage {
+  part: Part;
+  by?: RuleRef[] | 'built-in';
+}
+
+export type Ruling = { risk: Risk; coverage: Coverage[] } & (
+  | ({ kind: 'decided'; rules: RuleRef[] } & Omit<Decision, 'waitedMs'>)
+  /** Without `proposals`, nothing but Allow once may let it through. */
+  | { kind: 'person'; why: string; proposals?: string[]; routine?: boolean; rules: RuleRef[] }
+  | { kind: 'guardian'; why: string; proposals: string[]; routine: boolean }
+);
+
+export function exactGrant(action: Action, summary: string): string {
+  return `${EXACT_GRANT}${createHash('sha256').update(JSON.stringify(action)).digest('hex')} ${firstLine(summary, 100)}`;
+}
+
+let routineIndex: RuleIndex | undefined;
+
+const refOf = ({ text, list, scope }: RuleRef): RuleRef => ({ text, list, scope });
+const lineOf = (action: Action): string | undefined => (action.kind === 'shell' ? action.command : undefined);
+
+function matching(
+  list: 'deny' | 'ask',
+  action: Action,
+  { parts }: Analysis,
+  { rules, terrain, repoPath }: Circumstances,
+): { rule: RuleRef; file?: string } | undefined {
+  const line = lineOf(action);
+  const whole = line === undefined ? undefined : forLine(rules[list], line);
+  if (whole) return { rule: whole };
+  const folders = [...new Set([terrain.folder, repoPath])];
+  for (const part of parts) {
+    const found = forbidding(rules[list], part, folders);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Why nothing but a person's own answer may allow this call. */
+function needOfPerson(action: Action, { parts, unclear }: Analysis, circumstances: Circumstances): string | undefined {
+  const { rules, terrain, dataFolder, settingsBroken, insistence } = circumstances;
+  const strict = [...rules.deny, ...rules.ask];
+  const invalid = strict.flatMap((index) => index.invalid)[0];
+  if (settingsBroken) return 'settings.json has a fault, so every call asks.';
+  if (invalid) return `${faultOfRule(invalid.text)} Until it is fixed, every call asks.`;
+
+  const named = parts.flatMap(({ files }) => files.filter((file) => !file.reached));
+  const ownData = named.some(
+    ({ target, whole, use }) =>
+      isWithin(dataFolder, target.real) || (whole && use !== 'list' && isWithin(target.real, dataFolder)),
+  );
+  const text = lineOf(action) ?? ('args' in action ? action.args : '');
+  if (ownData || text.includes(`${dataFolder}/`) || text.includes('GATEHOUSE_HOME'))
+    return "It touches Gatehouse's own data.";
+  if (named.some(({ target, use }) => use !== 'list' && terrain.spellings(target).some(isAgentSettings)))
+    return "It touches an agent's permission settings.";
+  if (unclear) return `Gatehouse cannot tell all that it would do: ${firstLine(unclear, 200)}.`;
+  const uncertain = parts.map((part) => mightForbid(strict, part)).find(Boolean);
+  return uncertain ? `Gatehouse cannot tell whether your rule ${uncertain.text} applies to it.` : insistence;
+}
+
+function cover(part: Part, indexes: RuleIndex[], terrain: Terrain): Coverage {
+  const calm = part.reasons.every(({ level, text }) => level === 'low' || text === LOOKS_OUTSIDE);
+  const outside = part.files.filter(({ target }) => !terrain.inside(target));
+  if (part.harmless && calm && outside.length === 0) return { part, by: 'built-in' };
+  const rule = allowing(indexes, part, terrain.folder);
+  if (rule) return { part, by: [rule] };
+  const readRules =
+    part.harmless && calm
+      ? outside.map(({ target }) => allowingFile(indexes, 'read', target, terrain.folder))
+      : [undefined];
+  return { part, by: readRules.every((each) => each !== undefined) ? readRules : undefined };
+}
+
+function rule(action: Action, analysis: Analysis, circumstances: Circumstances): Ruling {
+  const { mode, rules, grants, terrain, sessionId } = circumstances;
+  const risk = riskOf(analysis);
+  const line = lineOf(action);
+  const coverage = analysis.parts
+    .filter((part) => !part.shadow)
+    .map((part) => cover(part, [...rules.allow, grants.index], terrain));
+  const decided = (outcome: 'allowed' | 'denied', by: Decision['by'], reason: string, used: RuleRef[] = []): Ruling => {
+    const distinct = [...new Set(used)].map(refOf);
+    return {
+      risk,
+      coverage,
+      kind: 'decided',
+      outcome,
+      by,
+      reason,
+      rules: distinct,
+      who: distinct.map(({ text }) => text.replace(/^exact:\w+ /, '')).join(', ') || undefined,
+    };
+  };
+  const toPerson = (why: string, used: RuleRef[] = []): Ruling =>
+    mode === 'unattended'
+      ? decided(
+          'denied',
+          'unattended',
+          ['This needs a person, and the session is unattended.', why, ...risk.reasons.map(({ text }) => text)].join(
+            ' ',
+          ),
+          used,
+        )
+      : { risk, coverage, kind: 'person', why, rules: used.map(refOf) };
+
+  const denial = matching('deny', action, analysis, circumstances);
+  if (denial)
+    return decided('denied', 'rule', `The rule ${denial.rule.text} denies ${denial.file ?? 'it'}.`, [denial.rule]);
+
+  const asking = matching('ask', action, analysis, circumstances);
+  const need = asking ? `Your rule ${asking.rule.text} asks about it.` : needOfPerson(action, analysis, circumstances);
+  if (need) return toPerson(need, asking ? [asking.rule] : []);
+
+  const wholeLine = line === undefined ? undefined : forLine(rules.allow, line);
+  if (wholeLine) return decided('allowed', 'rule', 'A rule names it exactly.', [wholeLine]);
+  const hazards = analysis.parts.filter((part) => part.reasons.some(({ level }) => isHazard(level)));
+  const named = (part: Part): boolean =>
+    analysis.parts.some(
+      (other) =>
+        other.span?.start === part.span?.start &&
+        (other === part || (part.shadow && !other.shadow)) &&
+        allowing(rules.allow, other, terrain.folder, true),
+    );
+  if (!hazards.every(named)) return toPerson('A risk this high always asks.');
+
+  const open = coverage.filter(({ by }) => !by).map(({ part }) => part);
+  const used = coverage.flatMap(({ by }) => (Array.isArray(by) ? by : []));
+  if (open.length === 0 && used.length === 0)
+    return decided(
+      'allowed',
+      'built-in',
+      action.kind === 'other' ? 'Bookkeeping.' : 'It only reads, inside the repository.',
+    );
+  if (open.length === 0)
+    return decided(
+      'allowed',
+      used.some(({ scope }) => scope.kind === 'session') ? 'grant' : 'rule',
+      'Rules cover every part of it.',
+      used,
+    );
+  const exact = grants.texts.some((text) => text.startsWith(EXACT_GRANT)) && exactGrant(action, '');
+  const grant = exact && grants.texts.find((text) => text.startsWith(exact));
+  if (grant)
+    return decided('allowed', 'grant', 'You allowed this exact call for the session.', [
+      { text: grant, list: 'allow', scope: { kind: 'session', sessionId } },
+    ]);
+
+  if (mode === 'unattended') return decided('allowed', 'unattended', 'The session is unattended.');
+  routineIndex ??= new RuleIndex([{ text: ROUTINE, list: 'allow', scope: { kind: 'all' } }], terrain.home);
+  const routine = open.every((part) => routineIndex && allowing([routineIndex], part, terrain.folder));
+  const asked = { risk, coverage, routine, why: 'No rule covers it.', proposals: propose(open, terrain) };
+  return mode === 'guarded' ? { ...asked, kind: 'guardian' } : { ...asked, kind: 'person', rules: [] };
+}
+
+/** The steps of the gate, in order. The first that has an answer decides. */
+export async function judge(action: Action, circumstances: Circumstances): Promise<Ruling> {
+  const analysis = await analyse(action, circumstances.terrain).catch((error): Analysis => ({
+    parts: [],
+    unclear: messageOf(error).replace(/\.$/, ''),
+  }));
+  return rule(action, analysis, circumstances);
+}

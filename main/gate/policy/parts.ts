@@ -1,0 +1,37 @@
+import type { RiskReason, Span } from '../../../shared/action.ts';
+import type { Invocation } from './shell/line.ts';
+import type { FileUse } from './shell/file-use.ts';
+import type { Target } from './workspace-files.ts';
+
+export interface FileAccess {
+  use: FileUse['use'];
+  target: Target;
+  /** True when it is read as part of a search of its folder. */
+  reached?: boolean;
+  /** True for a folder that is searched or changed as a whole, and whose files are not listed one by one. */
+  whole?: boolean;
+}
+
+/** The smallest thing that a rule can cover. A call is allowed only if all of its parts are. */
+export type Part = {
+  span?: Span;
+  /** Every file that it names or reaches. */
+  files: FileAccess[];
+  reasons: RiskReason[];
+  /** On the built-in list, provided that its files may be read. */
+  harmless: boolean;
+  /** True when the rule for another part covers it. */
+  shadow?: boolean;
+} & (
+  | { kind: 'command'; invocation: Invocation; filesUnknown: boolean }
+  | { kind: 'read' | 'write'; target: Target }
+  | { kind: 'url'; url: string }
+  | { kind: 'mcp'; server: string; tool: string }
+  | { kind: 'tool'; name: string }
+);
+
+export interface Analysis {
+  parts: Part[];
+  /** Why Gatehouse cannot tell all that the call would do. */
+  unclear?: string;
+}

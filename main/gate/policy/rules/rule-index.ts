@@ -1,0 +1,90 @@
+import { parseRule, ROUTINE, type RuleRef, type RuleSubject } from '../../../../shared/rules.ts';
+import { CommandPattern } from './command-pattern.ts';
+import { keysOfPath, PathPattern } from './path-pattern.ts';
+import { ROUTINE_RULES } from './routine.ts';
+
+export interface Rule extends RuleRef {
+  subject: RuleSubject;
+  command?: CommandPattern;
+  path?: PathPattern;
+}
+
+const LEAD_WORDS = 3;
+/** Agents spell one server's name with dots, dashes or underscores. */
+export const plainName = (name: string): string => name.replace(/[^\w*]/g, '_').toLowerCase();
+
+/** One list of rules, filed so that a look-up does not get slower as the list grows. */
+export class RuleIndex {
+  readonly rules: Rule[] = [];
+  readonly invalid: RuleRef[] = [];
+  readonly #filed = new Map<string, Rule[]>();
+  readonly #kinds = new Set<RuleSubject['kind']>();
+
+  constructor(refs: RuleRef[], home: string) {
+    for (const ref of refs) {
+      for (const subject of (ref.text.trim() === ROUTINE ? ROUTINE_RULES : [ref.text]).map(parseRule)) {
+        if (subject.kind === 'invalid') this.invalid.push(ref);
+        else this.#file({ ...ref, subject }, home);
+      }
+    }
+  }
+
+  has(kind: RuleSubject['kind']): boolean {
+    return this.#kinds.has(kind);
+  }
+
+  forCommand(words: string[]): Rule[] {
+    return this.#under(
+      'command',
+      Array.from({ length: Math.min(words.length, LEAD_WORDS) + 1 }, (_, count) => words.slice(0, count).join(' ')),
+    );
+  }
+
+  /** Rules that can match a whole line, or a command whose later words are not known. */
+  forProgram(program: string): Rule[] {
+    return [...this.#under('program', [program]), ...this.#under('command', [''])];
+  }
+
+  forPath(kind: 'read' | 'write', path: string): Rule[] {
+    return this.#kinds.has(kind) ? this.#under(kind, keysOfPath(path)) : [];
+  }
+
+  forHost(host: string): Rule[] {
+    const labels = host.split('.');
+    return this.#under('domain', [
+      '',
+      host,
+      ...labels.slice(1).map((_, index) => ['*', ...labels.slice(index + 1)].join('.')),
+    ]);
+  }
+
+  forName(kind: 'mcp' | 'tool', name: string): Rule[] {
+    return this.#under(kind, [plainName(name), '']);
+  }
+
+  #under(kind: string, keys: string[]): Rule[] {
+    return keys.flatMap((key) => this.#filed.get(`${kind} ${key}`) ?? []);
+  }
+
+  #file(rule: Rule, home: string): void {
+    const { subject } = rule;
+    const put = (kind: string, key: string): void => {
+      const filed = this.#filed.get(`${kind} ${key}`) ?? [];
+      filed.push(rule);
+      this.#filed.set(`${kind} ${key}`, filed);
+    };
+    this.rules.push(rule);
+    this.#kinds.add(subject.kind);
+    if (subject.kind === 'mcp') return put('mcp', subject.server.includes('*') ? '' : plainName(subject.server));
+    if (subject.kind === 'tool') return put('tool', plainName(subject.name));
+    if (subject.pattern === undefined || subject.kind === 'domain') return put(subject.kind, subject.pattern ?? '');
+    if (subject.kind !== 'command') {
+      rule.path = new PathPattern(subject.pattern, home, rule.list !== 'allow');
+      return put(subject.kind, rule.path.key);
+    }
+    rule.command = new CommandPattern(subject.pattern, home);
+    put('command', rule.command.lead.slice(0, LEAD_WORDS).join(' '));
+    const program = /^[^\s*]+?(?=\s|:\*$|$)/.exec(subject.pattern)?.[0];
+    if (program && (rule.list !== 'allow' || /[|;&<>\n]/.test(subject.pattern))) put('program', program);
+  }
+}

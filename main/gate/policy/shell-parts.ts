@@ -1,0 +1,229 @@
+import { basename, dirname, join } from 'node:path';
+import type { Action, RiskReason } from '../../../shared/action.ts';
+import { isWithin, kindOfPath, realTarget } from '../../common/paths.ts';
+import { examine, type Examined, recursiveDeletion } from './file-risks.ts';
+import type { Analysis, FileAccess, Part } from './parts.ts';
+import { ARGUMENTS_MATTER, type FileUse, fileUses, READERS } from './shell/file-use.ts';
+import { isHarmless } from './shell/harmless.ts';
+import { commandHazards, DOWNLOADER } from './shell/hazards.ts';
+import type { Invocation, Redirection } from './shell/line.ts';
+import { Options, programOf } from './shell/options.ts';
+import { parseShell } from './shell/parse.ts';
+import type { Word } from './shell/words.ts';
+import type { Target, Terrain } from './workspace-files.ts';
+
+const POWERSHELL_HAZARD =
+  /Remove-Item\b.*-Recurse|\b(iex|Invoke-Expression)\b|-Verb\s+RunAs|\bgit\s+(push\b.*(--force|\s-f\b)|reset\s+--hard)/i;
+const LONGEST_PATH = 1024;
+const MOST_SUPPLIED = 2000;
+
+async function expanded(words: Word[], cwds: string[], terrain: Terrain): Promise<Word[]> {
+  const all: Word[] = [];
+  for (const word of words) {
+    const { glob, span } = word;
+    const deep = glob && /(^|\/)\*\*\//.exec(word.text);
+    // In zsh, `**` goes through every folder.
+    if (deep)
+      all.push({
+        ...word,
+        unknown: 'many',
+        below: { folders: [word.text.slice(0, deep.index) || '.'], names: [basename(word.text)], visibleOnly: false },
+      });
+    const names =
+      glob && !deep && !word.unknown ? (await Promise.all(cwds.map((cwd) => terrain.expand(cwd, glob)))).flat() : [];
+    if (!deep) all.push(...(names.length > 0 ? names.map((text) => ({ text, span })) : [word]));
+  }
+  return all;
+}
+
+const targetsOf = ({ text, below }: Word, cwds: string[], terrain: Terrain): Promise<Target[]> =>
+  Promise.all(cwds.flatMap((cwd) => (below?.folders ?? [text]).map((path) => terrain.target(cwd, path))));
+
+/** A path that starts with what a command or a variable gives can lead anywhere, git's hooks included. */
+const blindWrite = (use: FileUse['use'], { unknown, below, text, span }: Word): RiskReason[] =>
+  use === 'write' && unknown && !below && /^"?[$`]/.test(text)
+    ? [{ level: 'high', text: 'Writes to a place that only running it tells.', span }]
+    : [];
+
+async function examineUse({ word, ...use }: FileUse, cwds: string[], terrain: Terrain): Promise<Examined[]> {
+  const { below, text, span } = word;
+  if (!below && (text === '' || text.length > LONGEST_PATH || /^(-|\/dev\/(null|stdin))$/.test(text))) return [];
+  const reach = below ? { ignored: !below.visibleOnly, hidden: true, include: below.names, exclude: [] } : use.reach;
+  const supplied = below && use.use === 'mention' ? 'read' : use.use;
+  const targets = await targetsOf(word, cwds, terrain);
+  const results = await Promise.all(
+    targets.map((target) =>
+      examine(target, { ...use, use: supplied, reach: supplied === 'list' ? undefined : reach }, terrain),
+    ),
+  );
+  return results.map(({ files, reasons }) => ({
+    files,
+    reasons: [...reasons, ...blindWrite(use.use, word)].map((reason) => ({ ...reason, span })),
+  }));
+}
+
+async function deletionRisks(words: Word[], uses: FileUse[], cwds: string[], terrain: Terrain): Promise<RiskReason[]> {
+  const recursive = /^(rimraf|trash)$/.test(programOf(words)) || new Options(words.slice(1)).has('-r -R --recursive');
+  const reasons: RiskReason[] = [];
+  for (const { word } of uses.filter(({ use }) => use === 'delete')) {
+    if (!recursive && !word.unknown) continue;
+    const targets = word.unknown && !word.below ? [] : await targetsOf(word, cwds, terrain);
+    const kinds = await Promise.all(targets.map(({ real }) => kindOfPath(real)));
+    if (targets.length === 0 || kinds.some((kind) => kind !== 'file'))
+      reasons.push(...(await recursiveDeletion(targets, word.below?.names ?? [], terrain)));
+  }
+  return reasons;
+}
+
+/** git obeys the configuration of a repository that is committed inside this one, and that can run programs. */
+async function inNestedRepository(folders: string[], terrain: Terrain): Promise<boolean> {
+  for (const start of folders) {
+    for (let folder = start; folder !== terrain.folder && isWithin(terrain.folder, folder); folder = dirname(folder)) {
+      if ((await kindOfPath(join(folder, 'HEAD'))) === 'file') return true;
+    }
+  }
+  return false;
+}
+
+/** A name that `find` or `xargs` supplies could be taken for a flag, split at a space, or be a link to elsewhere. */
+async function suppliedFilesArePlain(
+  words: Word[],
+  uses: FileUse[],
+  files: FileAccess[],
+  terrain: Terrain,
+): Promise<boolean> {
+  const supplied = words.filter((word) => word.below);
+  const reached = supplied.length > 0 ? files.filter((file) => file.reached).map(({ target }) => target.path) : [];
+  if (!supplied.every((word) => uses.some((use) => use.word === word)) || reached.length > MOST_SUPPLIED) return false;
+  const plain = await Promise.all(
+    reached.map(
+      async (path) => !/^.-|[\s'"\\]/.test(path.slice(terrain.folder.length)) && (await realTarget(path)) === path,
+    ),
+  );
+  return plain.every(Boolean);
+}
+
+async function commandPart(invocation: Invocation, terrain: Terrain): Promise<Part & { kind: 'command' }> {
+  const { cwds, span, shadow, input, piped } = invocation;
+  const words = await expanded(invocation.words, cwds, terrain);
+  const uses = words.length > 0 ? fileUses(words, input, piped || input !== undefined) : [];
+  const examined = (await Promise.all(uses.map((use) => examineUse(use, cwds, terrain)))).flat();
+  const own = [...commandHazards(invocation, words), ...(await deletionRisks(words, uses, cwds, terrain))].map(
+    (reason) => ({ ...reason, span }),
+  );
+  const files = examined.flatMap((each) => each.files);
+  let harmless = isHarmless(invocation, words) && (await suppliedFilesArePlain(words, uses, files, terrain));
+  if (harmless && programOf(words) === 'git') {
+    const here = await Promise.all(cwds.map((cwd) => terrain.target(cwd, '.')));
+    files.push(...here.map((target) => ({ use: 'list' as const, target })));
+    harmless = !(await inNestedRepository(
+      files.filter(({ use }) => use === 'list').map(({ target }) => target.real),
+      terrain,
+    ));
+  }
+  const filesUnknown = uses.some(({ word }) => word.unknown && !word.below);
+  return {
+    kind: 'command',
+    invocation,
+    span,
+    shadow,
+    harmless,
+    files,
+    filesUnknown,
+    reasons: [...own, ...examined.flatMap((each) => each.reasons)],
+  };
+}
+
+async function redirectionParts(
+  { use, target: word, cwds, span, shadow }: Redirection,
+  terrain: Terrain,
+): Promise<Part[]> {
+  const targets = (
+    await Promise.all((await expanded([word], cwds, terrain)).map((each) => targetsOf(each, cwds, terrain)))
+  ).flat();
+  return Promise.all(
+    targets.map(async (target): Promise<Part> => {
+      const { files, reasons } = await examine(target, { use }, terrain);
+      return {
+        kind: use,
+        target,
+        span,
+        shadow,
+        harmless: use === 'read',
+        files,
+        reasons: [...reasons, ...blindWrite(use, word)].map((reason) => ({ ...reason, span })),
+      };
+    }),
+  );
+}
+
+/** Marks a command that runs a file which the same line has downloaded. */
+function markDownloadsRun(commands: (Part & { kind: 'command' })[], parts: Part[]): void {
+  const downloads = commands.filter(({ invocation }) => DOWNLOADER.test(programOf(invocation.words)));
+  if (downloads.length === 0) return;
+  const saved = [
+    ...downloads.flatMap(({ files }) => files),
+    ...parts.flatMap((part) => (part.kind === 'write' ? part.files : [])),
+  ].filter(({ use }) => use === 'write');
+  const names = [
+    ...saved.map(({ target }) => target.path),
+    ...downloads.flatMap(({ invocation }) =>
+      invocation.words.map(({ text }) => text).filter((text) => text.includes('://')),
+    ),
+  ].map((path) => basename(path));
+  for (const {
+    invocation: { words, span },
+    reasons,
+  } of commands) {
+    const script = /^((ba|z|da)?sh|source|\.)$/.test(programOf(words))
+      ? words[1]
+      : words[0]?.text.includes('/')
+        ? words[0]
+        : undefined;
+    if (script && names.includes(basename(script.text)))
+      reasons.push({ level: 'critical', text: 'Runs whatever the download contains.', span });
+  }
+}
+
+function doubtAbout(
+  { invocation: { words }, filesUnknown, shadow }: Part & { kind: 'command' },
+  isLast: boolean,
+): string | undefined {
+  const program = programOf(words);
+  if (shadow) return undefined;
+  if (program === 'ln' && !isLast) return 'it makes a link that the rest of the line may follow';
+  const matters = ARGUMENTS_MATTER.test(program) || Object.hasOwn(READERS, program);
+  const splits = words.some((word) => word.unknown === 'many' && !word.below);
+  return matters && (filesUnknown || splits) ? `only running it tells what ${program} is given` : undefined;
+}
+
+export async function analyseShell(
+  { command, cwd, dialect }: Action & { kind: 'shell' },
+  terrain: Terrain,
+): Promise<Analysis> {
+  const line = parseShell(command, cwd, terrain.home);
+  const commands = await Promise.all(line.invocations.map((invocation) => commandPart(invocation, terrain)));
+  const parts = [
+    ...commands,
+    ...(await Promise.all(line.redirections.map((redirection) => redirectionParts(redirection, terrain)))).flat(),
+  ];
+  markDownloadsRun(commands, parts);
+  if (dialect === 'powershell') {
+    const reasons: RiskReason[] = POWERSHELL_HAZARD.test(command)
+      ? [{ level: 'high', text: 'Deletes, overwrites or runs something that cannot be checked.' }]
+      : [];
+    return {
+      parts: [...parts, { kind: 'tool', name: 'PowerShell', harmless: false, files: [], reasons }],
+      unclear: 'it is PowerShell',
+    };
+  }
+  const unknownFile = line.redirections.find(({ target, shadow }) => target.unknown && !shadow);
+  const doubts = commands.map((part, index) => doubtAbout(part, index === parts.length - 1));
+  return {
+    parts,
+    unclear:
+      line.unclear ??
+      (unknownFile && `only running it tells which file ${unknownFile.target.text} is`) ??
+      doubts.find(Boolean),
+  };
+}

@@ -1,0 +1,310 @@
+import * as ast from 'unbash';
+import type { Span } from '../../../../shared/action.ts';
+import { changeShell } from './builtins.ts';
+import type { Invocation, ShellLine } from './line.ts';
+import { programOf } from './options.ts';
+import { filesListed, outputOf } from './outputs.ts';
+import { readRedirections } from './redirections.ts';
+import { Scope } from './scope.ts';
+import { evaluate, evaluateQuoted, literal, type Word, type WordContext } from './words.ts';
+import { unwrap } from './wrappers.ts';
+
+const LONGEST_LINE = 1_000_000;
+const MOST_STEPS = 2000;
+const MOST_FOLDERS = 16;
+
+/** Where a command stands in its line. */
+interface Position {
+  scope: Scope;
+  /** Inside a string, offsets mean nothing, and everything is marked as the string. */
+  within?: Span;
+  shadow: boolean;
+  wrappers: Word[][];
+  assignments: Word[];
+  /** The earlier stages of its pipe. */
+  pipe: Invocation[];
+}
+
+class TooMuch extends Error {}
+
+/** Walks a parsed line in the order that the shell would. */
+class Walker {
+  readonly line: ShellLine = { invocations: [], redirections: [] };
+  readonly #home: string;
+  #steps = 0;
+
+  constructor(home: string) {
+    this.#home = home;
+  }
+
+  giveUp(why: string): void {
+    this.line.unclear ??= why;
+  }
+
+  script(script: ast.ParsedScript | undefined, at: Position): void {
+    if (!script || script.errors?.length)
+      this.giveUp(`it is not valid shell (${script?.errors?.[0]?.message ?? 'nested too deeply'})`);
+    for (const statement of script?.commands ?? []) this.#node(statement, at);
+  }
+
+  /** The invocations that `walk` adds. */
+  #collect(walk: () => void): Invocation[] {
+    const from = this.line.invocations.length;
+    walk();
+    return this.line.invocations.slice(from);
+  }
+
+  /** For code that may or may not run. */
+  #maybe(at: Position, walk: (inner: Position) => void): void {
+    const scope = at.scope.copy();
+    walk({ ...at, scope });
+    at.scope.merge(scope);
+  }
+
+  #node(node: ast.SyntaxNode | undefined, at: Position): void {
+    if (++this.#steps > MOST_STEPS || at.scope.cwds.length > MOST_FOLDERS) throw new TooMuch();
+    if (!node) return;
+    const apart = (): Position => ({ ...at, scope: at.scope.copy() });
+    switch (node.type) {
+      case 'Statement':
+        return this.#node(node.command, node.background ? apart() : at);
+      case 'CompoundList':
+        return node.commands.forEach((command) => this.#node(command, at));
+      case 'BraceGroup':
+        return this.#node(node.body, at);
+      case 'Subshell':
+        return this.#node(node.body, apart());
+      case 'Redirected':
+        this.#redirects(node.redirects, at);
+        return this.#node(node.command, at);
+      case 'Command':
+        return this.#command(node, at);
+      case 'Pipeline':
+        return this.#pipeline(node, at);
+      case 'AndOr':
+        return this.#andOr(node, at);
+      case 'If':
+        this.#node(node.clause, at);
+        return [node.then, ...node.elif.flatMap(({ clause, then }) => [clause, then]), node.else].forEach((branch) =>
+          this.#maybe(at, (inner) => this.#node(branch, inner)),
+        );
+      case 'Case':
+        for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) this.#words(word, at);
+        return node.items.forEach(({ body }) => this.#maybe(at, (inner) => this.#node(body, inner)));
+      case 'While':
+        return this.#repeated(at, (inner) => [node.clause, node.body].forEach((list) => this.#node(list, inner)));
+      case 'For':
+        return this.#forLoop(node, at);
+      case 'TestCommand':
+        return this.#test(node.expression, at);
+      default:
+        this.giveUp(node.type === 'Function' ? 'it defines a function' : 'it uses arithmetic, a menu or a co-process');
+        if ('body' in node && typeof node.body === 'object') this.#node(node.body, apart());
+    }
+  }
+
+  #pipeline({ commands }: ast.Pipeline, at: Position): void {
+    if (commands.length === 1) return this.#node(commands[0], at);
+    let { pipe } = at;
+    // zsh runs the last stage in the shell itself.
+    for (const command of commands)
+      pipe = [...pipe, ...this.#collect(() => this.#maybe({ ...at, pipe }, (inner) => this.#node(command, inner)))];
+  }
+
+  #andOr({ commands: [first, ...rest], operators }: ast.AndOr, at: Position): void {
+    const before = at.scope.copy();
+    this.#node(first, at);
+    const chain = at.scope.copy();
+    for (const [index, command] of rest.entries()) {
+      if (operators[index] === '||' || operators[index - 1] === '||')
+        [before, at.scope].forEach((scope) => chain.merge(scope));
+      this.#node(command, { ...at, scope: chain });
+      at.scope.merge(chain);
+    }
+  }
+
+  /** A second pass sees what the first one changed. */
+  #repeated(at: Position, walk: (inner: Position) => void): void {
+    const { cwds, variables } = at.scope.copy();
+    this.#maybe(at, walk);
+    if (at.scope.cwds.length > cwds.length) this.giveUp('it changes folder in a loop');
+    if ([...at.scope.variables].some(([name, value]) => variables.get(name) !== value)) this.#maybe(at, walk);
+  }
+
+  #forLoop(node: ast.For, at: Position): void {
+    const span = this.#context(at).spanOf(node.name);
+    const values = node.wordlist?.flatMap((word) => this.#words(word, at)) ?? [
+      { text: '$@', span, unknown: 'one' as const },
+    ];
+    for (const value of values) {
+      const walk = (inner: Position): void => {
+        this.#invoke([], [{ ...value, text: `${node.name.value}=${value.text}` }], span, inner);
+        inner.scope.variables.set(node.name.value, value);
+        this.#node(node.body, inner);
+      };
+      if (value.glob || value.unknown) this.#repeated(at, walk);
+      else this.#maybe(at, walk);
+    }
+  }
+
+  #test(test: ast.TestExpression, at: Position): void {
+    if (test.type === 'TestLogical') return test.operands.forEach((operand) => this.#test(operand, at));
+    if (test.type === 'TestNot' || test.type === 'TestGroup')
+      return this.#test(test.type === 'TestNot' ? test.operand : test.expression, at);
+    const words = (test.type === 'TestUnary' ? [test.operand] : [test.left, test.right]).flatMap((word) =>
+      this.#words(word, at),
+    );
+    // These operators evaluate their operands as arithmetic, which can run code.
+    if (/^-(eq|ne|lt|le|gt|ge|v)$/.test(test.operator) && words.some(({ text }) => !/^(-?\d+|\$[?#])$/.test(text)))
+      this.giveUp('it does arithmetic on variables');
+  }
+
+  #context(at: Position): WordContext {
+    const { scope, within } = at;
+    const [cwd, otherCwd] = scope.cwds;
+    const span = within ?? { start: 0, end: 0 };
+    return {
+      home: this.#home,
+      giveUp: (why) => this.giveUp(why),
+      spanOf: ({ pos, end }) => within ?? { start: pos, end },
+      variable: (name) =>
+        scope.variables.get(name) ??
+        (name === 'HOME'
+          ? literal(this.#home, span)
+          : name === 'PWD' && cwd && !otherCwd
+            ? literal(cwd, span)
+            : undefined),
+      substitute: (script) => {
+        const redirections = this.line.redirections.length;
+        const inner = {
+          ...at,
+          scope: scope.copy(),
+          wrappers: [],
+          pipe: [],
+          within: script?.source === undefined ? within : span,
+        };
+        const output = outputOf(this.#collect(() => this.script(script, inner)));
+        return this.line.redirections.length === redirections ? output : undefined;
+      },
+    };
+  }
+
+  #words(word: ast.Word, at: Position): Word[] {
+    return evaluate(word, this.#context(at));
+  }
+
+  #assignment(node: ast.Assignment, at: Position): { name: string; value: Word; word: Word } {
+    const context = this.#context(at);
+    const span = context.spanOf(node);
+    if (node.index || node.value.type === 'ArrayValue') this.giveUp('it uses an array');
+    const given =
+      node.value.type === 'Word'
+        ? node.value.parts
+          ? evaluateQuoted(node.value.parts, span, context)
+          : literal(node.value.value, span)
+        : literal('', span);
+    const value: Word = node.append || /[=:]~/.test(node.text) ? { ...given, unknown: 'one' } : given;
+    return { name: node.name, value, word: { ...value, text: `${node.name}=${value.text}` } };
+  }
+
+  #redirects(redirects: readonly ast.Redirection[], at: Position): Word | undefined {
+    return readRedirections(redirects, this.#context(at), (file) =>
+      this.line.redirections.push({ ...file, cwds: at.scope.cwds, shadow: at.shadow }),
+    );
+  }
+
+  #command(node: ast.Command, at: Position): void {
+    let [words, assigned, input]: [Word[], { name: string; value: Word; word: Word }[], Word | undefined] = [
+      [],
+      [],
+      undefined,
+    ];
+    const substituted = this.#collect(() => {
+      assigned = node.prefix.flatMap((entry) => {
+        if (entry.type !== 'Assignment') return [];
+        const assignment = this.#assignment(entry, at);
+        if (!node.name) at.scope.variables.set(assignment.name, assignment.value);
+        return [assignment];
+      });
+      const written = node.name ? [node.name, ...node.args] : [];
+      words = written.flatMap((entry) =>
+        entry.type === 'Word' ? this.#words(entry, at) : [this.#assignment(entry, at).word],
+      );
+      input = this.#redirects(node.redirects, at);
+    });
+    this.#invoke(
+      words,
+      assigned.map(({ word }) => word),
+      this.#context(at).spanOf(node),
+      at,
+      input,
+      substituted,
+    );
+  }
+
+  #invoke(words: Word[], own: Word[], span: Span, at: Position, input?: Word, substituted: Invocation[] = []): void {
+    if (++this.#steps > MOST_STEPS) throw new TooMuch();
+    const [name] = words;
+    const assignments = [...at.assignments, ...own];
+    if (!name && own.length === 0) return;
+    if (!at.shadow && (name?.unknown || (name?.glob && name.text !== '[')))
+      this.giveUp(`only running it tells which program ${name.text} is`);
+    const wrapping = name && unwrap(words, input, filesListed(at.pipe));
+    const invocation = {
+      words,
+      assignments,
+      cwds: at.scope.cwds,
+      span,
+      wrappers: at.wrappers,
+      shadow: at.shadow,
+      input,
+      piped: at.pipe.length > 0,
+      fedBy: [...at.pipe, ...substituted],
+    };
+    // What a wrapper is fed still matters when its code is unknown.
+    if (!wrapping?.transparent || wrapping.script?.unknown) this.line.invocations.push(invocation);
+    if (!wrapping) return changeShell(words, at, this.#context(at));
+
+    const shadow = at.shadow || wrapping.coversInner === true;
+    if (!shadow && wrapping.unclear) this.giveUp(wrapping.unclear);
+    // These run in the shell itself, so a `cd` inside them lasts.
+    const scope = /^(eval|command|builtin|time|noglob)$/.test(name.text) ? at.scope : new Scope(at.scope.cwds);
+    const inner = {
+      ...at,
+      scope,
+      shadow,
+      assignments: wrapping.coversInner ? [] : assignments,
+      wrappers: [...at.wrappers, words],
+    };
+    for (const command of wrapping.commands ?? []) {
+      const count = command.findIndex(({ text }) => !/^[A-Za-z_]\w*=/.test(text));
+      const split = count < 0 ? command.length : count;
+      if (count < 0 && programOf(words) === 'env') this.line.invocations.push({ ...invocation, words: [name] });
+      this.#invoke(command.slice(split), command.slice(0, split), span, inner, input, substituted);
+    }
+    const { script } = wrapping;
+    if (!shadow && (script?.unknown || script?.glob)) this.giveUp('only running it tells which code it runs');
+    if (script) this.script(ast.parse(script.text), { ...inner, within: at.within ?? script.span });
+  }
+}
+
+/** Finds every program that a bash line would run and every file that it would redirect. It runs nothing. */
+export function parseShell(command: string, cwd: string, home: string): ShellLine {
+  const walker = new Walker(home);
+  try {
+    if (command.length > LONGEST_LINE) throw new TooMuch();
+    if (command.trim() === '') walker.giveUp('the command is missing');
+    if (command.includes('\0')) walker.giveUp('it holds a null character');
+    walker.script(ast.parse(command), {
+      scope: new Scope([cwd]),
+      shadow: false,
+      wrappers: [],
+      assignments: [],
+      pipe: [],
+    });
+  } catch (error) {
+    if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
+    walker.giveUp('it is too long or too deeply nested');
+  }
+  return walker.line;
+}

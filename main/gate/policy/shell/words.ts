@@ -1,0 +1,156 @@
+import { expand } from 'brace-expansion';
+import type * as ast from 'unbash';
+import type { Span } from '../../../../shared/action.ts';
+
+/** One argument, as far as it can be known before the line runs. */
+export interface Word {
+  /** Its value. A piece that is not known stands as it was written. */
+  text: string;
+  span: Span;
+  /** The pattern that the shell will replace with file names. */
+  glob?: string;
+  /** Only running the line tells its value, which stays `one` argument or can split into `many`. */
+  unknown?: 'one' | 'many';
+  /** It names files somewhere under these folders, as `find` and `git ls-files` supply them. */
+  below?: { folders: string[]; names: string[]; visibleOnly: boolean };
+  /** The environment variables in it. */
+  variables?: string[];
+}
+
+export interface WordContext {
+  home: string;
+  variable(name: string): Word | undefined;
+  /** Looks at the commands inside, and returns what they print if that is certain. */
+  substitute(script: ast.ParsedScript | undefined): Word | undefined;
+  giveUp: (why: string) => void;
+  spanOf(node: { pos: number; end: number }): Span;
+}
+
+const MOST_FROM_BRACES = 200;
+const PLAIN_ARITHMETIC = /^\$\(\([\d\s+\-*/%()]*\)\)$/;
+const NUMBER_VARIABLE = /^[?$#!]$/;
+const SIMPLE_OPERATION = /^(Remove|Replace|CaseModification)$/;
+
+export const literal = (text: string, span: Span): Word => ({ text, span });
+const escapeGlob = (text: string): string => text.replace(/[\\*?[\]{}()!+@|]/g, '\\$&');
+
+class Builder {
+  readonly word: Word;
+  readonly #context: WordContext;
+  #pattern = '';
+  #globbed = false;
+
+  constructor(span: Span, context: WordContext) {
+    this.word = { text: '', span };
+    this.#context = context;
+  }
+
+  finish(): Word {
+    return this.#globbed ? { ...this.word, glob: this.#pattern } : this.word;
+  }
+
+  text(text: string, pattern = escapeGlob(text)): void {
+    this.word.text += text;
+    this.#pattern += pattern;
+  }
+
+  part(part: ast.WordPart, quoted: boolean): void {
+    const context = this.#context;
+    switch (part.type) {
+      case 'Literal':
+      case 'SingleQuoted':
+      case 'AnsiCQuoted':
+        return this.text(part.value);
+      case 'DoubleQuoted':
+      case 'LocaleString':
+        return part.parts.forEach((inner) => this.part(inner, true));
+      case 'Glob':
+        if (/[$`]/.test(part.text)) context.giveUp('a pattern holds an expansion');
+        this.#globbed = true;
+        return this.text(part.value, part.text);
+      case 'SimpleExpansion':
+        return this.#variable(part.text.slice(1), part.text, quoted);
+      case 'ParameterExpansion':
+        return this.#parameter(part, quoted);
+      case 'CommandExpansion':
+        return this.#value(context.substitute(part.script), part.text, quoted);
+      case 'ProcessSubstitution':
+        context.substitute(part.script);
+        return this.text('/dev/stdin');
+      case 'ArithmeticExpansion':
+        // Arithmetic evaluates a variable's value as code.
+        if (!PLAIN_ARITHMETIC.test(part.text)) context.giveUp('it does arithmetic on variables');
+        return this.#value(undefined, part.text, true);
+      default:
+        context.giveUp(`it holds the pattern ${part.text}`);
+        return this.#value(undefined, part.text, false);
+    }
+  }
+
+  #parameter({ parameter, prefix, index, operation, text }: ast.ParameterExpansionPart, quoted: boolean): void {
+    if (!prefix && !index && !operation) return this.#variable(parameter, text, quoted);
+    const plainDefault = operation?.type === 'Default' && !operation.operator.includes('=');
+    const simple = !operation || plainDefault || SIMPLE_OPERATION.test(operation.type);
+    if (!simple || prefix === '!' || (index && !/^(\d+|[@*])$/.test(index.text)) || /[$`(]/.test(text.slice(2)))
+      this.#context.giveUp(`it holds the expansion ${text}`);
+    if (!this.#context.variable(parameter)) this.word.variables = [...(this.word.variables ?? []), parameter];
+    this.#value(undefined, text, quoted && !index);
+  }
+
+  #variable(name: string, written: string, quoted: boolean): void {
+    if (NUMBER_VARIABLE.test(name)) return this.#value(undefined, written, true);
+    const value = this.#context.variable(name);
+    const variables = value ? value.variables : [name];
+    if (variables) this.word.variables = [...(this.word.variables ?? []), ...variables];
+    this.#value(value, written, quoted && name !== '@');
+  }
+
+  #value(value: Word | undefined, written: string, quoted: boolean): void {
+    const splits =
+      !quoted && value !== undefined && (value.text === '' || (value.glob ? /\s/ : /[\s*?[]/).test(value.text));
+    if (value && !value.unknown && !splits) {
+      this.#globbed ||= value.glob !== undefined;
+      return this.text(value.text, value.glob);
+    }
+    this.word.below = this.word.text === '' ? value?.below : undefined;
+    this.word.unknown = quoted && this.word.unknown !== 'many' ? 'one' : 'many';
+    this.text(written);
+  }
+}
+
+/** A word that the shell neither splits nor matches against files: an assignment's value, or a here-document. */
+export function evaluateQuoted(parts: readonly ast.WordPart[], span: Span, context: WordContext): Word {
+  const builder = new Builder(span, context);
+  for (const part of parts) builder.part(part, true);
+  return builder.word;
+}
+
+function withHome(word: Word, written: string, { home, giveUp }: WordContext): Word {
+  if (!written.startsWith('~')) return word;
+  if (!/^~(\/|$)/.test(written)) {
+    giveUp(`it names the folder ${written}`);
+    return word;
+  }
+  return { ...word, text: home + word.text.slice(1), glob: word.glob && escapeGlob(home) + word.glob.slice(1) };
+}
+
+/** The arguments that one written word becomes. */
+export function evaluate(node: ast.Word, context: WordContext): Word[] {
+  const span = context.spanOf(node);
+  if (node.parts?.some((part) => part.type === 'BraceExpansion') && !/["'\\$`(]/.test(node.text)) {
+    const texts = expand(node.text, { max: MOST_FROM_BRACES + 1 });
+    if (texts.length > MOST_FROM_BRACES) context.giveUp('its braces stand for too many words');
+    return texts.map((text) => withHome({ text, span, glob: /[*?[]/.test(text) ? text : undefined }, text, context));
+  }
+  const builder = new Builder(span, context);
+  if (node.parts) for (const part of node.parts) builder.part(part, false);
+  else builder.text(node.value);
+  const word = builder.finish();
+  // Text after a supplied name could lead anywhere.
+  if (
+    word.below &&
+    (node.parts?.length !== 1 || (node.parts[0]?.type === 'DoubleQuoted' && node.parts[0].parts.length > 1))
+  )
+    word.below = undefined;
+  return [withHome(word, node.text, context)];
+}

@@ -1,0 +1,144 @@
+import { readdir } from 'node:fs/promises';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { anchor, expandHome, isWithin, realTarget } from '../../common/paths.ts';
+import type { Git } from '../../repos/git.ts';
+import { isBuildOutput } from './sensitive-paths.ts';
+import type { Reach } from './shell/file-use.ts';
+
+const MOST_FILES = 20_000;
+
+/** A path as it was named, and where it leads. */
+export interface Target {
+  path: string;
+  real: string;
+}
+
+export interface Places {
+  /** The session's folder, as a real path. */
+  folder: string;
+  home: string;
+}
+
+/** What is on disk around one call. It lives as long as one judgement, so nothing in it goes stale. */
+export class Terrain {
+  readonly folder: string;
+  readonly home: string;
+  readonly #git: Pick<Git, 'list'>;
+  readonly #listings = new Map<boolean, Promise<string[] | undefined>>();
+
+  constructor({ folder, home }: Places, git: Pick<Git, 'list'>) {
+    this.folder = folder;
+    this.home = home;
+    this.#git = git;
+  }
+
+  async target(cwd: string, named: string): Promise<Target> {
+    const path = anchor(cwd, expandHome(named, this.home));
+    return { path: resolve(path), real: await realTarget(path) };
+  }
+
+  inside({ real }: Target): boolean {
+    return isWithin(this.folder, real);
+  }
+
+  /** Both spellings, without the session's own folder: where that lies says nothing about the files in it. */
+  spellings({ path, real }: Target): string[] {
+    return [...new Set([path, real])].map((each) =>
+      isWithin(this.folder, each) ? `/./${relative(this.folder, each)}` : each,
+    );
+  }
+
+  /** The names that the shell would put in a pattern's place. */
+  async expand(cwd: string, glob: string): Promise<string[]> {
+    let found = [glob.startsWith('/') ? '/' : ''];
+    for (const segment of glob.split('/').filter(Boolean)) {
+      const matches =
+        /(^|[^\\])[*?[]/.test(segment) &&
+        picomatch(segment, { noext: true, nobrace: true, nonegate: true, noglobstar: true });
+      const next: string[] = [];
+      for (const prefix of found) {
+        const names = matches
+          ? (await readdir(anchor(cwd, prefix)).catch(() => [])).filter((name) => matches(name))
+          : [segment.replace(/\\(.)/g, '$1')];
+        next.push(...names.map((name) => (prefix === '' || prefix === '/' ? prefix + name : `${prefix}/${name}`)));
+        if (next.length > MOST_FILES) throw new Error(`${glob} matches too many files.`);
+      }
+      found = next;
+    }
+    return found;
+  }
+
+  /** The files that a search of a folder in the repository reads, or `undefined` if there are too many to tell. */
+  async reached(folder: string, { ignored, hidden, include, exclude }: Reach): Promise<string[] | undefined> {
+    const listed = await Promise.all([this.#listing(false), ignored ? this.#listing(true) : []]);
+    const under =
+      listed[0] && listed[1] && [...listed[0], ...listed[1]].filter((file) => file.startsWith(folder + sep));
+    // A folder that is named outright is searched even if git ignores it.
+    const files = under?.length ? under : await walk(folder);
+    const [included, excluded] = [include, exclude].map((globs) => picomatch(globs.filter(Boolean), { dot: true }));
+    return files?.filter((file) => {
+      const [route, name] = [relative(folder, file), basename(file)];
+      const wanted = include.length === 0 || include.some((glob) => glob.includes('/')) || included?.(name);
+      return wanted && !route.split(sep).some((part) => excluded?.(part) || (!hidden && part.startsWith('.')));
+    });
+  }
+
+  /** True when git ignores all of these, and tracks nothing in them. */
+  async ignores(paths: string[]): Promise<boolean> {
+    const routes = paths.map((path) => relative(this.folder, path));
+    const [ignored, tracked] = await Promise.all([
+      this.#git.list(
+        this.folder,
+        [
+          '-c',
+          'core.quotePath=false',
+          'check-ignore',
+          '--no-index',
+          '--',
+          ...routes.flatMap((route) => [route, `${route}/`]),
+        ],
+        '\n',
+      ),
+      this.#git.list(this.folder, ['ls-files', '-z', '--', ...routes]),
+    ]);
+    return tracked?.length === 0 && routes.every((route) => ignored?.includes(route) || ignored?.includes(`${route}/`));
+  }
+
+  #listing(ignored: boolean): Promise<string[] | undefined> {
+    const listing = this.#listings.get(ignored) ?? this.#list(ignored);
+    this.#listings.set(ignored, listing);
+    return listing;
+  }
+
+  async #list(ignored: boolean): Promise<string[] | undefined> {
+    const names = await this.#git.list(this.folder, [
+      'ls-files',
+      '-z',
+      '--others',
+      '--exclude-standard',
+      ...(ignored ? ['--ignored', '--directory'] : ['--cached']),
+    ]);
+    if (!names) return undefined;
+    const folders = await Promise.all(
+      names.filter((name) => name.endsWith('/') && !isBuildOutput(name)).map((name) => walk(join(this.folder, name))),
+    );
+    if (folders.includes(undefined)) return undefined;
+    return [
+      ...names.filter((name) => !name.endsWith('/')).map((name) => join(this.folder, name)),
+      ...folders.flatMap((files) => files ?? []),
+    ];
+  }
+}
+
+async function walk(root: string): Promise<string[] | undefined> {
+  const [files, folders]: [string[], string[]] = [[], [root]];
+  for (let folder = folders.pop(); folder; folder = folders.pop()) {
+    for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+      if (!entry.isDirectory()) files.push(join(folder, entry.name));
+      else if (entry.name !== '.git' && !isBuildOutput(entry.name)) folders.push(join(folder, entry.name));
+    }
+    if (files.length + folders.length > MOST_FILES) return undefined;
+  }
+  return files;
+}

@@ -1,0 +1,218 @@
+import { randomUUID } from 'node:crypto';
+import type { LaunchCheck } from '../../../shared/audit.ts';
+import type { LaunchOutcome, LaunchRequest } from '../../../shared/launch.ts';
+import { reviewerWarning } from '../../../shared/review.ts';
+import { ProblemError } from '../../../shared/problem.ts';
+import { NO_USAGE, type Session } from '../../../shared/session.ts';
+import type { Settings } from '../../../shared/settings.ts';
+import { plural } from '../../../shared/text.ts';
+import type { Adapter } from '../../agents/adapter.ts';
+import { DEMO_AGENT } from '../../agents/demo/adapter.ts';
+import type { AgentRegistry } from '../../agents/registry.ts';
+import type { Clock } from '../../common/clock.ts';
+import { kindOfPath, realTarget } from '../../common/paths.ts';
+import { Serial } from '../../common/serial.ts';
+import type { Examiner } from '../../gate/policy-evaluator.ts';
+import type { RepoList } from '../../repos/repo-list.ts';
+import type { Worktrees } from '../../repos/worktrees.ts';
+import type { Store, Transaction } from '../../store/store.ts';
+import { continuationPrompt } from './continuation.ts';
+import { type CheckResult, fingerprintOf, obstacleToMode, runChecks } from './checks.ts';
+import type { Supervisor } from '../supervisor.ts';
+
+interface Dependencies {
+  supervisor: Supervisor;
+  agents: AgentRegistry;
+  repos: RepoList;
+  worktrees: Worktrees;
+  examiner: Examiner;
+  store: Store;
+  settings: () => Settings;
+  clock: Clock;
+}
+
+export class LaunchRefused extends ProblemError {
+  readonly check: LaunchCheck;
+
+  constructor({ check, problem, reason }: CheckResult) {
+    super(problem ?? { message: reason });
+    this.check = check;
+  }
+}
+
+/** Present when another end than the window asks. */
+interface Remote {
+  via: string;
+  runId: string;
+}
+
+/** Starts and resumes sessions. Both pass the same checks, and each check leaves an audit row. */
+export class Launcher {
+  readonly #deps: Dependencies;
+  /** One launch at a time, so that two cannot both find the folder free. */
+  readonly #serial = new Serial();
+
+  constructor(deps: Dependencies) {
+    this.#deps = deps;
+  }
+
+  async launch(request: LaunchRequest, remote?: Remote): Promise<LaunchOutcome> {
+    const { supervisor, agents } = this.#deps;
+    const { target } = request;
+    const wanted = {
+      ...(target.kind === 'resume' ? supervisor.session(target.sessionId) : await this.#newSession(target)),
+      hubRunId: remote?.runId,
+    };
+    const adapter = agents.adapter(wanted.agentId);
+    await agents.requireRunnable(adapter);
+    const earlier = target.kind === 'new' ? target.continues : undefined;
+    if (earlier) await supervisor.end(earlier);
+    const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request, remote?.via));
+    if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt) return outcome;
+    const prompt = earlier ? await continuationPrompt(this.#deps.store, earlier, target.prompt) : target.prompt;
+    await supervisor.send(outcome.sessionId, prompt, { literal: earlier !== undefined || remote !== undefined });
+    return outcome;
+  }
+
+  async #newSession(target: Extract<LaunchRequest['target'], { kind: 'new' }>): Promise<Session> {
+    const { repos, worktrees, clock } = this.#deps;
+    const settings = this.#deps.settings();
+    const worktree = target.worktree ? worktrees.require(target.worktree) : undefined;
+    const repoPath = worktree?.repoPath ?? (await realTarget(target.repoPath));
+    const earlier = target.continues ? this.#deps.supervisor.session(target.continues) : undefined;
+    const agentId = target.agentId ?? (repos.originOf(repoPath) === 'demo' ? DEMO_AGENT : settings.defaultAgent);
+    return {
+      id: randomUUID(),
+      repoPath,
+      folder: earlier?.folder ?? worktree?.path ?? repoPath,
+      title: earlier?.title,
+      agentId,
+      model: target.model ?? (settings.agents[agentId]?.model?.trim() || undefined),
+      mode: target.mode ?? settings.defaultMode,
+      state: 'starting',
+      createdAt: clock.now(),
+      updatedAt: clock.now(),
+      usage: NO_USAGE,
+    };
+  }
+
+  async #checkAndStart(
+    wanted: Session,
+    adapter: Adapter,
+    request: LaunchRequest,
+    via?: string,
+  ): Promise<LaunchOutcome> {
+    const { supervisor, repos, worktrees, store } = this.#deps;
+    const [sessionId, resuming] = [wanted.id, request.target.kind === 'resume'];
+    if (resuming && (await supervisor.isRunning(sessionId))) return { kind: 'started', sessionId };
+
+    const folder = await realTarget(wanted.folder);
+    const settings = this.#deps.settings();
+    const results = runChecks({
+      folder,
+      exists: (await kindOfPath(folder)) === 'folder',
+      covered: await repos.covers(worktrees.at(folder)?.repoPath ?? folder),
+      isGit: await repos.isGit(folder),
+      mode: wanted.mode,
+      capabilities: adapter.capabilities,
+      hubRunId: wanted.hubRunId,
+      running: supervisor.running(),
+      alongside: request.alongside ?? [],
+      settings,
+    });
+    const ends = ({ problem, question }: CheckResult): unknown => problem ?? question;
+    const trust = results.some(ends) ? undefined : await this.#checkTrust(folder, wanted, adapter, request.trust);
+    if (trust) results.push(trust.result);
+
+    // Showing the session that already runs helps more than saying that there is no room for another.
+    const ending = results.find((result) => result.check !== 'capacity' && ends(result)) ?? results.find(ends);
+    if (ending) {
+      await store.commit((tx) => this.#audit(tx, results, wanted, resuming ? sessionId : undefined, via));
+      if (ending.question) return ending.question;
+      throw new LaunchRefused(ending);
+    }
+
+    const lowered = obstacleToMode(wanted, settings, adapter.capabilities);
+    const latest = resuming ? supervisor.session(sessionId) : wanted;
+    const session: Session = {
+      ...latest,
+      folder,
+      mode: lowered ? 'ask' : wanted.mode,
+      state: 'starting',
+      problem: undefined,
+      cutOff: undefined,
+      attention: undefined,
+      archived: undefined,
+      hubRunId: wanted.hubRunId,
+    };
+    await store.commit((tx) => {
+      tx.sessions.put(session);
+      this.#audit(tx, results, session, sessionId, via);
+      if (trust) tx.trust.put(session.repoPath, adapter.id, trust.fingerprint);
+    });
+    const runner = await supervisor.start(session, adapter);
+    if (lowered) runner.notice('warning', { message: lowered });
+    if (session.mode === 'reviewer') runner.notice('warning', reviewerWarning(adapter.capabilities));
+    const unheld = this.#deps.examiner.unenforceable(session, adapter.capabilities);
+    if (unheld.length > 0) {
+      const hint = 'It can make some calls of these kinds without asking. They are recorded as unreviewed.';
+      runner.notice('warning', {
+        message: `${adapter.name} cannot be held to ${plural(unheld.length, 'deny rule')}: ${unheld.join(', ')}`,
+        hint,
+      });
+    }
+    return { kind: 'started', sessionId };
+  }
+
+  async #checkTrust(
+    folder: string,
+    { repoPath }: Session,
+    adapter: Adapter,
+    offered: string | undefined,
+  ): Promise<{ result: CheckResult; fingerprint: string } | undefined> {
+    const entries = await adapter.startupCode(folder);
+    if (entries.length === 0) return undefined;
+    const fingerprint = fingerprintOf(entries);
+    const earlier = await this.#deps.store.tables.trust.fingerprint(repoPath, adapter.id);
+    const files = [...new Set(entries.map((entry) => entry.file))].join(', ');
+    if (earlier === fingerprint || offered === fingerprint)
+      return { fingerprint, result: { check: 'trust', passed: true, reason: `You trusted ${files}.` } };
+    const question: LaunchOutcome = {
+      kind: 'untrusted',
+      folder,
+      agentName: adapter.name,
+      fingerprint,
+      entries,
+      changed: earlier !== undefined,
+    };
+    return {
+      fingerprint,
+      result: { check: 'trust', passed: false, reason: `You have not trusted ${files}.`, question },
+    };
+  }
+
+  #audit(
+    tx: Transaction,
+    results: CheckResult[],
+    { agentId, repoPath }: Session,
+    sessionId: string | undefined,
+    via?: string,
+  ): void {
+    for (const { check, passed, reason } of results) {
+      tx.audit.put({
+        id: randomUUID(),
+        at: this.#deps.clock.now(),
+        sessionId,
+        agentId,
+        repoPath,
+        subject: { kind: 'launch', check },
+        decision: {
+          outcome: passed ? 'allowed' : 'denied',
+          by: 'gatehouse',
+          reason: via ? `Asked for by ${via}. ${reason}` : reason,
+          waitedMs: 0,
+        },
+      });
+    }
+  }
+}

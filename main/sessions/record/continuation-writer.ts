@@ -1,0 +1,37 @@
+import type { ContinuationItem } from '../../../shared/transcript.ts';
+import type { Log } from '../../common/log.ts';
+import { Serial } from '../../common/serial.ts';
+import type { Store } from '../../store/store.ts';
+import type { Journal } from './journal.ts';
+
+/** Keeps what an agent is about to forget, one generation at a time. */
+export class Archiver {
+  readonly #journal: Journal;
+  readonly #store: Store;
+  readonly #log: Log;
+  readonly #serial = new Serial();
+
+  constructor(journal: Journal, store: Store, log: Log) {
+    this.#journal = journal;
+    this.#store = store;
+    this.#log = log;
+  }
+
+  /** Never rejects: what is not archived now is still new the next time. */
+  archive(cause: ContinuationItem['archive']['cause']): Promise<void> {
+    return this.#serial.run(() => this.#archive(cause)).catch((error) => this.#log.error('Could not archive', error));
+  }
+
+  async #archive(cause: ContinuationItem['archive']['cause']): Promise<void> {
+    const { id } = this.#journal.session;
+    if (this.#journal.session.title === undefined) return;
+    await this.#journal.commit();
+    const draft = await this.#store.reader.archives.draft(id);
+    if (!draft) return;
+    const { generation, bytes, droppedBytes } = draft;
+    if (droppedBytes > 0)
+      this.#log.warn(`[${id}] Generation ${generation} of the archive leaves out its oldest ${droppedBytes} bytes.`);
+    this.#journal.append<ContinuationItem>({ kind: 'archive', archive: { generation, cause, bytes, droppedBytes } });
+    await this.#journal.save((tx) => tx.archives.put(id, draft));
+  }
+}

@@ -1,0 +1,105 @@
+import type { Push } from '../../../shared/contract.ts';
+import { FEED_PACE_MS } from '../../../shared/limits.ts';
+import type { Session } from '../../../shared/session.ts';
+import { type Item, PAGE_SIZE } from '../../../shared/transcript.ts';
+import type { Cancel, Clock } from '../../common/clock.ts';
+import { previewOf } from './items.ts';
+
+/** A call's row and its request come a few milliseconds apart, and the request should be drawn first. */
+const GATHER_MS = 16;
+/** Nobody reads this many new calls a batch, so while they keep coming the batches are further apart. */
+const BURST = { calls: 3, slowerBy: 4 };
+
+/** Hears every change of every session, at once. */
+export interface Tap {
+  mirrors(sessionId: string): boolean;
+  session(session: Session): void;
+  item(sessionId: string, item: Item): void;
+}
+
+/** Tells the window about sessions, and about the items of the one on screen: at once after a lull, and then in batches. */
+export class Feed {
+  paceMs: number = FEED_PACE_MS.least;
+  readonly #push: (push: Push) => void;
+  readonly #clock: Clock;
+  readonly #sessions = new Map<string, Session>();
+  readonly #items = new Map<number, Item>();
+  #tap?: Tap;
+  #cancel?: Cancel;
+  #sentAt = 0;
+  #added = 0;
+  #inBurst = false;
+  #watched?: string;
+  /** The window has seen items before this one, so it must hear of every change to them. */
+  #announced = 0;
+
+  constructor(clock: Clock, push: (push: Push) => void) {
+    this.#push = push;
+    this.#clock = clock;
+  }
+
+  tap(tap: Tap): () => void {
+    this.#tap = tap;
+    return () => (this.#tap = undefined);
+  }
+
+  isMirrored(sessionId: string): boolean {
+    return this.#tap?.mirrors(sessionId) ?? false;
+  }
+
+  watch(sessionId: string | undefined): void {
+    this.#watched = sessionId;
+    this.#announced = Infinity;
+    this.#items.clear();
+  }
+
+  unwatch(sessionId: string): void {
+    if (this.#watched === sessionId) this.watch(undefined);
+  }
+
+  sessionChanged(session: Session): void {
+    this.#tap?.session(session);
+    this.#sessions.set(session.id, session);
+    if (this.#inBurst && session.state !== 'working') {
+      this.#cancel?.();
+      [this.#cancel, this.#inBurst] = [undefined, false];
+    }
+    this.#request();
+  }
+
+  sessionRemoved(id: string): void {
+    this.#sessions.delete(id);
+    this.#push({ kind: 'session-removed', id });
+  }
+
+  itemChanged(sessionId: string, item: Item, isNew: boolean): void {
+    this.#tap?.item(sessionId, item);
+    if (sessionId !== this.#watched) return;
+    if (isNew) this.#announced = Math.min(this.#announced, item.seq);
+    if (isNew && item.kind === 'tool') this.#added++;
+    this.#items.set(item.seq, item);
+    this.#request();
+  }
+
+  #request(): void {
+    const paceMs = this.paceMs * (this.#inBurst ? BURST.slowerBy : 1);
+    const wait = Math.min(paceMs, this.#sentAt + paceMs - this.#clock.now());
+    this.#cancel ??= this.#clock.after(Math.max(GATHER_MS, wait), () => this.flush());
+  }
+
+  flush(): void {
+    this.#cancel?.();
+    [this.#cancel, this.#sentAt] = [undefined, this.#clock.now()];
+    [this.#inBurst, this.#added] = [this.#added >= BURST.calls, 0];
+    for (const session of this.#sessions.values()) this.#push({ kind: 'session', session });
+    if (this.#watched && this.#items.size > 0) {
+      // Of a flood of new items, only the last page can be on screen. The window loads the rest if it needs them.
+      const all = [...this.#items.values()];
+      const items = all.filter((item, index) => item.seq < this.#announced || index >= all.length - PAGE_SIZE);
+      this.#push({ kind: 'items', sessionId: this.#watched, items: items.map(previewOf) });
+    }
+    this.#sessions.clear();
+    this.#items.clear();
+    this.#announced = Infinity;
+  }
+}

@@ -1,0 +1,184 @@
+import type { ToolCall } from '../../../shared/action.ts';
+import type { Decision } from '../../../shared/audit.ts';
+import { splitMarkdown } from '../../../shared/markdown-parts.ts';
+import type { Problem } from '../../../shared/problem.ts';
+import type { Question } from '../../../shared/question.ts';
+import type { Review } from '../../../shared/review.ts';
+import type {
+  NoticeItem,
+  PromptItem,
+  QuestionItem,
+  ReplyItem,
+  ThinkingItem,
+  ToolItem,
+  ToolStatus,
+} from '../../../shared/transcript.ts';
+import type { AgentEvent, ToolEnd } from '../../agents/adapter.ts';
+import { closeItem } from './items.ts';
+import type { Journal } from './journal.ts';
+
+const REPLY_PART_SIZES = { soft: 2000, hard: 12_000 };
+
+const STATUS_AFTER: Record<Decision['outcome'], ToolStatus> = {
+  allowed: 'running',
+  unreviewed: 'running',
+  denied: 'denied',
+  withdrawn: 'cancelled',
+  expired: 'cancelled',
+};
+
+/** Turns events into items. Late and repeated events add no second item and leave nothing running. */
+export class Timeline {
+  readonly #journal: Pick<Journal, 'append' | 'replace'>;
+  readonly #prompts = new Map<string, PromptItem>();
+  readonly #promptsLeft = new Set<string>();
+  readonly #texts = new Map<string, ReplyItem | ThinkingItem>();
+  readonly #questions = new Map<string, QuestionItem>();
+  /** Calls whose end has not been heard, also those shown as denied or cancelled: the agent may yet run them. */
+  readonly #tools = new Map<string, ToolItem>();
+  readonly #endedTools = new Set<string>();
+
+  constructor(journal: Pick<Journal, 'append' | 'replace'>) {
+    this.#journal = journal;
+  }
+
+  prompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): void {
+    this.#prompts.set(id, this.#journal.append<PromptItem>({ kind: 'prompt', ...content, delivery: 'queued' }));
+  }
+
+  /** It has been written to the agent, and so must never be sent again unasked. */
+  promptLeft(id: string): void {
+    this.#promptsLeft.add(id);
+  }
+
+  /** False for a prompt that is settled already. */
+  settlePrompt(id: string, delivery: PromptItem['delivery']): boolean {
+    const item = this.#prompts.get(id);
+    if (item) this.#journal.replace({ ...item, delivery });
+    this.#promptsLeft.delete(id);
+    return this.#prompts.delete(id);
+  }
+
+  dropHeldPrompts(): void {
+    for (const id of this.#prompts.keys()) this.settlePrompt(id, 'unsent');
+  }
+
+  toolsAtWork(): 'in-review' | 'running' | undefined {
+    const atWork = [...this.#tools.values()].filter(({ status }) => status === 'running' || status === 'background');
+    return atWork.some(({ review }) => review?.status === 'in-progress')
+      ? 'in-review'
+      : atWork.length > 0
+        ? 'running'
+        : undefined;
+  }
+
+  text({ id, channel, delta, subagent }: Extract<AgentEvent, { type: 'text' }>): void {
+    if (delta === '') return;
+    let item =
+      this.#texts.get(id) ??
+      this.#journal.append<ReplyItem | ThinkingItem>({ kind: channel, text: '', streaming: true, subagent });
+    if (item.kind === 'thinking')
+      return void this.#texts.set(id, this.#journal.replace({ ...item, text: item.text + delta }));
+    const parts = splitMarkdown({ text: item.text + delta, leadIn: item.leadIn }, REPLY_PART_SIZES);
+    for (const [index, part] of parts.entries()) {
+      const content = { ...part, kind: 'reply' as const, streaming: index === parts.length - 1, subagent };
+      item =
+        index === 0
+          ? this.#journal.replace<ReplyItem>({ ...item, ...content })
+          : this.#journal.append<ReplyItem>(content);
+    }
+    this.#texts.set(id, item);
+  }
+
+  endText(id: string): void {
+    const item = this.#texts.get(id);
+    if (item) this.#journal.replace(closeItem(item));
+    this.#texts.delete(id);
+  }
+
+  startTool(call: ToolCall, revised = false): void {
+    if (revised && this.#tools.has(call.id)) return this.#changeTool(call.id, { call });
+    if (this.#tools.has(call.id) || this.#endedTools.has(call.id)) return;
+    this.#tools.set(call.id, this.#journal.append<ToolItem>({ kind: 'tool', call, status: 'running' }));
+  }
+
+  /** The gate's version of a call replaces the announced one, since that is what was judged. */
+  showCall(call: ToolCall, decision?: Decision): void {
+    this.startTool(call);
+    const aborted = this.#tools.get(call.id)?.review?.status === 'aborted';
+    this.#changeTool(call.id, {
+      call,
+      decision,
+      status: !decision
+        ? 'waiting'
+        : aborted && decision.outcome === 'withdrawn'
+          ? 'denied'
+          : STATUS_AFTER[decision.outcome],
+    });
+  }
+
+  showReview(call: ToolCall, review: Review): void {
+    this.startTool(call);
+    // A review that is reported after its turn has ended must not look as if it were running.
+    const status = this.#tools.get(call.id)?.status;
+    if (review.status !== 'in-progress' || (status !== 'cancelled' && status !== 'denied'))
+      this.#changeTool(call.id, { call, review });
+  }
+
+  leaveRunning(id: string): void {
+    const item = this.#tools.get(id);
+    if (item?.status === 'running' && item.review?.status !== 'in-progress')
+      this.#changeTool(id, { status: 'background' });
+  }
+
+  openCall(id: string): ToolCall | undefined {
+    return this.#tools.get(id)?.call;
+  }
+
+  endTool({ id, outcome, output, ran }: ToolEnd): void {
+    const item = this.#tools.get(id);
+    this.#tools.delete(id);
+    this.#endedTools.add(id);
+    if (!item) return;
+    // A call that the gate refused keeps that status, and needs no echo of the refusal as its output.
+    if (!ran && item.decision && item.decision.outcome !== 'allowed' && item.decision.by !== 'agent') return;
+    if (!ran && (item.review?.status === 'in-progress' || item.review?.status === 'aborted'))
+      return void this.#journal.replace(closeItem({ ...item, status: 'running' }));
+    const review = item.review?.status === 'in-progress' ? undefined : item.review;
+    this.#journal.replace({ ...item, status: outcome, output, review });
+  }
+
+  showQuestion(id: string, question: Question, decision?: Decision): void {
+    const item = this.#questions.get(id) ?? this.#journal.append<QuestionItem>({ kind: 'question', question });
+    this.#questions.set(id, this.#journal.replace({ ...item, decision }));
+  }
+
+  notice(level: NoticeItem['level'], problem: Problem): void {
+    this.#journal.append<NoticeItem>({ kind: 'notice', level, ...problem });
+  }
+
+  /** The agent is idle, so nothing runs. Calls that wait for the person may belong to work in the background. */
+  settle(): void {
+    for (const id of this.#texts.keys()) this.endText(id);
+    this.#closeTools('running');
+  }
+
+  /** The agent is gone. The gate closes what was waiting. */
+  close(): void {
+    this.settle();
+    this.#closeTools('background');
+
+    for (const id of this.#promptsLeft) this.settlePrompt(id, 'unconfirmed');
+    // The next process may use the same ids.
+    for (const seen of [this.#tools, this.#endedTools, this.#questions]) seen.clear();
+  }
+
+  #closeTools(status: ToolStatus): void {
+    for (const [id, item] of this.#tools) if (item.status === status) this.#changeTool(id, closeItem(item) as ToolItem);
+  }
+
+  #changeTool(id: string, change: Partial<ToolItem>): void {
+    const item = this.#tools.get(id);
+    if (item) this.#tools.set(id, this.#journal.replace({ ...item, ...change }));
+  }
+}

@@ -1,0 +1,19 @@
+import { type Attention, isBusy, type Session } from '../../../shared/session.ts';
+import type { TurnItem } from '../../../shared/transcript.ts';
+
+/** What a session wants the person to see as it moves to `state`. `outcome` is that of its last turn, if unreported. */
+export function attentionAfter(
+  session: Session,
+  state: Session['state'],
+  outcome: TurnItem['outcome'] | undefined,
+  now: number,
+): Attention | undefined {
+  const { attention, limit } = session;
+  const raise = (kind: Attention['kind']): Attention => ({ kind, since: now });
+  if (state === session.state) return attention;
+  if (state === 'failed' || state === 'stalled') return raise(state);
+  if (state === 'idle' && outcome === 'completed') return raise('finished');
+  if (state === 'idle' && outcome === 'failed') return raise(limit ? 'limit' : 'failed');
+  // What nobody has seen is still news after a restart or a stop, but not once the work goes on.
+  return isBusy(state) || attention?.kind === 'stalled' ? undefined : attention;
+}

@@ -1,0 +1,169 @@
+import { type FSWatcher, watch } from 'node:fs';
+import { readFile, rename, writeFile } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
+import { type Settings, settingsSchema, type SettingsState } from '../../shared/settings.ts';
+import { type Clock, Coalescer } from '../common/clock.ts';
+import type { Log } from '../common/log.ts';
+import { realTarget } from '../common/paths.ts';
+import { Serial } from '../common/serial.ts';
+import { editSettings, parseSettings } from './settings-text.ts';
+import type { Store } from '../store/store.ts';
+
+/** Editors empty a file before they fill it. Reading in between would find no rules at all. */
+const SETTLE_MS = 150;
+const BOM = '\uFEFF';
+
+interface FileText {
+  text: string;
+  encode: (text: string) => Buffer;
+}
+
+/** Windows PowerShell and Notepad write UTF-16 as well as UTF-8 with a BOM. */
+function decode(bytes: Buffer): FileText {
+  const bigEndian = bytes[0] === 0xfe && bytes[1] === 0xff;
+  const encoding = bigEndian || (bytes[0] === 0xff && bytes[1] === 0xfe) ? 'utf16le' : 'utf8';
+  const ordered = (buffer: Buffer): Buffer => (bigEndian ? buffer.swap16() : buffer);
+  const whole = ordered(bytes).toString(encoding);
+  const mark = whole.startsWith(BOM) ? BOM : '';
+  return { text: whole.slice(mark.length), encode: (text) => ordered(Buffer.from(mark + text, encoding)) };
+}
+
+function strictVersionOf(values: Settings): Settings {
+  const rules = { ...values.rules, allow: [] };
+  const repoRules = Object.fromEntries(
+    Object.entries(values.repoRules).map(([path, lists]) => [path, { ...lists, allow: [] }]),
+  );
+  return {
+    ...values,
+    rules,
+    repoRules,
+    hub: { ...values.hub, allowUnattended: false },
+    defaultMode: 'ask',
+    allowUnattended: false,
+    requireGit: true,
+  };
+}
+
+interface Dependencies {
+  file: string;
+  store: Store;
+  clock: Clock;
+  log: Log;
+}
+
+/** `settings.json`: watched for edits by hand, and changed one key at a time. */
+export class SettingsFile {
+  readonly #deps: Dependencies;
+  readonly #serial = new Serial();
+  readonly #listeners: ((state: SettingsState, before: SettingsState) => void)[] = [];
+  readonly #reloadSoon: Coalescer;
+  #watchers: FSWatcher[] = [];
+  #lastGood = settingsSchema.parse({});
+  #state: SettingsState;
+
+  constructor(deps: Dependencies) {
+    this.#deps = deps;
+    this.#state = { file: deps.file, values: this.#lastGood };
+    this.#reloadSoon = new Coalescer(deps.clock, SETTLE_MS, () => void this.reload());
+  }
+
+  get state(): SettingsState {
+    return this.#state;
+  }
+
+  get values(): Settings {
+    return this.#state.values;
+  }
+
+  onChange(listener: (state: SettingsState, before: SettingsState) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  async open(): Promise<void> {
+    const { file, store, log } = this.#deps;
+    this.#lastGood =
+      settingsSchema.safeParse(await store.tables.memos.get('last-good-settings')).data ?? this.#lastGood;
+    // Folders are watched because editors replace the file, which may also be a link into a dotfiles folder.
+    for (const path of new Set([file, await realTarget(file)])) {
+      try {
+        const watcher = watch(dirname(path), (_, name) => name === basename(path) && this.#reloadSoon.request());
+        this.#watchers.push(watcher.on('error', (error) => log.warn(`Stopped watching ${path}`, error)));
+      } catch (error) {
+        log.warn(`Cannot watch ${path}`, error);
+      }
+    }
+    await this.reload();
+  }
+
+  reload(): Promise<void> {
+    return this.#serial.run(() => this.#load());
+  }
+
+  /** Sets one key, or removes it for `undefined`. A broken file is never written to. */
+  change(key: string[], value: unknown): Promise<void> {
+    return this.#serial.run(async () => {
+      await this.#load();
+      if (this.#state.problem) throw new ProblemError(this.#state.problem);
+      const { text, encode } = await this.#read();
+      const edited = editSettings(text, key, value);
+      const parsed = parseSettings(edited);
+      if (!parsed.ok) throw new ProblemError({ message: `Not saved: ${parsed.fault}.` });
+
+      const target = await realTarget(this.#deps.file);
+      await writeFile(`${target}.new`, encode(edited), { mode: 0o600, flush: true });
+      await rename(`${target}.new`, target);
+      await this.#load();
+    });
+  }
+
+  /** Creates the file if there is none, so that an editor can open it. */
+  async ensureExists(): Promise<void> {
+    await writeFile(this.#deps.file, '{\n}\n', { flag: 'wx', mode: 0o600 }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EEXIST') throw error;
+    });
+  }
+
+  close(): void {
+    this.#reloadSoon.cancel();
+    for (const watcher of this.#watchers.splice(0)) watcher.close();
+  }
+
+  async #read(): Promise<FileText> {
+    const bytes = await readFile(this.#deps.file).catch((error: NodeJS.ErrnoException) => {
+      if (error.code === 'ENOENT') return Buffer.alloc(0);
+      throw error;
+    });
+    return decode(bytes);
+  }
+
+  async #load(): Promise<void> {
+    const { file, store, log } = this.#deps;
+    let message: string;
+    try {
+      const parsed = parseSettings((await this.#read()).text);
+      if (parsed.ok) {
+        if (!isDeepStrictEqual(parsed.values, this.#lastGood)) {
+          store.tables.memos
+            .put('last-good-settings', parsed.values)
+            .catch((error) => log.error('Settings memo', error));
+        }
+        this.#lastGood = parsed.values;
+        return this.#publish({ file, values: parsed.values });
+      }
+      message = `settings.json, line ${parsed.line}: ${parsed.fault}.`;
+    } catch (error) {
+      message = `settings.json cannot be read: ${messageOf(error)}`;
+    }
+    const problem: Problem = { message, hint: 'Fix the file and save it. Until then every tool call asks you.' };
+    this.#publish({ file, values: strictVersionOf(this.#lastGood), problem });
+  }
+
+  #publish(state: SettingsState): void {
+    const before = this.#state;
+    if (isDeepStrictEqual(state, before)) return;
+    this.#state = state;
+    for (const listener of this.#listeners) listener(state, before);
+  }
+}
