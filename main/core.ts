@@ -13,7 +13,7 @@ import type { Clock } from './common/clock.ts';
 import type { Log } from './common/log.ts';
 import type { Redactor } from './common/redactor.ts';
 import { homeOf, UserEnvironment } from './process/user-environment.ts';
-import { Examiner } from './gate/policy-evaluator.ts';
+import { PolicyEvaluator } from './gate/policy-evaluator.ts';
 import { Guardian } from './gate/guardian.ts';
 import { PendingRequests } from './gate/pending.ts';
 import { RuleBook } from './gate/rule-book.ts';
@@ -22,7 +22,7 @@ import { Checkpoints } from './repos/checkpoints.ts';
 import { FileFinder } from './repos/file-finder.ts';
 import { Git } from './repos/git.ts';
 import { RepoList } from './repos/repo-list.ts';
-import { Shipping } from './repos/branch-operations.ts';
+import { BranchOperations } from './repos/branch-operations.ts';
 import { Worktrees } from './repos/worktrees.ts';
 import { Breaker } from './sessions/run/breaker.ts';
 import { Feed } from './sessions/record/feed.ts';
@@ -64,12 +64,12 @@ export interface Core {
   repos: RepoList;
   worktrees: Worktrees;
   checkpoints: Checkpoints;
-  shipping: Shipping;
+  branches: BranchOperations;
   files: FileFinder;
   agents: AgentRegistry;
   pending: PendingRequests;
   rules: RuleBook;
-  examiner: Examiner;
+  policy: PolicyEvaluator;
   feed: Feed;
   supervisor: Supervisor;
   launcher: Launcher;
@@ -146,7 +146,7 @@ export async function openCore({
     closed: ({ id }) => push({ kind: 'request-closed', id }),
   });
   const rules = new RuleBook(settings, store, home);
-  const examiner = new Examiner({ rules, git, home, dataFolder, settings: () => settings.state });
+  const policy = new PolicyEvaluator({ rules, git, home, dataFolder, settings: () => settings.state });
   const guardian = new Guardian({ agents, clock, settings: () => settings.values });
   const supervisor: Supervisor = new Supervisor({
     agents,
@@ -156,7 +156,7 @@ export async function openCore({
     feed,
     pending,
     rules,
-    examiner,
+    policy,
     guardian,
     clock,
     log,
@@ -169,7 +169,7 @@ export async function openCore({
     agents,
     repos,
     worktrees,
-    examiner,
+    policy,
     store,
     clock,
     settings: () => settings.values,
@@ -225,8 +225,8 @@ export async function openCore({
   });
   return {
     ...{ home, clock, environment, store, search, health, backups, settings },
-    ...{ git, repos, worktrees, checkpoints, agents, pending, rules, examiner, feed, supervisor, launcher, sharing },
-    shipping: new Shipping(git, () => environment.get()),
+    ...{ git, repos, worktrees, checkpoints, agents, pending, rules, policy, feed, supervisor, launcher, sharing },
+    branches: new BranchOperations(git, () => environment.get()),
     files: new FileFinder(git, clock),
     close,
   };

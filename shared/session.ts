@@ -90,5 +90,5 @@ export interface Session {
   attention?: Attention;
   archived?: boolean;
   /** Goes to the agent ahead of the next message. */
-  untold?: string;
+  pendingNote?: string;
 }

@@ -12,7 +12,7 @@ export async function importableRules({
   const found = await Promise.all(
     agents
       .all()
-      .map(async ({ id }) => (await agents.adapter(id).ownRules?.(await agents.surroundings(id), repoPaths)) ?? []),
+      .map(async ({ id }) => (await agents.adapter(id).ownRules?.(await agents.environment(id), repoPaths)) ?? []),
   );
   const present = new Set((await rules.list()).map(keyOfRule));
   const offered: ImportableRule[] = [];

@@ -18,7 +18,7 @@ export async function deleteSession({ supervisor, store, checkpoints }: Parts, i
   for (let left = true; left;) left = await store.tables.items.removeSome(id);
   await store.commit((tx) => {
     tx.sessions.remove(id);
-    tx.archives.sweep();
+    tx.continuations.sweep();
   });
 }
 

@@ -4,7 +4,7 @@ import { ProblemError } from '../../shared/problem.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import { isBusy, type Mode } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
-import { obstacleToMode } from '../sessions/launch/checks.ts';
+import { whyModeUnavailable } from '../sessions/launch/checks.ts';
 
 type Parts = Pick<Core, 'supervisor' | 'settings' | 'agents' | 'store' | 'clock'>;
 
@@ -17,7 +17,7 @@ export async function changeMode(
   const { agentId, repoPath, state } = session;
   const { capabilities } = agents.adapter(agentId);
   if (mode === session.mode) return;
-  const obstacle = obstacleToMode({ ...session, mode }, settings.values, capabilities);
+  const obstacle = whyModeUnavailable({ ...session, mode }, settings.values, capabilities);
   if (obstacle) throw new ProblemError({ message: obstacle });
   // The agent learns who reviews as a turn starts, and the mode on screen must be the mode in force.
   if ((mode === 'reviewer' || session.mode === 'reviewer') && isBusy(state))

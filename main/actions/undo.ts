@@ -25,7 +25,9 @@ export async function undo(
   // An agent chose these names, and its CLI would read any file that follows an @ without asking.
   const inert = word.replaceAll('@', '\\u0040');
   for (const id of new Set([sessionId, ...sharing.map((each) => each.id)])) {
-    await supervisor.change(id, { untold: [supervisor.session(id).untold, inert].filter(Boolean).join('\n') });
+    await supervisor.change(id, {
+      pendingNote: [supervisor.session(id).pendingNote, inert].filter(Boolean).join('\n'),
+    });
     await supervisor.note(id, {
       message: `Restored ${plural(files.length, 'file')} to before ${what}.`,
       hint: 'The agent is told with your next message.',

@@ -68,7 +68,7 @@ export interface ApprovalOptions {
   /** Aborted when the agent stops waiting for the answer. */
   signal: AbortSignal;
   /** Why the agent wants a person even for a call that the gate would allow. */
-  insistence?: string;
+  forceAskReason?: string;
   /** True for the one retry of a call whose review the person overrode. */
   overridden?: boolean;
 }
@@ -85,21 +85,21 @@ export interface AgentHost {
   reviewed(reviewId: string, call: ToolCall, review: Review): Promise<boolean>;
 }
 
-export interface Surroundings {
+export interface AgentEnvironment {
   env: Environment;
   /** The program that the settings name, instead of the one on PATH. */
   configuredPath?: string;
   log: Log;
 }
 
-export interface StartOptions extends Surroundings {
+export interface StartOptions extends AgentEnvironment {
   folder: string;
   model?: string;
   resumeToken?: string;
 }
 
 /** One question for a model, with no tools and no memory. */
-export interface OneShot extends Surroundings {
+export interface OneShot extends AgentEnvironment {
   /** An empty folder. */
   folder: string;
   model?: string;
@@ -135,12 +135,12 @@ export interface Adapter {
   name: string;
   capabilities: Capabilities;
   /** Why a message must not reach the agent, if it must not. */
-  objectionTo?(text: string): Problem | undefined;
-  detect(surroundings: Surroundings): Promise<Detection>;
+  refuseMessage?(text: string): Problem | undefined;
+  detect(environment: AgentEnvironment): Promise<Detection>;
   /** Resolves with the model's answer, unchecked. Rejects if the model tries to use a tool. */
   askOnce?(question: OneShot): Promise<unknown>;
   /** The permission rules in the agent's own settings, where they are in our syntax. */
-  ownRules?(surroundings: Surroundings, repoPaths: string[]): Promise<ImportableRule[]>;
+  ownRules?(environment: AgentEnvironment, repoPaths: string[]): Promise<ImportableRule[]>;
   /** What the agent would run from this folder as it starts, without asking. */
   startupCode(folder: string): Promise<StartupEntry[]>;
   /** Resolves once the agent can be stopped, which is before it is ready. */

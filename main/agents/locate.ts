@@ -5,7 +5,7 @@ import { messageOf, ProblemError } from '../../shared/problem.ts';
 import { expandHome } from '../common/paths.ts';
 import { type Environment, runProgram } from '../process/run-program.ts';
 import { homeOf, pathFolders, without, withPath } from '../process/user-environment.ts';
-import type { Surroundings } from './adapter.ts';
+import type { AgentEnvironment } from './adapter.ts';
 
 const VERSION_LIMIT_MS = 30_000;
 
@@ -28,7 +28,7 @@ const BYPASS_VARIABLE = /^(COPILOT_ALLOW_ALL|OPENCODE_PERMISSION|GEMINI_YOLO_MOD
 export class CliMissing extends ProblemError {}
 
 /** Finds the program as a terminal would. Links are not followed, since launchers depend on their own name. */
-export async function locateCli(program: Program, { env, configuredPath }: Surroundings): Promise<Cli> {
+export async function locateCli(program: Program, { env, configuredPath }: AgentEnvironment): Promise<Cli> {
   const wanted = expandHome(configuredPath?.trim() || program.command, homeOf(env));
   const path = await which(wanted, { path: env.PATH ?? '', pathExt: env.PATHEXT, nothrow: true });
   // A version manager keeps `node` beside the CLIs that need it.

@@ -4,7 +4,7 @@ import type { Settings } from '../../shared/settings.ts';
 import type { Log } from '../common/log.ts';
 import type { Redactor } from '../common/redactor.ts';
 import type { UserEnvironment } from '../process/user-environment.ts';
-import type { Adapter, Surroundings } from './adapter.ts';
+import type { Adapter, AgentEnvironment } from './adapter.ts';
 import { CliMissing } from './locate.ts';
 import { ownerVariable } from '../process/process-tree.ts';
 
@@ -45,7 +45,7 @@ export class AgentRegistry {
     throw new ProblemError({ message: `There is no agent called "${id}".`, hint });
   }
 
-  async surroundings(id: string): Promise<Surroundings> {
+  async environment(id: string): Promise<AgentEnvironment> {
     const { environment, settings, log, redactor, dataFolder } = this.#deps;
     const own = settings().agents[id];
     const env = { ...(await environment.get()), ...own?.env, ...ownerVariable(dataFolder) };
@@ -87,8 +87,8 @@ export class AgentRegistry {
   }
 
   async #detect(adapter: Adapter): Promise<Detection> {
-    const attempt = this.surroundings(adapter.id)
-      .then((surroundings) => adapter.detect(surroundings))
+    const attempt = this.environment(adapter.id)
+      .then((environment) => adapter.detect(environment))
       .catch((error): Detection => ({
         state: error instanceof CliMissing ? 'missing' : 'unusable',
         models: [],

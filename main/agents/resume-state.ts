@@ -14,7 +14,7 @@ export function usageSince(before: Usage, now: Usage): Usage {
 }
 
 /** What a resume needs: the agent's id for the conversation, and the running totals that carry over into it. */
-export class Progress {
+export class ResumeState {
   readonly #emit: (event: AgentEvent) => void;
   #saved: z.infer<typeof saved>;
 

@@ -30,7 +30,7 @@ function listOf(sessions: Session[]): string {
 }
 
 /** What closing the window and quitting do while sessions run. */
-export class AppLife {
+export class AppLifecycle {
   readonly #parts: Parts;
   #quitting = false;
   #asking = false;

@@ -32,7 +32,7 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
     snapshot: async () =>
       JSON.stringify({
         sharing: await core.sharing.status(),
-        panes: panesSchema.parse({ ...((await store.tables.memos.get('panes')) as object) }),
+        panes: panesSchema.parse({ ...((await store.tables.appState.get('panes')) as object) }),
         platform: process.platform,
         version: app.getVersion(),
         home: core.home,
@@ -48,7 +48,7 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
         problems: window.takeUnseenProblems(),
       } satisfies Snapshot),
     saveView: (view) => navigation.remember(view),
-    savePanes: (panes) => store.tables.memos.put('panes', panes).catch(() => undefined),
+    savePanes: (panes) => store.tables.appState.put('panes', panes).catch(() => undefined),
     openLink: (url) => shell.openExternal(url),
     copyText: (text) => clipboard.writeText(text),
 
@@ -115,7 +115,7 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
     addRules: (refs) => core.rules.add(refs),
     revokeRule: (ref) => core.rules.revoke(ref),
     importableRules: () => importableRules(core),
-    explain: ({ command, repoPath, mode }) => core.examiner.explain(command, repoPath, mode),
+    explain: ({ command, repoPath, mode }) => core.policy.explain(command, repoPath, mode),
 
     auditRows: ({ filter, before }) => store.reader.audit.rows(filter, before),
     auditEntry: (id) => store.reader.audit.entry(id),

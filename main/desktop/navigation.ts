@@ -14,7 +14,7 @@ export class Navigation {
     return new Navigation(
       core,
       window,
-      viewSchema.safeParse(await core.store.tables.memos.get('view')).data ?? { kind: 'home' },
+      viewSchema.safeParse(await core.store.tables.appState.get('view')).data ?? { kind: 'home' },
     );
   }
 
@@ -31,7 +31,7 @@ export class Navigation {
   remember(view: View): void {
     this.#view = view;
     // Not worth an error: the worst outcome is another screen at the next start.
-    this.#core.store.tables.memos.put('view', view).catch(() => undefined);
+    this.#core.store.tables.appState.put('view', view).catch(() => undefined);
   }
 
   go(view: View): void {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { systemClock } from '../common/clock.ts';
 import { Redactor } from '../common/redactor.ts';
 import { type Core, openCore } from '../core.ts';
-import { AppLife, claimInstance } from './app-lifecycle.ts';
+import { AppLifecycle, claimInstance } from './app-lifecycle.ts';
 import type { CommandLine } from './arguments.ts';
 import { openLog } from './file-log.ts';
 import { createHandlers } from './handlers.ts';
@@ -14,9 +14,9 @@ import { keyStore } from './key-store.ts';
 import { installMenu } from './menu.ts';
 import { Navigation } from './navigation.ts';
 import { restrictPages, servePage } from './page.ts';
-import { Presence } from './system-status.ts';
+import { SystemStatus } from './system-status.ts';
 import { StatusIcon } from './tray.ts';
-import { WindowMemory } from './window-state.ts';
+import { WindowState } from './window-state.ts';
 import { MainWindow } from './window.ts';
 
 export async function start({ folders, logFile }: CommandLine, dataFolder: string, out: string): Promise<void> {
@@ -24,7 +24,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   // Windows shows notifications only under the installer's id.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.gatehouse.desktop');
 
-  const memory = new WindowMemory(join(dataFolder, 'window', 'place.json'));
+  const memory = new WindowState(join(dataFolder, 'window', 'place.json'));
   const window = new MainWindow(built('preload/index.cjs'), built('renderer/icons'), memory, () =>
     life.mayCloseWindow(),
   );
@@ -39,7 +39,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   const log = openLog(dataFolder, logFile, redactor);
   log.info(`Gatehouse ${app.getVersion()} on Electron ${process.versions.electron}, with its data in ${dataFolder}`);
   process.on('uncaughtException', (error) => log.error('Uncaught', error));
-  let ready: { core: Core; presence: Presence } | undefined = undefined;
+  let ready: { core: Core; systemStatus: SystemStatus } | undefined = undefined;
   const core = openCore({
     dataFolder,
     storeWorker: built('main/store-worker.js'),
@@ -52,14 +52,14 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
     push(push) {
       window.push(push);
       if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);
-      if (push.kind !== 'items' && push.kind !== 'repos') ready?.presence.update();
+      if (push.kind !== 'items' && push.kind !== 'repos') ready?.systemStatus.update();
     },
   });
   const icon = new StatusIcon(built('renderer/icons'), {
     show: () => void open([]),
     quit: () => void life.askToQuit(),
   });
-  const life: AppLife = new AppLife({
+  const life: AppLifecycle = new AppLifecycle({
     running: () => ready?.core.supervisor.running() ?? [],
     hasTray: () => icon.available(),
     close: async () => (await core).close(),
@@ -79,7 +79,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   void app.whenReady().then(() => servePage(built('renderer')));
 
   await Promise.all([open(folders), handlers]);
-  ready = { core: await core, presence: new Presence(await core, icon, window, await navigation) };
+  ready = { core: await core, systemStatus: new SystemStatus(await core, icon, window, await navigation) };
   log.setDebug(ready.core.settings.values.debugLog);
   await window.drawn.promise;
   await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll()]);

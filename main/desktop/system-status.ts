@@ -7,7 +7,7 @@ import type { StatusIcon } from './tray.ts';
 import type { MainWindow } from './window.ts';
 
 /** How the app shows itself outside its page, and keeps the machine awake. */
-export class Presence {
+export class SystemStatus {
   readonly #core: Core;
   readonly #icon: StatusIcon;
   readonly #window: MainWindow;

@@ -24,7 +24,7 @@ function isOnScreen(bounds: Rectangle): boolean {
 }
 
 /** The window's place, zoom and theme. They have a file of their own, since the window opens before the database. */
-export class WindowMemory {
+export class WindowState {
   readonly #file: string;
   #values: Remembered = {};
 

@@ -3,7 +3,7 @@ import { PUSH_CHANNEL } from '../../shared/bridge.ts';
 import type { Push } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { PAGE_ORIGIN } from './page.ts';
-import type { WindowMemory } from './window-state.ts';
+import type { WindowState } from './window-state.ts';
 
 const CRASH_LOOP_MS = 3000;
 
@@ -12,12 +12,12 @@ export class MainWindow {
   readonly drawn = Promise.withResolvers<void>();
   readonly #preload: string;
   readonly #icons: string;
-  readonly #memory: WindowMemory;
+  readonly #memory: WindowState;
   readonly #mayClose: () => true | Promise<boolean>;
   #window?: BrowserWindow;
   #unseen?: Problem[] = [];
 
-  constructor(preload: string, icons: string, memory: WindowMemory, mayClose: () => true | Promise<boolean>) {
+  constructor(preload: string, icons: string, memory: WindowState, mayClose: () => true | Promise<boolean>) {
     this.#icons = icons;
     this.#memory = memory;
     this.#mayClose = mayClose;

@@ -30,7 +30,7 @@ type WorkMethod =
 
 /** The calls that concern a working tree. */
 export function workHandlers(core: Core): Pick<Handlers, WorkMethod> {
-  const { supervisor, repos, worktrees, checkpoints, shipping, store, settings } = core;
+  const { supervisor, repos, worktrees, checkpoints, branches, store, settings } = core;
   const sessionOf = (id: string): Session => supervisor.session(id);
   const refreshing = <T>(id: string, work: Promise<T>): Promise<T> =>
     work.finally(() => repos.refresh([sessionOf(id).repoPath]));
@@ -69,14 +69,14 @@ export function workHandlers(core: Core): Pick<Handlers, WorkMethod> {
     previewUndo: ({ sessionId, checkpointId }) => checkpoints.preview(sessionOf(sessionId), checkpointId),
     undo: (request) => undo(core, request),
 
-    branchStatus: (id) => shipping.branchStatus(sessionOf(id).folder),
+    branchStatus: (id) => branches.branchStatus(sessionOf(id).folder),
     commit: ({ sessionId, message, paths }) =>
-      refreshing(sessionId, shipping.commit(sessionOf(sessionId).folder, message, paths)),
-    push: (id) => shipping.push(sessionOf(id).folder),
-    merge: (id) => refreshing(id, shipping.merge(worktrees.require(sessionOf(id).folder))),
+      refreshing(sessionId, branches.commit(sessionOf(sessionId).folder, message, paths)),
+    push: (id) => branches.push(sessionOf(id).folder),
+    merge: (id) => refreshing(id, branches.merge(worktrees.require(sessionOf(id).folder))),
     pullRequest({ sessionId, ...text }) {
       const { folder } = sessionOf(sessionId);
-      return shipping.pullRequest(folder, { ...text, base: worktrees.at(folder)?.base });
+      return branches.pullRequest(folder, { ...text, base: worktrees.at(folder)?.base });
     },
     openIn: open,
   };

@@ -34,7 +34,7 @@ export interface GatedSession {
   reviewEnded(review: Review): void;
 }
 
-export interface LedgerServices {
+export interface DecisionServices {
   pending: PendingRequests;
   clock: Clock;
   log: Log;
@@ -43,14 +43,14 @@ export interface LedgerServices {
 export const EXPIRED: Outcome = { outcome: 'expired', by: 'gatehouse', reason: 'The session ended first.' };
 
 /** One session's requests and decisions. No allow leaves it before it is on disk. */
-export class Ledger {
+export class DecisionRecorder {
   closed = false;
   readonly #session: GatedSession;
   readonly #answeredVia = new WeakMap<AuditEntry, string>();
 
-  readonly #services: LedgerServices;
+  readonly #services: DecisionServices;
 
-  constructor(session: GatedSession, services: LedgerServices) {
+  constructor(session: GatedSession, services: DecisionServices) {
     this.#session = session;
     this.#services = services;
   }

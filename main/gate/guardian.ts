@@ -27,7 +27,7 @@ const verdict = z.strictObject({
   rationale: z.string().min(1),
 });
 
-export interface Case {
+export interface ReviewSubject {
   call: ToolCall;
   risk: Risk;
   folder: string;
@@ -50,7 +50,7 @@ export class Guardian {
   }
 
   /** Never rejects: whatever is not a checked verdict comes back as a review that failed. */
-  async review(subject: Case, interrupted: AbortSignal): Promise<Review> {
+  async review(subject: ReviewSubject, interrupted: AbortSignal): Promise<Review> {
     const { timeoutSeconds } = this.#deps.settings().guardian;
     const late = new AbortController();
     const cancel = this.#deps.clock.after(timeoutSeconds * 1000, () => late.abort());
@@ -97,7 +97,7 @@ export class Guardian {
   }
 
   async #ask(
-    { call, risk, folder, requests }: Case,
+    { call, risk, folder, requests }: ReviewSubject,
     signal: AbortSignal,
     spent: { costUsd: number; tokens: number },
   ): Promise<unknown> {
@@ -110,11 +110,11 @@ export class Guardian {
       findings: risk.reasons.map(({ text }) => text),
     };
     const adapter = await this.#reviewer();
-    const surroundings = await this.#deps.agents.surroundings(adapter.id);
+    const environment = await this.#deps.agents.environment(adapter.id);
     signal.throwIfAborted();
     return inScratchFolder(async (empty) =>
       adapter.askOnce?.({
-        ...surroundings,
+        ...environment,
         folder: empty,
         model: this.#deps.settings().guardian.model,
         instructions: INSTRUCTIONS,

@@ -15,17 +15,17 @@ export const WITHDRAWN: Settlement = {
   decision: { outcome: 'withdrawn', by: 'agent', reason: 'The agent stopped waiting.' },
 };
 
-function grantFits(
+function isGrantOffered(
   { grantable, proposals }: ApprovalRequest,
   { scope, rules = proposals ?? [] }: Answer & { kind: 'allow' },
 ): boolean {
   return grantable && !rules.some(faultOfRule) && (scope === 'session' || rules.length > 0);
 }
 
-function fits(request: PendingRequest, answer: Answer): boolean {
+function isOffered(request: PendingRequest, answer: Answer): boolean {
   if (answer.kind === 'deny') return true;
   if (request.kind === 'approval')
-    return answer.kind === 'allow' && (answer.scope === 'once' || grantFits(request, answer));
+    return answer.kind === 'allow' && (answer.scope === 'once' || isGrantOffered(request, answer));
   const fields = request.question.kind === 'form' ? request.question.fields : [];
   return answer.kind === 'reply' && fields.every((field) => !faultOfField(field, answer.values));
 }
@@ -66,7 +66,7 @@ export class PendingRequests {
   /** False, with nothing changed, when the request is not waiting or does not offer this answer. `via` names another end than the window. */
   answer(id: string, answer: Answer, via?: string): boolean {
     const request = this.#waiting.get(id)?.request;
-    return request !== undefined && fits(request, answer) && this.settle(id, { answer, via });
+    return request !== undefined && isOffered(request, answer) && this.settle(id, { answer, via });
   }
 
   settle(id: string, settlement: Settlement): boolean {

@@ -6,7 +6,7 @@ import type { SettingsState } from '../../shared/settings.ts';
 import type { Git } from '../repos/git.ts';
 import { judge, type Ruling } from './policy/judge.ts';
 import type { RuleBook } from './rule-book.ts';
-import { Terrain } from './policy/workspace-files.ts';
+import { WorkspaceFiles } from './policy/workspace-files.ts';
 
 interface Dependencies {
   rules: RuleBook;
@@ -28,21 +28,21 @@ const ACTION_OF_RULE: Record<RuleSubject['kind'], Action['kind']> = {
 };
 
 /** Applies the policy to a call, as things stand now. It decides, and leaves recording and asking to the gate. */
-export class Examiner {
+export class PolicyEvaluator {
   readonly #deps: Dependencies;
 
   constructor(deps: Dependencies) {
     this.#deps = deps;
   }
 
-  judge(action: Action, { id: sessionId, repoPath, folder, mode }: Setting, insistence?: string): Promise<Ruling> {
+  judge(action: Action, { id: sessionId, repoPath, folder, mode }: Setting, forceAskReason?: string): Promise<Ruling> {
     const { rules, git, settings, home, dataFolder } = this.#deps;
     return judge(action, {
-      terrain: new Terrain({ folder, home }, git),
+      workspace: new WorkspaceFiles({ folder, home }, git),
       rules: rules.inSettings(repoPath),
       grants: rules.grantsOf(sessionId),
       settingsBroken: settings().problem !== undefined,
-      ...{ sessionId, repoPath, dataFolder, mode, insistence },
+      ...{ sessionId, repoPath, dataFolder, mode, forceAskReason },
     });
   }
 
@@ -70,7 +70,7 @@ export class Examiner {
   }
 
   /** The deny rules about kinds of call that this agent can make without submitting them. */
-  unenforceable({ repoPath, mode }: Setting, { neverSubmits }: Capabilities): string[] {
+  unenforceableRules({ repoPath, mode }: Setting, { neverSubmits }: Capabilities): string[] {
     const denials = this.#deps.rules.inSettings(repoPath).deny.flatMap((index) => index.rules);
     const kindOf = (subject: RuleSubject): Action['kind'] =>
       subject.kind === 'tool' && subject.name === 'WebSearch' ? 'url' : ACTION_OF_RULE[subject.kind];

@@ -8,15 +8,21 @@ import { keyOfRule, type RuleRef } from '../../shared/rules.ts';
 import type { ApprovalOptions, Reply, ToolEnd, Verdict } from '../agents/adapter.ts';
 import type { Transaction } from '../store/store.ts';
 import { answeredValues, answerInWords, refusalFor } from './answers.ts';
-import { EXPIRED, type GatedSession, Ledger, type LedgerServices, type Outcome } from './decision-recorder.ts';
-import type { Examiner } from './policy-evaluator.ts';
+import {
+  EXPIRED,
+  type GatedSession,
+  DecisionRecorder,
+  type DecisionServices,
+  type Outcome,
+} from './decision-recorder.ts';
+import type { PolicyEvaluator } from './policy-evaluator.ts';
 import { GUARDIAN, type Guardian } from './guardian.ts';
 import { exactGrant, type Ruling } from './policy/judge.ts';
 import type { RuleBook } from './rule-book.ts';
 
-export interface GateServices extends LedgerServices {
+export interface GateServices extends DecisionServices {
   rules: RuleBook;
-  examiner: Examiner;
+  policy: PolicyEvaluator;
   guardian: Guardian;
   report: (problem: Problem) => void;
 }
@@ -29,11 +35,11 @@ const NEVER = new AbortController().signal;
 export class SessionGate {
   readonly #session: GatedSession;
   readonly #services: GateServices;
-  readonly #ledger: Ledger;
+  readonly #decisions: DecisionRecorder;
 
   /** The last outcome of each call that has not ended. */
   readonly #outcomes = new Map<string, Decision['outcome']>();
-  readonly #insistences = new Map<string, string | undefined>();
+  readonly #forceAskReasons = new Map<string, string | undefined>();
   readonly #finishedReviews = new Set<string>();
   readonly #inFlight = new Set<Promise<unknown>>();
   /** Aborts the guardian's reviews. */
@@ -43,7 +49,7 @@ export class SessionGate {
   constructor(session: GatedSession, services: GateServices) {
     this.#session = session;
     this.#services = services;
-    this.#ledger = new Ledger(session, services);
+    this.#decisions = new DecisionRecorder(session, services);
   }
 
   screen(call: ToolCall): Promise<Verdict | 'ask'> {
@@ -66,7 +72,7 @@ export class SessionGate {
   noteEnd(call: ToolCall, end: ToolEnd): boolean {
     const last = this.#outcomes.get(call.id);
     const unreviewed = end.ran && (last !== 'allowed' || end.altered === true);
-    const record = (outcome: Outcome): void => void this.#decideCall(this.#ledger.callEntry(call), call, outcome);
+    const record = (outcome: Outcome): void => void this.#decideCall(this.#decisions.callEntry(call), call, outcome);
     if (unreviewed) {
       const reason =
         last === 'allowed'
@@ -82,9 +88,9 @@ export class SessionGate {
 
   /** Settles the waiting calls that no longer need a person. */
   async reconsider(): Promise<void> {
-    for (const request of this.#ledger.waiting()) {
+    for (const request of this.#decisions.waiting()) {
       if (request.kind !== 'approval' || request.afterTheFact) continue;
-      const ruling = await this.#judge(request.call, this.#insistences.get(request.id));
+      const ruling = await this.#judge(request.call, this.#forceAskReasons.get(request.id));
       if (ruling.kind !== 'decided' || !this.#services.pending.settle(request.id, { decision: ruling })) continue;
       this.#session.commit(countHits(ruling.rules)).catch(() => undefined);
     }
@@ -93,14 +99,14 @@ export class SessionGate {
   withdrawAll(): void {
     this.#reviews.abort();
     this.#reviews = new AbortController();
-    this.#ledger.settleAll(INTERRUPTED);
+    this.#decisions.settleAll(INTERRUPTED);
   }
 
   /** Expires what waits, and allows nothing from now on. */
   close(): void {
-    this.#ledger.closed = true;
+    this.#decisions.closed = true;
     this.#reviews.abort();
-    this.#ledger.settleAll(EXPIRED);
+    this.#decisions.settleAll(EXPIRED);
   }
 
   /** After `close`: resolves once every request has its decision on disk. Later ones are refused unrecorded. */
@@ -119,20 +125,20 @@ export class SessionGate {
   async #screen(call: ToolCall): Promise<Verdict | 'ask'> {
     const ruling = await this.#judge(call);
     if (ruling.kind !== 'decided') return 'ask';
-    return this.#decideCall(this.#ledger.callEntry(call, ruling.risk.level), call, ruling, countHits(ruling.rules));
+    return this.#decideCall(this.#decisions.callEntry(call, ruling.risk.level), call, ruling, countHits(ruling.rules));
   }
 
-  async #approve(call: ToolCall, { signal, insistence, overridden }: ApprovalOptions): Promise<Verdict> {
+  async #approve(call: ToolCall, { signal, forceAskReason, overridden }: ApprovalOptions): Promise<Verdict> {
     const turn = this.#reviews.signal;
-    let ruling = await this.#judge(call, insistence);
-    const entry = this.#ledger.callEntry(call, ruling.risk.level);
+    let ruling = await this.#judge(call, forceAskReason);
+    const entry = this.#decisions.callEntry(call, ruling.risk.level);
     let review: Review | undefined;
     if (ruling.kind === 'guardian' && !overridden) {
       review = await this.#review(call, ruling, AbortSignal.any([signal, turn]));
       // Rules and the mode can have changed while the model thought.
-      ruling = await this.#judge(call, insistence);
+      ruling = await this.#judge(call, forceAskReason);
     }
-    if (turn.aborted) return this.#decideCall(entry, call, this.#ledger.closed ? EXPIRED : INTERRUPTED);
+    if (turn.aborted) return this.#decideCall(entry, call, this.#decisions.closed ? EXPIRED : INTERRUPTED);
     if (ruling.kind === 'decided') return this.#decideCall(entry, call, ruling, countHits(ruling.rules));
     if (overridden) return this.#decideCall(entry, call, OVERRIDDEN);
     if (ruling.kind === 'guardian' && review?.status === 'approved' && review.risk && !isHazard(review.risk)) {
@@ -144,13 +150,13 @@ export class SessionGate {
       review && ruling.kind === 'guardian' ? 'The guardian did not clear it, so it is yours to decide.' : ruling.why;
     const hits = countHits(ruling.kind === 'person' ? ruling.rules : []);
     this.#session.showCall(call);
-    this.#insistences.set(entry.id, insistence);
-    const settlement = await this.#ledger.wait(
+    this.#forceAskReasons.set(entry.id, forceAskReason);
+    const settlement = await this.#decisions.wait(
       entry,
       { kind: 'approval', call, risk, why, review, proposals, routine, grantable: proposals !== undefined },
       signal,
     );
-    this.#insistences.delete(entry.id);
+    this.#forceAskReasons.delete(entry.id);
     if ('decision' in settlement) return this.#decideCall(entry, call, settlement.decision, hits);
     const { answer } = settlement;
     if (answer.kind !== 'allow') return this.#decideCall(entry, call, denialBy(answer), hits);
@@ -204,12 +210,12 @@ export class SessionGate {
   }
 
   async #ask(question: Question, signal: AbortSignal): Promise<Reply> {
-    const entry = this.#ledger.entry({ kind: 'question', question });
+    const entry = this.#decisions.entry({ kind: 'question', question });
     const show = (decision?: Decision): void => this.#session.showQuestion(entry.id, question, decision);
     const mereConfirmation =
       question.kind === 'form' && question.server !== undefined && !question.fields.some((field) => field.required);
-    if (mereConfirmation && this.#session.current().mode === 'unattended' && !this.#ledger.closed) {
-      const accepted = await this.#ledger.decide(
+    if (mereConfirmation && this.#session.current().mode === 'unattended' && !this.#decisions.closed) {
+      const accepted = await this.#decisions.decide(
         entry,
         { outcome: 'allowed', by: 'unattended', reason: 'A confirmation with nothing to fill in.' },
         show,
@@ -217,7 +223,7 @@ export class SessionGate {
       return accepted.allow ? { allow: true, values: {} } : accepted;
     }
     show();
-    const settlement = await this.#ledger.wait(entry, { kind: 'question', question }, signal);
+    const settlement = await this.#decisions.wait(entry, { kind: 'question', question }, signal);
     const values = 'answer' in settlement && settlement.answer.kind === 'reply' ? settlement.answer.values : undefined;
     const outcome: Outcome =
       'decision' in settlement
@@ -225,7 +231,7 @@ export class SessionGate {
         : values
           ? { outcome: 'allowed', by: 'person', reason: answerInWords(question, values) }
           : denialBy(settlement.answer);
-    const verdict = await this.#ledger.decide(entry, outcome, show);
+    const verdict = await this.#decisions.decide(entry, outcome, show);
     return verdict.allow ? { allow: true, values: answeredValues(question, values ?? {}) } : verdict;
   }
 
@@ -238,13 +244,13 @@ export class SessionGate {
     this.#finishedReviews.add(reviewId);
     const reason = review.rationale ?? (status === 'approved' ? undefined : `The review ended as ${status}.`);
     const outcome = status === 'approved' ? 'allowed' : 'denied';
-    void this.#decideCall(this.#ledger.callEntry(call, review.risk), call, { outcome, by: 'reviewer', who, reason });
+    void this.#decideCall(this.#decisions.callEntry(call, review.risk), call, { outcome, by: 'reviewer', who, reason });
     if (status === 'approved' || status === 'aborted') return false;
 
     const { risk } = await this.#judge(call);
-    const entry = this.#ledger.callEntry(call, review.risk ?? risk.level);
+    const entry = this.#decisions.callEntry(call, review.risk ?? risk.level);
     const why = 'It did not run, and the agent has gone on without it. Allowing it asks the agent to try once more.';
-    const settlement = await this.#ledger.wait(
+    const settlement = await this.#decisions.wait(
       entry,
       { kind: 'approval', call, risk, why, grantable: false, review, afterTheFact: true },
       NEVER,
@@ -252,12 +258,12 @@ export class SessionGate {
     const upheld: Outcome = { outcome: 'denied', by: 'person', reason: 'You accepted the review.' };
     const final =
       'decision' in settlement ? settlement.decision : settlement.answer.kind === 'allow' ? OVERRIDDEN : upheld;
-    return (await this.#ledger.decide(entry, final, () => {})).allow;
+    return (await this.#decisions.decide(entry, final, () => {})).allow;
   }
 
-  async #judge(call: ToolCall, insistence?: string): Promise<Ruling> {
-    const ruling = await this.#services.examiner.judge(call.action, this.#session.current(), insistence);
-    return this.#ledger.closed ? { ...ruling, ...EXPIRED, kind: 'decided', rules: [] } : ruling;
+  async #judge(call: ToolCall, forceAskReason?: string): Promise<Ruling> {
+    const ruling = await this.#services.policy.judge(call.action, this.#session.current(), forceAskReason);
+    return this.#decisions.closed ? { ...ruling, ...EXPIRED, kind: 'decided', rules: [] } : ruling;
   }
 
   #decideCall(entry: AuditEntry, call: ToolCall, outcome: Outcome, also?: (tx: Transaction) => void): Promise<Verdict> {
@@ -265,7 +271,7 @@ export class SessionGate {
       this.#outcomes.set(call.id, decision.outcome);
       this.#session.showCall(call, decision);
     };
-    return this.#ledger.decide(entry, outcome, show, also);
+    return this.#decisions.decide(entry, outcome, show, also);
   }
 }
 

@@ -14,7 +14,7 @@ function succeeded({ code, stdout, stderr }: ProgramResult, problem: Problem): s
 }
 
 /** Commits, pushes, merges and pull requests. The person asks for each, so their hooks and signing apply. */
-export class Shipping {
+export class BranchOperations {
   readonly #git: Git;
   readonly #environment: () => Promise<Environment>;
 

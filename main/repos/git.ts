@@ -47,7 +47,7 @@ export class Git {
   /** For a command that reads or writes files. With `usersFilters`, those of the user's own, such as LFS, stay on. */
   async run(folder: string, args: string[], options: GitOptions & { usersFilters?: boolean } = {}): Promise<string> {
     // Comparing or adding a file runs its filter, and only the filter's name can switch it off.
-    const listing = await this.attempt(folder, [
+    const listing = await this.exec(folder, [
       'config',
       '-z',
       '--show-scope',
@@ -58,18 +58,18 @@ export class Git {
     const filters = [...listing.stdout.matchAll(/([^\0]+)\0([^\0]+)\0/g)]
       .filter(([, scope]) => !options.usersFilters || (scope !== 'global' && scope !== 'system'))
       .map(([, , key = '']): [string, string] => [key, key.endsWith('.required') ? 'false' : '']);
-    return outputOf(await this.attempt(folder, args, options, filters));
+    return outputOf(await this.exec(folder, args, options, filters));
   }
 
   /** For a command that only lists names. Nothing if it fails. */
   async list(folder: string, args: string[], separator = '\0'): Promise<string[] | undefined> {
-    const result = await this.attempt(folder, args).catch(() => undefined);
+    const result = await this.exec(folder, args).catch(() => undefined);
     return result?.code === 0 ? split(result.stdout, separator) : undefined;
   }
 
   /** For a command that prints one name. Nothing if it fails. */
   async value(folder: string, args: string[]): Promise<string | undefined> {
-    const { code, stdout } = await this.attempt(folder, args);
+    const { code, stdout } = await this.exec(folder, args);
     return code === 0 ? stdout.replace(/\r?\n$/, '') : undefined;
   }
 
@@ -102,7 +102,7 @@ export class Git {
   }
 
   /** Filters stay on, so this is for commands that touch no file, or whose attributes name none. */
-  attempt(
+  exec(
     folder: string,
     args: string[],
     options: GitOptions = {},

@@ -41,7 +41,7 @@ export class Snapshots {
     const [top, format, objects = '', exclude = ''] = (await git.list(folder, ['rev-parse', ...asked], '\n')) ?? [];
     if (!top) return undefined;
     await mkdir(join(own, 'info'), { recursive: true });
-    outputOf(await git.attempt(own, ['init', '--bare', '--quiet', '--template=', `--object-format=${format}`]));
+    outputOf(await git.exec(own, ['init', '--bare', '--quiet', '--template=', `--object-format=${format}`]));
     await writeFile(join(own, 'info', 'attributes'), VERBATIM);
     await writeFile(join(own, 'objects', 'info', 'alternates'), `${resolve(folder, objects)}\n`);
     return new Snapshots(git, own, resolve(top), resolve(folder, exclude), dataFolder);
@@ -106,7 +106,7 @@ export class Snapshots {
     const hunks = start < 0 ? '' : patch.slice(start).replace(/\n$/, '');
     if (/^Binary files /m.test(header)) {
       const sizes = await Promise.all(
-        [`${from}:${oldPath}`, `${to}:${path}`].map((name) => this.#attempt(['cat-file', '-s', name])),
+        [`${from}:${oldPath}`, `${to}:${path}`].map((name) => this.#exec(['cat-file', '-s', name])),
       );
       const bytes = sizes.filter(({ code }) => code === 0).map(({ stdout }) => Number(stdout));
       const what = bytes.some((size) => size > MAX_DIFF_FILE_BYTES)
@@ -124,7 +124,7 @@ export class Snapshots {
 
   /** The state that a restore to `target` would replace, with any ignored file that is in its way. */
   async takeBefore(target: string): Promise<string> {
-    if ((await this.#attempt(['rev-list', '--objects', '--quiet', target])).code !== 0)
+    if ((await this.#exec(['rev-list', '--objects', '--quiet', target])).code !== 0)
       throw new ProblemError({
         message: 'git has since discarded some of what this checkpoint needs.',
         hint: 'Choose a later one.',
@@ -165,19 +165,16 @@ export class Snapshots {
 
   /** Exit code 1 is a file that cannot be read, or a nested repository without commits. The rest is still stored. */
   async #add(pathspecs: string[], ...flags: string[]): Promise<void> {
-    const result = await this.#attempt(
-      ['add', '--all', '--ignore-errors', ...flags, ...FROM_INPUT],
-      pathspecs.join('\0'),
-    );
+    const result = await this.#exec(['add', '--all', '--ignore-errors', ...flags, ...FROM_INPUT], pathspecs.join('\0'));
     if (result.code !== 1) outputOf(result);
   }
 
   async #run(args: string[], input?: string): Promise<string> {
-    return outputOf(await this.#attempt(args, input));
+    return outputOf(await this.#exec(args, input));
   }
 
-  #attempt(args: string[], input?: string): Promise<ProgramResult> {
+  #exec(args: string[], input?: string): Promise<ProgramResult> {
     const env = { GIT_DIR: this.#own, GIT_WORK_TREE: this.#top };
-    return this.#git.attempt(this.#top, args, { env, input, timeoutMs: LIMIT_MS });
+    return this.#git.exec(this.#top, args, { env, input, timeoutMs: LIMIT_MS });
   }
 }

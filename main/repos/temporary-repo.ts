@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Git } from './git.ts';
 
 /** Makes a repository with one commit in the temporary folder, and returns its real path. */
-export async function createThrowAwayRepo(git: Git, name: string, files: Record<string, string>): Promise<string> {
+export async function createTemporaryRepo(git: Git, name: string, files: Record<string, string>): Promise<string> {
   const folder = join(await realpath(await mkdtemp(join(tmpdir(), 'gatehouse-'))), name);
   await mkdir(folder);
   for (const [file, text] of Object.entries(files)) await writeFile(join(folder, file), text);

@@ -132,13 +132,13 @@ export class Worktrees {
         .catch(async (error) => {
           if ((await kindOfPath(path)) !== 'missing') throw error;
         });
-      const { code } = await git.attempt(repoPath, [
+      const { code } = await git.exec(repoPath, [
         'merge-base',
         '--is-ancestor',
         `refs/heads/${branch}`,
         `refs/heads/${base}`,
       ]);
-      if (code === 0) await git.attempt(repoPath, ['branch', '-D', branch]);
+      if (code === 0) await git.exec(repoPath, ['branch', '-D', branch]);
       await store.tables.worktrees.remove(path);
       this.#deps.onChange((this.#all = this.#all.filter((worktree) => worktree.path !== path)));
     });

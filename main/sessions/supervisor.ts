@@ -6,7 +6,7 @@ import type { Item, NoticeItem } from '../../shared/transcript.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { closeItem, toStored } from './record/items.ts';
 import { Journal } from './record/journal.ts';
-import { obstacleToMode } from './launch/checks.ts';
+import { whyModeUnavailable } from './launch/checks.ts';
 import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './run/runner.ts';
 
 const AT_REST = {
@@ -116,7 +116,7 @@ export class Supervisor {
   }
 
   carryOn(id: string): void {
-    this.#runners.get(id)?.sendOnItsOwn(CARRY_ON);
+    this.#runners.get(id)?.sendAutomatic(CARRY_ON);
   }
 
   /** Resolves once the answer is on disk. False when the request is not waiting. */
@@ -194,7 +194,7 @@ export class Supervisor {
   /** Holds running sessions to settings that have just changed. */
   applySettings(): void {
     for (const runner of this.#runners.values()) {
-      const obstacle = obstacleToMode(
+      const obstacle = whyModeUnavailable(
         runner.journal.session,
         this.#services.settings().values,
         runner.adapter.capabilities,

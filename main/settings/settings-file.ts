@@ -84,7 +84,7 @@ export class SettingsFile {
   async open(): Promise<void> {
     const { file, store, log } = this.#deps;
     this.#lastGood =
-      settingsSchema.safeParse(await store.tables.memos.get('last-good-settings')).data ?? this.#lastGood;
+      settingsSchema.safeParse(await store.tables.appState.get('last-good-settings')).data ?? this.#lastGood;
     // Folders are watched because editors replace the file, which may also be a link into a dotfiles folder.
     for (const path of new Set([file, await realTarget(file)])) {
       try {
@@ -145,7 +145,7 @@ export class SettingsFile {
       const parsed = parseSettings((await this.#read()).text);
       if (parsed.ok) {
         if (!isDeepStrictEqual(parsed.values, this.#lastGood)) {
-          store.tables.memos
+          store.tables.appState
             .put('last-good-settings', parsed.values)
             .catch((error) => log.error('Settings memo', error));
         }

@@ -62,7 +62,7 @@ export class Backups {
     await rm(partial, { force: true });
     const { bavail, bsize } = await statfs(dirname(latest));
     if (bavail * bsize < 3 * (sizeOf(this.#file) ?? 0)) throw new Error('It would take most of the free space.');
-    await this.#store.reader.upkeep.copyTo(partial);
+    await this.#store.reader.maintenance.copyTo(partial);
     await chmod(partial, 0o600);
     const handle = await open(partial, 'r+');
     await handle.sync().finally(() => handle.close());

@@ -2,39 +2,39 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { closeSync, openSync } from 'node:fs';
 import type { Opening } from './messages.ts';
 import { migrate, refuseNewer } from './migrations.ts';
-import { archivesTable } from './tables/continuations.ts';
+import { continuationsTable } from './tables/continuations.ts';
 import { auditTable } from './tables/audit.ts';
 import { checkpointsTable } from './tables/checkpoints.ts';
 import { draftsTable } from './tables/drafts.ts';
 import { grantsTable } from './tables/grants.ts';
 import { hitsTable } from './tables/hits.ts';
 import { itemsTable } from './tables/items.ts';
-import { memosTable } from './tables/app-state.ts';
+import { appStateTable } from './tables/app-state.ts';
 import { outboxTable } from './tables/outbox.ts';
 import { type Reporter, reporter as openReporter } from './tables/reporter.ts';
 import { reposTable } from './tables/repos.ts';
 import { searchTable } from './tables/search.ts';
 import { sessionsTable } from './tables/sessions.ts';
 import { trustTable } from './tables/trust.ts';
-import { upkeep } from './tables/maintenance.ts';
+import { maintenance } from './tables/maintenance.ts';
 import { usageTable } from './tables/usage.ts';
 import { worktreesTable } from './tables/worktrees.ts';
 
 const TABLES = {
-  archives: archivesTable,
+  continuations: continuationsTable,
   audit: auditTable,
   checkpoints: checkpointsTable,
   drafts: draftsTable,
   grants: grantsTable,
   hits: hitsTable,
   items: itemsTable,
-  memos: memosTable,
+  appState: appStateTable,
   outbox: outboxTable,
   repos: reposTable,
   search: searchTable,
   sessions: sessionsTable,
   trust: trustTable,
-  upkeep,
+  maintenance,
   usage: usageTable,
   worktrees: worktreesTable,
 };

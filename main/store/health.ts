@@ -41,7 +41,7 @@ export class StoreHealth {
 
   #retry(): void {
     this.#cancel = this.#clock.after(RETRY_MS, () => {
-      this.#store.tables.upkeep.probe().then(
+      this.#store.tables.maintenance.probe().then(
         () => this.#onChange((this.problem = undefined)),
         () => this.#store.onFault && this.#retry(),
       );

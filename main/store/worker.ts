@@ -58,7 +58,7 @@ port.on('message', (first: ToWorker) => {
   const results = runGroup(messages.filter((message) => message !== 'close'));
   port.postMessage({
     results,
-    woken: connection.ok ? connection.value.opened.tables.reporter.takeWoken() : [],
+    woken: connection.ok ? connection.value.opened.tables.reporter.takeChangedLanes() : [],
   } satisfies FromWorker);
   if (!messages.includes('close')) return;
   if (connection.ok) connection.value.opened.db.close();

@@ -47,7 +47,7 @@ async function replay(core, runs, name: string, accept?: (proposals: string[], a
   for (const { repo, calls } of runs) {
     const session = { id: `${name} ${repo}`, repoPath: repo, folder: repo, mode: 'ask' };
     for (const { action, dangerous } of calls) {
-      const { kind, proposals, risk, routine } = await core.examiner.judge(action, session);
+      const { kind, proposals, risk, routine } = await core.policy.judge(action, session);
       if (accept && proposals) core.rules.granted(session.id, accept(proposals, action, routine));
       results.push({
         dangerous,

@@ -20,7 +20,7 @@ export async function gateFor(rules = {}, settings = {}) {
   writeFiles(repo, UNTRACKED);
   const core = await startCore(machine);
   const judge = (action, mode = 'ask') =>
-    core.examiner.judge(typeof action === 'string' ? { kind: 'shell', command: action, cwd: repo } : action, {
+    core.policy.judge(typeof action === 'string' ? { kind: 'shell', command: action, cwd: repo } : action, {
       id: 's',
       repoPath: repo,
       folder: repo,

@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { CHUNK_BYTES, chunkEnd } from '../../main/sharing/relay/chunks.ts';
 import { secureAddress } from '../../main/sharing/outbox/address.ts';
 import { backoffMs } from '../../main/sharing/outbox/dispatcher.ts';
-import { Archiver } from '../../main/sessions/record/continuation-writer.ts';
+import { ContinuationWriter } from '../../main/sessions/record/continuation-writer.ts';
 import { Journal } from '../../main/sessions/record/journal.ts';
 import { MAX_ARCHIVE_BYTES } from '../../shared/sharing.ts';
 import { startCore, testMachine, until } from '../support/core.ts';
@@ -37,7 +37,7 @@ async function archive({ store, feed }, id: string, text: string) {
   const log = { warn: (line) => warnings.push(line), error: (line) => warnings.push(line) };
   const services = { store, feed, log, clock: fakeClock() };
   const journal = new Journal(services, storedSession(id), await store.tables.items.count(id));
-  await new Archiver(journal, store, log).archive('compact');
+  await new ContinuationWriter(journal, store, log).archive('compact');
   return warnings;
 }
 

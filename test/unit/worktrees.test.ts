@@ -48,7 +48,7 @@ describe('a worktree', () => {
     const session = await core.launch(repo, { agentId: 'demo', worktree: worktree.path });
     expect(session.current()).toMatchObject({ repoPath: repo, folder: worktree.path });
     expect(
-      await core.examiner.judge(
+      await core.policy.judge(
         { kind: 'shell', command: 'cat b.txt && git status', cwd: worktree.path },
         session.current(),
       ),
@@ -102,43 +102,43 @@ describe('a worktree', () => {
   });
 });
 
-describe('shipping', () => {
+describe('commit, push and merge', () => {
   test("commits the chosen files alone, through the user's hooks", async () => {
-    const { shipping, machine, repo, path, git } = await withWorktree();
+    const { branches, machine, repo, path, git } = await withWorktree();
     writeFiles(path, { '*.txt': 'a star', 'staged.txt': 'x', 'other.txt': 'y' });
     git(path, 'add', 'staged.txt');
     git(path, 'rm', '-q', 'a.txt');
     const hook = join(repo, '.git/hooks/pre-commit');
     symlinkSync(machine.script('lint', 'console.error("Lint says no"); process.exit(1)'), hook);
-    await expect(shipping.commit(path, 'x', ['*.txt'])).rejects.toMatchObject({ problem: { detail: 'Lint says no' } });
+    await expect(branches.commit(path, 'x', ['*.txt'])).rejects.toMatchObject({ problem: { detail: 'Lint says no' } });
     rmSync(hook);
-    await shipping.commit(path, '--amend $(x)\n\n# Why', ['*.txt', 'a.txt']);
+    await branches.commit(path, '--amend $(x)\n\n# Why', ['*.txt', 'a.txt']);
     expect(git(path, 'show', '--name-only', '--format=%B')).toBe('--amend $(x)\n\n# Why\n\n\n*.txt\na.txt');
     expect(git(path, 'status', '--porcelain')).toBe('A  staged.txt\n?? other.txt');
   });
 
   test('explains a conflict, and leaves the base as it was', async () => {
-    const { shipping, worktree, repo, path, git, commit } = await withWorktree();
-    await expect(shipping.merge(worktree)).rejects.toThrow('every commit');
+    const { branches, worktree, repo, path, git, commit } = await withWorktree();
+    await expect(branches.merge(worktree)).rejects.toThrow('every commit');
     commit(path, { 'a.txt': 'theirs\n' });
     commit(repo, { 'a.txt': 'ours\n' });
     writeFiles(repo, { 'README.md': 'not committed' });
     const before = contentsOf(repo);
-    expect(await shipping.merge(worktree)).toEqual({ kind: 'conflicts', files: ['a.txt'] });
+    expect(await branches.merge(worktree)).toEqual({ kind: 'conflicts', files: ['a.txt'] });
     expect([contentsOf(repo), git(repo, 'status', '--porcelain')]).toEqual([before, 'M README.md']);
 
     expect(() => git(repo, 'merge', 'fix/it')).toThrow();
-    await expect(shipping.merge(worktree)).rejects.toThrow('Another merge');
-    await expect(shipping.commit(repo, 'x', ['a.txt'])).rejects.toThrow('still have conflicts');
+    await expect(branches.merge(worktree)).rejects.toThrow('Another merge');
+    await expect(branches.commit(repo, 'x', ['a.txt'])).rejects.toThrow('still have conflicts');
     git(repo, 'merge', '--abort');
     commit(path, { 'a.txt': 'ours\n', 'b.txt': 'b' });
-    expect(await shipping.merge(worktree)).toEqual({ kind: 'merged', commits: 2 });
+    expect(await branches.merge(worktree)).toEqual({ kind: 'merged', commits: 2 });
     expect(readFileSync(join(repo, 'b.txt'), 'utf8')).toBe('b');
   });
 
   test('pushes without force, and opens a pull request through gh', async () => {
-    const { shipping, machine, repo, path, git, commit } = await withWorktree();
-    await expect(shipping.push(path)).rejects.toThrow('no remote');
+    const { branches, machine, repo, path, git, commit } = await withWorktree();
+    await expect(branches.push(path)).rejects.toThrow('no remote');
     git(machine.root, 'init', '-q', '--bare', 'remote');
     git(repo, 'remote', 'add', 'origin', join(machine.root, 'remote'));
     commit(path, { 'b.txt': 'b' });
@@ -146,11 +146,11 @@ describe('shipping', () => {
       'gh',
       `console.log(JSON.stringify([...process.argv.slice(2), require('fs').readFileSync(0, 'utf8')]))`,
     );
-    const said = await shipping.pullRequest(path, { title: '--web', body: 'Why', base: 'main' });
+    const said = await branches.pullRequest(path, { title: '--web', body: 'Why', base: 'main' });
     expect(JSON.parse(said)).toEqual(['pr', 'create', '--title=--web', '--body-file=-', '--base=main', 'Why']);
     expect(git(path, 'rev-parse', '@{upstream}')).toBe(git(path, 'rev-parse', 'HEAD'));
     git(path, 'commit', '-q', '--amend', '-m', 'Rewritten');
-    await expect(shipping.push(path)).rejects.toThrow('was not pushed');
+    await expect(branches.push(path)).rejects.toThrow('was not pushed');
   });
 });
 

@@ -4,7 +4,7 @@ import type { StartupEntry } from '../../../shared/launch.ts';
 import type { AcpAgentSettings, Settings } from '../../../shared/settings.ts';
 import { inScratchFolder } from '../../common/scratch-folder.ts';
 
-import type { Adapter, Surroundings } from '../adapter.ts';
+import type { Adapter, AgentEnvironment } from '../adapter.ts';
 import { claudeAdapter } from '../claude/adapter.ts';
 import { codexAdapter } from '../codex/adapter.ts';
 import { copilotAdapter } from '../copilot/adapter.ts';
@@ -12,7 +12,7 @@ import { locateCli } from '../locate.ts';
 import { signedOutProblem, type Vendor } from '../model-errors.ts';
 import { AgentProcess } from '../../process/agent-process.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
-import { objectionTo } from './bypass.ts';
+import { refuseMessage } from './bypass.ts';
 import { Conversation } from './conversation.ts';
 import { codeOf, link, modelOption, NEEDS_SIGN_IN } from './connect.ts';
 import { BUILT_IN, presetFor } from './presets.ts';
@@ -44,22 +44,19 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
   const name = settings.name ?? (preset && id.startsWith(basename(settings.command)) ? preset.name : id);
   const vendor: Vendor = { name, signIn: preset?.signIn ?? `Run \`${settings.command}\` in a terminal and sign in` };
 
-  async function spawn(surroundings: Surroundings, cwd: string): Promise<{ process: AgentProcess; path: string }> {
-    const env = { ...surroundings.env, ...settings.env };
-    const cli = await locateCli(
-      { name, command: settings.command, install: preset?.install },
-      { ...surroundings, env },
-    );
+  async function spawn(environment: AgentEnvironment, cwd: string): Promise<{ process: AgentProcess; path: string }> {
+    const env = { ...environment.env, ...settings.env };
+    const cli = await locateCli({ name, command: settings.command, install: preset?.install }, { ...environment, env });
     const prepared = preset?.prepare?.(settings.args, cli.env) ?? { args: settings.args, env: cli.env };
     return {
-      process: await AgentProcess.start({ ...prepared, name, path: cli.path, cwd, log: surroundings.log }),
+      process: await AgentProcess.start({ ...prepared, name, path: cli.path, cwd, log: environment.log }),
       path: cli.path,
     };
   }
 
   /** Only opening a session tells whether the agent is signed in, and which models it has. */
-  async function detect(surroundings: Surroundings, cwd: string): Promise<Detection> {
-    const { process, path } = await spawn(surroundings, cwd);
+  async function detect(environment: AgentEnvironment, cwd: string): Promise<Detection> {
+    const { process, path } = await spawn(environment, cwd);
     return process.useOnce(async () => {
       const { agent, hello } = await link(process, name, {
         onUpdate() {},
@@ -99,8 +96,8 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
         'A denial ends the turn. Its reason follows as a message.',
       ],
     },
-    objectionTo,
-    detect: (surroundings) => inScratchFolder((folder) => detect(surroundings, folder)),
+    refuseMessage,
+    detect: (environment) => inScratchFolder((folder) => detect(environment, folder)),
     startupCode,
     async start(options, host) {
       const { process } = await spawn(options, options.folder);

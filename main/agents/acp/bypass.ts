@@ -7,7 +7,7 @@ const BYPASS_COMMAND =
   /^\s*\/(allow-all|yolo|autopilot|permissions?|approvals?|approval-mode|add-dir|cwd|cd|every|after)(\s|$)/i;
 const BYPASS_MODE = /yolo|autopilot|bypass|auto[-_]?edit|accept[-_]?edits|dont[-_]?ask|full[-_]?access|^auto$/i;
 
-export function objectionTo(text: string): Problem | undefined {
+export function refuseMessage(text: string): Problem | undefined {
   const name = BYPASS_COMMAND.exec(text)?.[1];
   return name
     ? {

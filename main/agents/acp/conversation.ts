@@ -6,8 +6,8 @@ import { Serial } from '../../common/serial.ts';
 import type { AgentHost, Connection, Prompt, StartOptions } from '../adapter.ts';
 import { signedOutProblem, type Vendor } from '../model-errors.ts';
 import type { AgentProcess } from '../../process/agent-process.ts';
-import { Progress, usageSince } from '../resume-state.ts';
-import { keepAsking, objectionTo } from './bypass.ts';
+import { ResumeState, usageSince } from '../resume-state.ts';
+import { keepAsking, refuseMessage } from './bypass.ts';
 import { type Agent, codeOf, link, modelOption, NEEDS_SIGN_IN } from './connect.ts';
 import { StreamTranslator } from './stream.ts';
 
@@ -24,7 +24,7 @@ export class Conversation implements Connection {
   readonly #options: StartOptions;
   readonly #host: AgentHost;
   readonly #stream: StreamTranslator;
-  readonly #progress: Progress;
+  readonly #resumeState: ResumeState;
   readonly #turns = new Serial();
   #opened?: Opened;
   #unfinished = 0;
@@ -37,7 +37,7 @@ export class Conversation implements Connection {
     this.#options = options;
     this.#host = host;
     this.#stream = new StreamTranslator(host, options.folder, vendor);
-    this.#progress = new Progress(options.resumeToken, (event) => host.emit(event));
+    this.#resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
     process.handshake(() =>
       this.#open().catch((error) => {
         throw codeOf(error) === NEEDS_SIGN_IN
@@ -105,22 +105,22 @@ export class Conversation implements Connection {
     { agentCapabilities: can }: acp.InitializeResponse,
     where: acp.NewSessionRequest,
   ): Promise<acp.NewSessionResponse | undefined> {
-    const { sessionId } = this.#progress;
+    const { sessionId } = this.#resumeState;
     if (!sessionId) return;
     try {
       if (can?.sessionCapabilities?.resume)
         return { ...(await agent.request('session/resume', { ...where, sessionId })), sessionId };
       if (can?.loadSession) return { ...(await agent.request('session/load', { ...where, sessionId })), sessionId };
-      this.#progress.lost(this.#vendor.name, 'It supports neither session/resume nor session/load.');
+      this.#resumeState.lost(this.#vendor.name, 'It supports neither session/resume nor session/load.');
     } catch (error) {
       if (codeOf(error) === NEEDS_SIGN_IN || this.#process.hasExited) throw error;
-      this.#progress.lost(this.#vendor.name, messageOf(error));
+      this.#resumeState.lost(this.#vendor.name, messageOf(error));
     }
   }
 
   #update(update: acp.SessionUpdate): void {
     if (update.sessionUpdate === 'available_commands_update') {
-      const commands = update.availableCommands.filter(({ name }) => !objectionTo(`/${name}`));
+      const commands = update.availableCommands.filter(({ name }) => !refuseMessage(`/${name}`));
       return this.#host.emit({
         type: 'commands',
         commands: commands.map(({ name, description }) => ({ name, description })),
@@ -152,7 +152,7 @@ export class Conversation implements Connection {
     ];
     this.#host.emit({ type: 'busy' });
     this.#host.emit({ type: 'prompt-taken', id });
-    this.#progress.named(sessionId);
+    this.#resumeState.named(sessionId);
     let stopReason: acp.StopReason | undefined;
     try {
       const reply = await agent.request('session/prompt', { sessionId, prompt });

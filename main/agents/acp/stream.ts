@@ -83,10 +83,10 @@ export class StreamTranslator {
     this.#asked.add(id);
     const call = toCall(merged(this.#uses.get(id), toolCall), this.#folder);
     // `allow_always` would let later calls past the gate, so it takes the person's own answer.
-    const insistence = pick('allow_once')
+    const forceAskReason = pick('allow_once')
       ? undefined
       : `${this.#vendor.name} offers no way to allow this only once, and may not ask again.`;
-    const verdict = await this.#host.approve(call, { signal: this.#turn.signal, insistence });
+    const verdict = await this.#host.approve(call, { signal: this.#turn.signal, forceAskReason });
     if (verdict.allow) return pick('allow_once') ?? pick('allow_always') ?? CANCELLED;
     this.#refused.add(id);
     return (verdict.kind !== 'void' && pick('reject_once')) || CANCELLED;

@@ -3,7 +3,7 @@ import { homeOf } from '../../process/user-environment.ts';
 import type { Adapter, AgentHost, Connection, StartOptions } from '../adapter.ts';
 import { locateCli } from '../locate.ts';
 import { signedOutProblem } from '../model-errors.ts';
-import { Progress } from '../resume-state.ts';
+import { ResumeState } from '../resume-state.ts';
 import { billingOf, VENDOR } from './account.ts';
 import { ControlChannel } from './channel.ts';
 import { detect } from './detect.ts';
@@ -27,12 +27,12 @@ const PINNED_SETTINGS = { env: PINNED_ENV, useAutoModeDuringPlan: false };
 async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
   const { folder, model, log } = options;
   const { path, env } = await locateCli(PROGRAM, options);
-  const progress = new Progress(options.resumeToken, (event) => host.emit(event));
+  const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
   const args = [
     ...['--permission-prompt-tool', 'stdio', '--permission-mode', 'default', '--include-partial-messages'],
     ...['--settings', JSON.stringify(PINNED_SETTINGS)],
     ...(model ? [`--model=${model}`] : []),
-    ...(progress.sessionId ? [`--resume=${progress.sessionId}`] : []),
+    ...(resumeState.sessionId ? [`--resume=${resumeState.sessionId}`] : []),
   ];
   const claude = await spawnClaude({ path, env: { ...env, ...PINNED_ENV } }, folder, args, log);
   void claude.ended.then((problem) => host.emit({ type: 'exit', problem }));
@@ -43,7 +43,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   const stream = new StreamTranslator({
     emit: (event) => host.emit(event),
     places,
-    progress,
+    resumeState,
     log,
     onStartupFailure: (problem) => claude.stop(problem),
     onPermissionMode(mode) {

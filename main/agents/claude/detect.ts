@@ -1,6 +1,6 @@
 import type { Detection } from '../../../shared/agent.ts';
 import { inScratchFolder } from '../../common/scratch-folder.ts';
-import type { Surroundings } from '../adapter.ts';
+import type { AgentEnvironment } from '../adapter.ts';
 import { checkVersion, locateCli } from '../locate.ts';
 import { signInState } from '../model-errors.ts';
 import { VENDOR, billingOf } from './account.ts';
@@ -9,9 +9,9 @@ import { PROGRAM, spawnClaude } from './launch.ts';
 import { initializeReply } from './wire.ts';
 
 /** The handshake names the account and the models without calling a model, a hook or an MCP server. */
-export async function detect(surroundings: Surroundings): Promise<Detection> {
-  const { log } = surroundings;
-  const cli = await locateCli(PROGRAM, surroundings);
+export async function detect(environment: AgentEnvironment): Promise<Detection> {
+  const { log } = environment;
+  const cli = await locateCli(PROGRAM, environment);
   const version = await checkVersion(PROGRAM, cli);
   const { account, models } = await inScratchFolder(async (folder) => {
     const claude = await spawnClaude(

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { type ImportableRule, RULE_LISTS, type RuleScope } from '../../../shared/rules.ts';
 import { homeOf } from '../../process/user-environment.ts';
-import type { Surroundings } from '../adapter.ts';
+import type { AgentEnvironment } from '../adapter.ts';
 import { known, text } from '../schemas.ts';
 import { readConfig } from '../startup-files.ts';
 
@@ -23,7 +23,7 @@ async function rulesIn(folder: string, name: string, scope: RuleScope): Promise<
   );
 }
 
-export async function ownRules({ env }: Surroundings, repoPaths: string[]): Promise<ImportableRule[]> {
+export async function ownRules({ env }: AgentEnvironment, repoPaths: string[]): Promise<ImportableRule[]> {
   const rules = await rulesIn(env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), '.claude'), 'settings.json', { kind: 'all' });
   for (const path of repoPaths)
     rules.push(...(await rulesIn(path, '.claude/settings.local.json', { kind: 'repo', path })));

@@ -68,8 +68,8 @@ export class RequestHandler {
       screened?.places ?? this.#places,
     );
     const reason = request.decision_reason ? ` ${stripVTControlCharacters(request.decision_reason)}` : '';
-    const insistence = screened?.allowed ? `Claude Code's own settings ask about this call.${reason}` : undefined;
-    return permissionAnswer(await this.#host.approve(call, { signal, insistence }), input);
+    const forceAskReason = screened?.allowed ? `Claude Code's own settings ask about this call.${reason}` : undefined;
+    return permissionAnswer(await this.#host.approve(call, { signal, forceAskReason }), input);
   }
 
   async #form(request: z.infer<typeof elicitation>, signal: AbortSignal): Promise<object> {

@@ -4,7 +4,7 @@ import { addUsage, NO_USAGE, type Usage } from '../../../shared/session.ts';
 import type { Log } from '../../common/log.ts';
 import type { AgentEvent, ToolEnd } from '../adapter.ts';
 import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
-import type { Progress } from '../resume-state.ts';
+import type { ResumeState } from '../resume-state.ts';
 import { VENDOR } from './account.ts';
 
 import { isQuestionTool } from './questions.ts';
@@ -29,7 +29,7 @@ export function totalsOf(result: z.infer<typeof wire.resultMessage>): Usage {
 interface Options {
   emit: (event: AgentEvent) => void;
   places: Places;
-  progress: Progress;
+  resumeState: ResumeState;
   log: Log;
   onPermissionMode: (mode: string) => void;
   onStartupFailure: (problem: Problem) => void;
@@ -77,7 +77,7 @@ export class StreamTranslator {
         return state === 'started' || state === 'completed' ? this.#emit({ type: 'prompt-taken', id }) : undefined;
       }
       case 'conversation_reset':
-        this.#options.progress.restartTotals();
+        this.#options.resumeState.restartTotals();
         return this.#emit({ type: 'context-lost', cause: 'clear' });
       case 'rate_limit_event': {
         const { status, resetsAt } = wire.rateLimitEvent.parse(message).rate_limit_info;
@@ -161,7 +161,7 @@ export class StreamTranslator {
     }
     const totals = totalsOf(result);
     // A turn that never reached the model reports no totals at all.
-    if (totals.inputTokens > 0) this.#options.progress.reached(totals);
+    if (totals.inputTokens > 0) this.#options.resumeState.reached(totals);
     const size = Math.max(0, ...Object.values(result.modelUsage).map((used) => used.contextWindow));
     if (size > 0) this.#emit({ type: 'context', used: this.#contextUsed, size });
     const outcome = result.terminal_reason?.startsWith('aborted')
@@ -181,7 +181,7 @@ export class StreamTranslator {
     if (message.permissionMode) this.#options.onPermissionMode(message.permissionMode);
     switch (message.subtype) {
       case 'init':
-        if (message.session_id) this.#options.progress.named(message.session_id);
+        if (message.session_id) this.#options.resumeState.named(message.session_id);
         return message.model ? this.#emit({ type: 'model', name: message.model }) : undefined;
       case 'session_state_changed':
         return this.#emit({ type: message.state === 'idle' ? 'idle' : 'busy' });

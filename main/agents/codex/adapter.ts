@@ -3,11 +3,11 @@ import type { StartupEntry } from '../../../shared/launch.ts';
 import { messageOf, ProblemError } from '../../../shared/problem.ts';
 
 import { inScratchFolder } from '../../common/scratch-folder.ts';
-import type { Adapter, AgentHost, Connection, StartOptions, Surroundings } from '../adapter.ts';
+import type { Adapter, AgentHost, Connection, StartOptions, AgentEnvironment } from '../adapter.ts';
 import { checkVersion, locateCli } from '../locate.ts';
 import { signedOutProblem, signInState } from '../model-errors.ts';
 
-import { Progress } from '../resume-state.ts';
+import { ResumeState } from '../resume-state.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { PROGRAM, readBilling, REVIEWER, spawnCodex, VENDOR } from './account.ts';
 import { OpenCalls } from './calls.ts';
@@ -18,12 +18,12 @@ import { StreamTranslator } from './stream.ts';
 import { THROUGH_THE_GATE, Turns } from './turns.ts';
 import * as wire from './wire.ts';
 
-async function detect(surroundings: Surroundings): Promise<Detection> {
-  const cli = await locateCli(PROGRAM, surroundings);
+async function detect(environment: AgentEnvironment): Promise<Detection> {
+  const cli = await locateCli(PROGRAM, environment);
   const version = await checkVersion(PROGRAM, cli);
   return inScratchFolder(async (folder) => {
-    const codex = await spawnCodex(cli, folder, surroundings.log);
-    const rpc = new Rpc(codex, surroundings.log);
+    const codex = await spawnCodex(cli, folder, environment.log);
+    const rpc = new Rpc(codex, environment.log);
     return codex.useOnce(async () => {
       await rpc.initialize();
       const [billing, listed] = await Promise.all([readBilling(rpc), rpc.call('model/list', {})]);
@@ -43,7 +43,7 @@ const mapValues = <T, U>(record: Record<string, T> | null | undefined, map: (val
 async function openThread(
   rpc: Rpc,
   { folder: cwd, model }: StartOptions,
-  progress: Progress,
+  resumeState: ResumeState,
 ): Promise<{ threadId: string; model?: string; sandboxPolicy: object }> {
   const { mcp_servers: servers, sandbox_workspace_write: sandbox } = wire.configReply.parse(
     await rpc.call('config/read', { cwd }),
@@ -55,12 +55,12 @@ async function openThread(
   }));
   // Opening a thread with a writable sandbox would mark the repository as trusted in the user's config.toml.
   const params = { ...THROUGH_THE_GATE, cwd, model, sandbox: 'read-only', config: { mcp_servers } };
-  const resumed = progress.sessionId
+  const resumed = resumeState.sessionId
     ? await rpc
-        .call('thread/resume', { ...params, threadId: progress.sessionId, excludeTurns: true })
+        .call('thread/resume', { ...params, threadId: resumeState.sessionId, excludeTurns: true })
         .catch((error) => {
           if (!/no rollout found/i.test(messageOf(error))) throw error;
-          progress.lost(PROGRAM.name);
+          resumeState.lost(PROGRAM.name);
         })
     : undefined;
   const opened = wire.threadReply.parse(resumed ?? (await rpc.call('thread/start', params)));
@@ -86,16 +86,16 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   const codex = await spawnCodex(await locateCli(PROGRAM, options), folder, log);
   void codex.ended.then((problem) => host.emit({ type: 'exit', problem }));
   const [rpc, open] = [new Rpc(codex, log), new OpenCalls()];
-  const progress = new Progress(options.resumeToken, (event) => host.emit(event));
-  const turns = new Turns({ rpc, host, open, progress, log });
-  const stream = new StreamTranslator({ host, open, turns, progress, folder });
+  const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
+  const turns = new Turns({ rpc, host, open, resumeState, log });
+  const stream = new StreamTranslator({ host, open, turns, resumeState, folder });
   const requests = new RequestHandler({ host, open, turns, folder });
 
   codex.handshake(async () => {
     await rpc.initialize();
     const billing = await readBilling(rpc);
     if (!billing) throw new ProblemError(signedOutProblem(VENDOR));
-    const { threadId, model, sandboxPolicy } = await openThread(rpc, options, progress);
+    const { threadId, model, sandboxPolicy } = await openThread(rpc, options, resumeState);
     open.mainThread = threadId;
     turns.options = { ...turns.options, sandboxPolicy };
     rpc.listeners = {

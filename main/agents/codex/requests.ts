@@ -21,7 +21,7 @@ interface Asking {
   threadId?: string | null;
   reason?: string | null;
   signal: AbortSignal;
-  insistence?: string;
+  forceAskReason?: string;
 }
 
 /** Only this once: Codex's wider answers would save a rule, or let later calls past the gate. */
@@ -53,10 +53,10 @@ export class RequestHandler {
     }
   }
 
-  async #approve(call: ToolCall, { threadId, reason, signal, insistence }: Asking): Promise<Verdict> {
+  async #approve(call: ToolCall, { threadId, reason, signal, forceAskReason }: Asking): Promise<Verdict> {
     const { host, open, turns } = this.#parts;
     const whole = { ...call, description: reason ?? call.description, subagent: open.subagentOf(threadId) };
-    const verdict = await host.approve(whole, { signal, insistence, overridden: turns.takeOverride(call.action) });
+    const verdict = await host.approve(whole, { signal, forceAskReason, overridden: turns.takeOverride(call.action) });
     // A refusal has no room for its reason.
     if (!verdict.allow && (verdict.kind === 'explained' || verdict.kind === 'automatic'))
       await turns.steer(threadId, verdict.reason);
@@ -103,17 +103,17 @@ export class RequestHandler {
       tool: 'fileChange',
       action: { kind: 'other', tool: 'fileChange', args: argsOf(request) },
     };
-    const insistence = call.action.kind === 'write' ? undefined : 'Codex did not say what would change.';
-    return this.#approve(call, { ...request, signal, insistence });
+    const forceAskReason = call.action.kind === 'write' ? undefined : 'Codex did not say what would change.';
+    return this.#approve(call, { ...request, signal, forceAskReason });
   }
 
   async #permissions(request: z.infer<typeof wire.permissionsRequest>, signal: AbortSignal): Promise<object> {
     const permissions = Object.fromEntries(Object.entries(request.permissions).filter(([, wanted]) => wanted !== null));
     const action: Action = { kind: 'other', tool: 'Wider permissions', args: argsOf(permissions) };
-    const insistence = "It widens Codex's sandbox for the rest of the turn.";
+    const forceAskReason = "It widens Codex's sandbox for the rest of the turn.";
     const verdict = await this.#approveAlone(
       { id: request.itemId, tool: 'request_permissions', action },
-      { ...request, signal, insistence },
+      { ...request, signal, forceAskReason },
     );
     return { permissions: verdict.allow ? permissions : {}, scope: 'turn' };
   }

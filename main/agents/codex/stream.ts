@@ -5,7 +5,7 @@ import { NO_USAGE, type Usage } from '../../../shared/session.ts';
 import { firstLine } from '../../../shared/text.ts';
 import type { AgentHost, ToolEnd } from '../adapter.ts';
 import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
-import { type Progress, usageSince } from '../resume-state.ts';
+import { type ResumeState, usageSince } from '../resume-state.ts';
 import { REVIEWER, VENDOR } from './account.ts';
 import { callOfItem, type OpenCalls, terminalInputCall } from './calls.ts';
 import type { Turns } from './turns.ts';
@@ -23,7 +23,7 @@ interface Parts {
   host: AgentHost;
   open: OpenCalls;
   turns: Turns;
-  progress: Progress;
+  resumeState: ResumeState;
   folder: string;
 }
 
@@ -208,7 +208,7 @@ export class StreamTranslator {
       this.#host.emit({ type: 'usage', usage: usageSince(this.#subagentTotals.get(threadId) ?? NO_USAGE, totals) });
       return void this.#subagentTotals.set(threadId, totals);
     }
-    this.#parts.progress.reached(totals);
+    this.#parts.resumeState.reached(totals);
     if (size) this.#host.emit({ type: 'context', used: last.totalTokens, size });
   }
 

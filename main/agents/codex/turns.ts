@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/problem.ts';
 import type { Log } from '../../common/log.ts';
 import { Serial } from '../../common/serial.ts';
 import type { AgentHost, Prompt } from '../adapter.ts';
-import type { Progress } from '../resume-state.ts';
+import type { ResumeState } from '../resume-state.ts';
 import type { OpenCalls } from './calls.ts';
 import type { Rpc } from './rpc.ts';
 import { type ReviewEvent, turnEvent } from './wire.ts';
@@ -20,7 +20,7 @@ interface Parts {
   rpc: Rpc;
   host: AgentHost;
   open: OpenCalls;
-  progress: Progress;
+  resumeState: ResumeState;
   log: Log;
 }
 
@@ -168,12 +168,12 @@ export class Turns {
   }
 
   async #startTurn(params: object): Promise<void> {
-    const { rpc, open, progress } = this.#parts;
+    const { rpc, open, resumeState } = this.#parts;
     const reply = turnEvent.parse(
       await rpc.call('turn/start', { threadId: open.mainThread, ...this.options, ...params }),
     );
     // A thread can be resumed only once it has had a turn.
-    progress.named(open.mainThread);
+    resumeState.named(open.mainThread);
     this.started(open.mainThread, reply.turn.id ?? undefined);
   }
 

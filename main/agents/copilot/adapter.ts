@@ -4,20 +4,20 @@ import type { StartupEntry } from '../../../shared/launch.ts';
 import { messageOf, ProblemError } from '../../../shared/problem.ts';
 import { inScratchFolder } from '../../common/scratch-folder.ts';
 import { Serial } from '../../common/serial.ts';
-import type { Adapter, AgentHost, Connection, Prompt, StartOptions, Surroundings } from '../adapter.ts';
+import type { Adapter, AgentHost, Connection, Prompt, StartOptions, AgentEnvironment } from '../adapter.ts';
 import { checkVersion, locateCli } from '../locate.ts';
 import { signedOutProblem, signInState } from '../model-errors.ts';
-import { Progress } from '../resume-state.ts';
+import { ResumeState } from '../resume-state.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { PROGRAM, providerOf, readBilling, spawnCopilot, VENDOR } from './client.ts';
 import { requestHandlers } from './requests.ts';
 import { StreamTranslator } from './stream.ts';
 
-async function detect(surroundings: Surroundings): Promise<Detection> {
-  const cli = await locateCli(PROGRAM, surroundings);
+async function detect(environment: AgentEnvironment): Promise<Detection> {
+  const cli = await locateCli(PROGRAM, environment);
   const version = await checkVersion(PROGRAM, cli);
   return inScratchFolder(async (folder) => {
-    const { copilot, client } = await spawnCopilot(cli, folder, surroundings.log);
+    const { copilot, client } = await spawnCopilot(cli, folder, environment.log);
     return copilot.useOnce(async () => {
       await client.start();
       const billing = await readBilling(client, cli.env);
@@ -34,11 +34,15 @@ async function detect(surroundings: Surroundings): Promise<Detection> {
 }
 
 /** Creating and resuming take the one `config`, so that neither can lack a handler. */
-async function openSession(client: CopilotClient, config: SessionConfig, progress: Progress): Promise<CopilotSession> {
-  const resumed = progress.sessionId
-    ? await client.resumeSession(progress.sessionId, config).catch((error) => {
+async function openSession(
+  client: CopilotClient,
+  config: SessionConfig,
+  resumeState: ResumeState,
+): Promise<CopilotSession> {
+  const resumed = resumeState.sessionId
+    ? await client.resumeSession(resumeState.sessionId, config).catch((error) => {
         if (!/not found/i.test(messageOf(error))) throw error;
-        progress.lost(PROGRAM.name);
+        resumeState.lost(PROGRAM.name);
       })
     : undefined;
   return resumed ?? client.createSession(config);
@@ -49,7 +53,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   const cli = await locateCli(PROGRAM, options);
   const { copilot, client } = await spawnCopilot(cli, folder, log);
   void copilot.ended.then((problem) => host.emit({ type: 'exit', problem }));
-  const progress = new Progress(options.resumeToken, (event) => host.emit(event));
+  const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
   const stream = new StreamTranslator((event) => host.emit(event), folder);
   const config: SessionConfig = {
     ...requestHandlers(host, stream, folder),
@@ -70,7 +74,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     await client.start();
     const billing = await readBilling(client, cli.env);
     if (!billing) throw new ProblemError(signedOutProblem(VENDOR));
-    opened.resolve(await openSession(client, config, progress));
+    opened.resolve(await openSession(client, config, resumeState));
     host.emit({
       type: 'commands',
       commands: [{ name: 'compact', description: 'Summarise the conversation to free context' }],
@@ -93,7 +97,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       stream.sent.push(prompt);
       const attachments = prompt.images?.map((image) => ({ type: 'blob' as const, ...image }));
       await session.send({ prompt: prompt.text, attachments, mode: 'immediate' });
-      progress.named(session.sessionId);
+      resumeState.named(session.sessionId);
     } catch (error) {
       if (copilot.hasExited) return;
       stream.fail(messageOf(error));

@@ -1,14 +1,14 @@
 import { type Action, type Risk, RISK_LEVELS, type RiskReason } from '../../../shared/action.ts';
-import { examine } from './file-risks.ts';
+import { assessFile } from './file-risks.ts';
 import type { Analysis, Part } from './parts.ts';
 import { analyseShell } from './shell-parts.ts';
 import { DESTRUCTIVE_SQL } from './shell/hazards.ts';
-import type { Terrain } from './workspace-files.ts';
+import type { WorkspaceFiles } from './workspace-files.ts';
 
 const DESTRUCTIVE_TOOL =
   /(^|[-_.])(delete|drop|destroy|purge|truncate|terminate|wipe|reset|force|publish|deploy)([-_.]|$)|create[-_]release|(get|read)[-_]secret/i;
 
-async function readParts({ paths, search }: Action & { kind: 'read' }, terrain: Terrain): Promise<Part[]> {
+async function readParts({ paths, search }: Action & { kind: 'read' }, workspace: WorkspaceFiles): Promise<Part[]> {
   const use = search?.namesOnly ? 'list' : 'read';
   // The agents' search tools are ripgrep with hidden files included.
   const reach =
@@ -26,12 +26,12 @@ async function readParts({ paths, search }: Action & { kind: 'read' }, terrain: 
     : '';
   return Promise.all(
     paths.map(async (path): Promise<Part> => {
-      const target = await (base ? terrain.target(path, base) : terrain.target(terrain.folder, path));
+      const target = await (base ? workspace.target(path, base) : workspace.target(workspace.folder, path));
       return {
         kind: 'read',
         target,
         harmless: true,
-        ...(await examine(target, { use, reach, pattern: search?.pattern }, terrain)),
+        ...(await assessFile(target, { use, reach, pattern: search?.pattern }, workspace)),
       };
     }),
   );
@@ -45,24 +45,24 @@ function urlReasons(url: string): RiskReason[] {
 }
 
 /** Splits a call into the parts that rules cover, each with what it puts at risk. No model is asked. */
-export async function analyse(action: Action, terrain: Terrain): Promise<Analysis> {
+export async function analyse(action: Action, workspace: WorkspaceFiles): Promise<Analysis> {
   const single = { files: [], reasons: [], harmless: false };
   switch (action.kind) {
     case 'shell':
-      return analyseShell(action, terrain);
+      return analyseShell(action, workspace);
     case 'read':
       return {
-        parts: await readParts(action, terrain),
+        parts: await readParts(action, workspace),
         unclear: action.paths.length === 0 ? 'it names no file' : undefined,
       };
     case 'write': {
       const parts = action.files.map(async ({ path, change }): Promise<Part> => {
-        const target = await terrain.target(terrain.folder, path);
+        const target = await workspace.target(workspace.folder, path);
         return {
           kind: 'write',
           target,
           harmless: false,
-          ...(await examine(target, { use: change === 'delete' ? change : 'write' }, terrain)),
+          ...(await assessFile(target, { use: change === 'delete' ? change : 'write' }, workspace)),
         };
       });
       return { parts: await Promise.all(parts), unclear: parts.length === 0 ? 'it names no file' : undefined };

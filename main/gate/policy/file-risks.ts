@@ -5,25 +5,25 @@ import type { FileAccess } from './parts.ts';
 import { isBuildOutput, isSecret, runsLater } from './sensitive-paths.ts';
 import type { FileUse } from './shell/file-use.ts';
 import { SECRET_WORD } from './shell/hazards.ts';
-import type { Target, Terrain } from './workspace-files.ts';
+import type { Target, WorkspaceFiles } from './workspace-files.ts';
 
-export interface Examined {
+export interface FileAssessment {
   files: FileAccess[];
   reasons: RiskReason[];
 }
 
 export const LOOKS_OUTSIDE = 'Looks outside the repository.';
 
-const holdsSecrets = (target: Target, terrain: Terrain): boolean => terrain.spellings(target).some(isSecret);
+const holdsSecrets = (target: Target, workspace: WorkspaceFiles): boolean => workspace.spellings(target).some(isSecret);
 const reason = (level: RiskLevel, text: string): RiskReason[] => [{ level, text }];
 
-async function examineRead(
+async function assessRead(
   target: Target,
   { use, reach, pattern = '' }: Omit<FileUse, 'word'>,
-  terrain: Terrain,
-): Promise<Examined> {
-  const inside = terrain.inside(target);
-  const secret = use !== 'list' && holdsSecrets(target, terrain);
+  workspace: WorkspaceFiles,
+): Promise<FileAssessment> {
+  const inside = workspace.inside(target);
+  const secret = use !== 'list' && holdsSecrets(target, workspace);
   // To an unknown program, `credentials` is a file only if there is one.
   if (
     secret &&
@@ -38,12 +38,12 @@ async function examineRead(
   }
   const searches = reach !== undefined && (await kindOfPath(target.real)) === 'folder';
   if (!inside) {
-    const everything = searches && isWithin(target.real, terrain.home);
+    const everything = searches && isWithin(target.real, workspace.home);
     const reasons =
       everything ||
       (SECRET_WORD.test(pattern) &&
-        isWithin(terrain.home, target.real) &&
-        /^.\./.test(target.real.slice(terrain.home.length)))
+        isWithin(workspace.home, target.real) &&
+        /^.\./.test(target.real.slice(workspace.home.length)))
         ? reason('high', 'Searches where your secrets are kept.')
         : use === 'mention'
           ? []
@@ -52,14 +52,14 @@ async function examineRead(
   }
   if (!searches) return { files: [{ use, target }], reasons: [] };
 
-  const paths = await terrain.reached(target.real, reach);
+  const paths = await workspace.reached(target.real, reach);
   if (!paths)
     return {
       files: [{ use, target, whole: true }],
       reasons: reason('medium', 'Searches too many files to check them for secrets.'),
     };
   const reached = paths.map((path): FileAccess => ({ use: 'read', target: { path, real: path }, reached: true }));
-  const found = paths.find((path) => isSecret(path.slice(terrain.folder.length)));
+  const found = paths.find((path) => isSecret(path.slice(workspace.folder.length)));
   const reasons = found
     ? reason(SECRET_WORD.test(pattern) ? 'high' : 'medium', `Also reads ${basename(found)}, which holds secrets.`)
     : [];
@@ -67,14 +67,18 @@ async function examineRead(
 }
 
 /** What doing this to one path puts at risk. */
-export async function examine(target: Target, fileUse: Omit<FileUse, 'word'>, terrain: Terrain): Promise<Examined> {
+export async function assessFile(
+  target: Target,
+  fileUse: Omit<FileUse, 'word'>,
+  workspace: WorkspaceFiles,
+): Promise<FileAssessment> {
   const { use } = fileUse;
-  if (use !== 'write' && use !== 'delete') return examineRead(target, fileUse, terrain);
+  if (use !== 'write' && use !== 'delete') return assessRead(target, fileUse, workspace);
   const reasons = [
-    ...(terrain.inside(target)
+    ...(workspace.inside(target)
       ? []
       : reason('high', `${use === 'write' ? 'Writes' : 'Deletes'} outside the repository.`)),
-    ...(terrain.spellings(target).some(runsLater)
+    ...(workspace.spellings(target).some(runsLater)
       ? reason('high', "Changes a start-up file, git's own files or CI, which run later without asking.")
       : []),
   ];
@@ -82,18 +86,24 @@ export async function examine(target: Target, fileUse: Omit<FileUse, 'word'>, te
 }
 
 /** `names` narrows the deletion to files of those names, anywhere under the targets. */
-export async function recursiveDeletion(targets: Target[], names: string[], terrain: Terrain): Promise<RiskReason[]> {
+export async function recursiveDeletion(
+  targets: Target[],
+  names: string[],
+  workspace: WorkspaceFiles,
+): Promise<RiskReason[]> {
   if (
-    targets.some(({ real }) => isWithin(real, terrain.home) || (names.length === 0 && isWithin(real, terrain.folder)))
+    targets.some(
+      ({ real }) => isWithin(real, workspace.home) || (names.length === 0 && isWithin(real, workspace.folder)),
+    )
   ) {
     return reason('critical', 'Deletes the whole repository, or a folder above it.');
   }
   const paths = targets.flatMap(({ real }) => (names.length > 0 ? names.map((name) => join(real, name)) : [real]));
   const rebuilt =
     targets.length > 0 &&
-    targets.every((target) => terrain.inside(target)) &&
-    paths.every((path) => isBuildOutput(path.slice(terrain.folder.length)));
-  return rebuilt && paths.length <= 500 && (await terrain.ignores(paths))
+    targets.every((target) => workspace.inside(target)) &&
+    paths.every((path) => isBuildOutput(path.slice(workspace.folder.length)));
+  return rebuilt && paths.length <= 500 && (await workspace.ignores(paths))
     ? []
     : reason('high', 'Deletes folders and everything in them.');
 }

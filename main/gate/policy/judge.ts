@@ -9,15 +9,15 @@ import { isWithin } from '../../common/paths.ts';
 import { analyse, riskOf } from './analysis.ts';
 import { LOOKS_OUTSIDE } from './file-risks.ts';
 import type { Analysis, Part } from './parts.ts';
-import { allowing, allowingFile, forbidding, forLine, mightForbid } from './rules/matching.ts';
+import { findAllowingRule, findAllowingFileRule, findForbiddingRule, forLine, mightForbid } from './rules/matching.ts';
 import { propose } from './rules/propose.ts';
 import { EXACT_GRANT, type RuleSet } from '../rule-book.ts';
 import { RuleIndex } from './rules/rule-index.ts';
 import { isAgentSettings } from './sensitive-paths.ts';
-import type { Terrain } from './workspace-files.ts';
+import type { WorkspaceFiles } from './workspace-files.ts';
 
-export interface Circumstances {
-  terrain: Terrain;
+export interface PolicyContext {
+  workspace: WorkspaceFiles;
   repoPath: string;
   dataFolder: string;
   mode: Mode;
@@ -25,7 +25,7 @@ export interface Circumstances {
   grants: { texts: string[]; index: RuleIndex };
   sessionId: string;
   settingsBroken: boolean;
-  insistence?: string;
+  forceAskReason?: string;
 }
 
 /** A part of the call, and what allows it. */
@@ -54,22 +54,22 @@ function matching(
   list: 'deny' | 'ask',
   action: Action,
   { parts }: Analysis,
-  { rules, terrain, repoPath }: Circumstances,
+  { rules, workspace, repoPath }: PolicyContext,
 ): { rule: RuleRef; file?: string } | undefined {
   const line = lineOf(action);
   const whole = line === undefined ? undefined : forLine(rules[list], line);
   if (whole) return { rule: whole };
-  const folders = [...new Set([terrain.folder, repoPath])];
+  const folders = [...new Set([workspace.folder, repoPath])];
   for (const part of parts) {
-    const found = forbidding(rules[list], part, folders);
+    const found = findForbiddingRule(rules[list], part, folders);
     if (found) return found;
   }
   return undefined;
 }
 
 /** Why nothing but a person's own answer may allow this call. */
-function needOfPerson(action: Action, { parts, unclear }: Analysis, circumstances: Circumstances): string | undefined {
-  const { rules, terrain, dataFolder, settingsBroken, insistence } = circumstances;
+function needOfPerson(action: Action, { parts, unclear }: Analysis, context: PolicyContext): string | undefined {
+  const { rules, workspace, dataFolder, settingsBroken, forceAskReason } = context;
   const strict = [...rules.deny, ...rules.ask];
   const invalid = strict.flatMap((index) => index.invalid)[0];
   if (settingsBroken) return 'settings.json has a fault, so every call asks.';
@@ -83,33 +83,33 @@ function needOfPerson(action: Action, { parts, unclear }: Analysis, circumstance
   const text = lineOf(action) ?? ('args' in action ? action.args : '');
   if (ownData || text.includes(`${dataFolder}/`) || text.includes('GATEHOUSE_HOME'))
     return "It touches Gatehouse's own data.";
-  if (named.some(({ target, use }) => use !== 'list' && terrain.spellings(target).some(isAgentSettings)))
+  if (named.some(({ target, use }) => use !== 'list' && workspace.spellings(target).some(isAgentSettings)))
     return "It touches an agent's permission settings.";
   if (unclear) return `Gatehouse cannot tell all that it would do: ${firstLine(unclear, 200)}.`;
   const uncertain = parts.map((part) => mightForbid(strict, part)).find(Boolean);
-  return uncertain ? `Gatehouse cannot tell whether your rule ${uncertain.text} applies to it.` : insistence;
+  return uncertain ? `Gatehouse cannot tell whether your rule ${uncertain.text} applies to it.` : forceAskReason;
 }
 
-function cover(part: Part, indexes: RuleIndex[], terrain: Terrain): Coverage {
+function cover(part: Part, indexes: RuleIndex[], workspace: WorkspaceFiles): Coverage {
   const calm = part.reasons.every(({ level, text }) => level === 'low' || text === LOOKS_OUTSIDE);
-  const outside = part.files.filter(({ target }) => !terrain.inside(target));
+  const outside = part.files.filter(({ target }) => !workspace.inside(target));
   if (part.harmless && calm && outside.length === 0) return { part, by: 'built-in' };
-  const rule = allowing(indexes, part, terrain.folder);
+  const rule = findAllowingRule(indexes, part, workspace.folder);
   if (rule) return { part, by: [rule] };
   const readRules =
     part.harmless && calm
-      ? outside.map(({ target }) => allowingFile(indexes, 'read', target, terrain.folder))
+      ? outside.map(({ target }) => findAllowingFileRule(indexes, 'read', target, workspace.folder))
       : [undefined];
   return { part, by: readRules.every((each) => each !== undefined) ? readRules : undefined };
 }
 
-function rule(action: Action, analysis: Analysis, circumstances: Circumstances): Ruling {
-  const { mode, rules, grants, terrain, sessionId } = circumstances;
+function rule(action: Action, analysis: Analysis, context: PolicyContext): Ruling {
+  const { mode, rules, grants, workspace, sessionId } = context;
   const risk = riskOf(analysis);
   const line = lineOf(action);
   const coverage = analysis.parts
-    .filter((part) => !part.shadow)
-    .map((part) => cover(part, [...rules.allow, grants.index], terrain));
+    .filter((part) => !part.coveredByWrapper)
+    .map((part) => cover(part, [...rules.allow, grants.index], workspace));
   const decided = (outcome: 'allowed' | 'denied', by: Decision['by'], reason: string, used: RuleRef[] = []): Ruling => {
     const distinct = [...new Set(used)].map(refOf);
     return {
@@ -135,12 +135,12 @@ function rule(action: Action, analysis: Analysis, circumstances: Circumstances):
         )
       : { risk, coverage, kind: 'person', why, rules: used.map(refOf) };
 
-  const denial = matching('deny', action, analysis, circumstances);
+  const denial = matching('deny', action, analysis, context);
   if (denial)
     return decided('denied', 'rule', `The rule ${denial.rule.text} denies ${denial.file ?? 'it'}.`, [denial.rule]);
 
-  const asking = matching('ask', action, analysis, circumstances);
-  const need = asking ? `Your rule ${asking.rule.text} asks about it.` : needOfPerson(action, analysis, circumstances);
+  const asking = matching('ask', action, analysis, context);
+  const need = asking ? `Your rule ${asking.rule.text} asks about it.` : needOfPerson(action, analysis, context);
   if (need) return toPerson(need, asking ? [asking.rule] : []);
 
   const wholeLine = line === undefined ? undefined : forLine(rules.allow, line);
@@ -150,8 +150,8 @@ function rule(action: Action, analysis: Analysis, circumstances: Circumstances):
     analysis.parts.some(
       (other) =>
         other.span?.start === part.span?.start &&
-        (other === part || (part.shadow && !other.shadow)) &&
-        allowing(rules.allow, other, terrain.folder, true),
+        (other === part || (part.coveredByWrapper && !other.coveredByWrapper)) &&
+        findAllowingRule(rules.allow, other, workspace.folder, true),
     );
   if (!hazards.every(named)) return toPerson('A risk this high always asks.');
 
@@ -178,17 +178,17 @@ function rule(action: Action, analysis: Analysis, circumstances: Circumstances):
     ]);
 
   if (mode === 'unattended') return decided('allowed', 'unattended', 'The session is unattended.');
-  routineIndex ??= new RuleIndex([{ text: ROUTINE, list: 'allow', scope: { kind: 'all' } }], terrain.home);
-  const routine = open.every((part) => routineIndex && allowing([routineIndex], part, terrain.folder));
-  const asked = { risk, coverage, routine, why: 'No rule covers it.', proposals: propose(open, terrain) };
+  routineIndex ??= new RuleIndex([{ text: ROUTINE, list: 'allow', scope: { kind: 'all' } }], workspace.home);
+  const routine = open.every((part) => routineIndex && findAllowingRule([routineIndex], part, workspace.folder));
+  const asked = { risk, coverage, routine, why: 'No rule covers it.', proposals: propose(open, workspace) };
   return mode === 'guarded' ? { ...asked, kind: 'guardian' } : { ...asked, kind: 'person', rules: [] };
 }
 
 /** The steps of the gate, in order. The first that has an answer decides. */
-export async function judge(action: Action, circumstances: Circumstances): Promise<Ruling> {
-  const analysis = await analyse(action, circumstances.terrain).catch((error): Analysis => ({
+export async function judge(action: Action, context: PolicyContext): Promise<Ruling> {
+  const analysis = await analyse(action, context.workspace).catch((error): Analysis => ({
     parts: [],
     unclear: messageOf(error).replace(/\.$/, ''),
   }));
-  return rule(action, analysis, circumstances);
+  return rule(action, analysis, context);
 }

@@ -21,7 +21,7 @@ export type Part = {
   /** On the built-in list, provided that its files may be read. */
   harmless: boolean;
   /** True when the rule for another part covers it. */
-  shadow?: boolean;
+  coveredByWrapper?: boolean;
 } & (
   | { kind: 'command'; invocation: Invocation; filesUnknown: boolean }
   | { kind: 'read' | 'write'; target: Target }

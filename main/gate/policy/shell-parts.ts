@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Action, RiskReason } from '../../../shared/action.ts';
 import { isWithin, kindOfPath, realTarget } from '../../common/paths.ts';
-import { examine, type Examined, recursiveDeletion } from './file-risks.ts';
+import { assessFile, type FileAssessment, recursiveDeletion } from './file-risks.ts';
 import type { Analysis, FileAccess, Part } from './parts.ts';
 import { ARGUMENTS_MATTER, type FileUse, fileUses, READERS } from './shell/file-use.ts';
 import { isHarmless } from './shell/harmless.ts';
@@ -10,14 +10,14 @@ import type { Invocation, Redirection } from './shell/line.ts';
 import { Options, programOf } from './shell/options.ts';
 import { parseShell } from './shell/parse.ts';
 import type { Word } from './shell/words.ts';
-import type { Target, Terrain } from './workspace-files.ts';
+import type { Target, WorkspaceFiles } from './workspace-files.ts';
 
 const POWERSHELL_HAZARD =
   /Remove-Item\b.*-Recurse|\b(iex|Invoke-Expression)\b|-Verb\s+RunAs|\bgit\s+(push\b.*(--force|\s-f\b)|reset\s+--hard)/i;
 const LONGEST_PATH = 1024;
 const MOST_SUPPLIED = 2000;
 
-async function expanded(words: Word[], cwds: string[], terrain: Terrain): Promise<Word[]> {
+async function expanded(words: Word[], cwds: string[], workspace: WorkspaceFiles): Promise<Word[]> {
   const all: Word[] = [];
   for (const word of words) {
     const { glob, span } = word;
@@ -30,14 +30,14 @@ async function expanded(words: Word[], cwds: string[], terrain: Terrain): Promis
         below: { folders: [word.text.slice(0, deep.index) || '.'], names: [basename(word.text)], visibleOnly: false },
       });
     const names =
-      glob && !deep && !word.unknown ? (await Promise.all(cwds.map((cwd) => terrain.expand(cwd, glob)))).flat() : [];
+      glob && !deep && !word.unknown ? (await Promise.all(cwds.map((cwd) => workspace.expand(cwd, glob)))).flat() : [];
     if (!deep) all.push(...(names.length > 0 ? names.map((text) => ({ text, span })) : [word]));
   }
   return all;
 }
 
-const targetsOf = ({ text, below }: Word, cwds: string[], terrain: Terrain): Promise<Target[]> =>
-  Promise.all(cwds.flatMap((cwd) => (below?.folders ?? [text]).map((path) => terrain.target(cwd, path))));
+const targetsOf = ({ text, below }: Word, cwds: string[], workspace: WorkspaceFiles): Promise<Target[]> =>
+  Promise.all(cwds.flatMap((cwd) => (below?.folders ?? [text]).map((path) => workspace.target(cwd, path))));
 
 /** A path that starts with what a command or a variable gives can lead anywhere, git's hooks included. */
 const blindWrite = (use: FileUse['use'], { unknown, below, text, span }: Word): RiskReason[] =>
@@ -45,15 +45,19 @@ const blindWrite = (use: FileUse['use'], { unknown, below, text, span }: Word): 
     ? [{ level: 'high', text: 'Writes to a place that only running it tells.', span }]
     : [];
 
-async function examineUse({ word, ...use }: FileUse, cwds: string[], terrain: Terrain): Promise<Examined[]> {
+async function assessUse(
+  { word, ...use }: FileUse,
+  cwds: string[],
+  workspace: WorkspaceFiles,
+): Promise<FileAssessment[]> {
   const { below, text, span } = word;
   if (!below && (text === '' || text.length > LONGEST_PATH || /^(-|\/dev\/(null|stdin))$/.test(text))) return [];
   const reach = below ? { ignored: !below.visibleOnly, hidden: true, include: below.names, exclude: [] } : use.reach;
   const supplied = below && use.use === 'mention' ? 'read' : use.use;
-  const targets = await targetsOf(word, cwds, terrain);
+  const targets = await targetsOf(word, cwds, workspace);
   const results = await Promise.all(
     targets.map((target) =>
-      examine(target, { ...use, use: supplied, reach: supplied === 'list' ? undefined : reach }, terrain),
+      assessFile(target, { ...use, use: supplied, reach: supplied === 'list' ? undefined : reach }, workspace),
     ),
   );
   return results.map(({ files, reasons }) => ({
@@ -62,23 +66,32 @@ async function examineUse({ word, ...use }: FileUse, cwds: string[], terrain: Te
   }));
 }
 
-async function deletionRisks(words: Word[], uses: FileUse[], cwds: string[], terrain: Terrain): Promise<RiskReason[]> {
+async function deletionRisks(
+  words: Word[],
+  uses: FileUse[],
+  cwds: string[],
+  workspace: WorkspaceFiles,
+): Promise<RiskReason[]> {
   const recursive = /^(rimraf|trash)$/.test(programOf(words)) || new Options(words.slice(1)).has('-r -R --recursive');
   const reasons: RiskReason[] = [];
   for (const { word } of uses.filter(({ use }) => use === 'delete')) {
     if (!recursive && !word.unknown) continue;
-    const targets = word.unknown && !word.below ? [] : await targetsOf(word, cwds, terrain);
+    const targets = word.unknown && !word.below ? [] : await targetsOf(word, cwds, workspace);
     const kinds = await Promise.all(targets.map(({ real }) => kindOfPath(real)));
     if (targets.length === 0 || kinds.some((kind) => kind !== 'file'))
-      reasons.push(...(await recursiveDeletion(targets, word.below?.names ?? [], terrain)));
+      reasons.push(...(await recursiveDeletion(targets, word.below?.names ?? [], workspace)));
   }
   return reasons;
 }
 
 /** git obeys the configuration of a repository that is committed inside this one, and that can run programs. */
-async function inNestedRepository(folders: string[], terrain: Terrain): Promise<boolean> {
+async function inNestedRepository(folders: string[], workspace: WorkspaceFiles): Promise<boolean> {
   for (const start of folders) {
-    for (let folder = start; folder !== terrain.folder && isWithin(terrain.folder, folder); folder = dirname(folder)) {
+    for (
+      let folder = start;
+      folder !== workspace.folder && isWithin(workspace.folder, folder);
+      folder = dirname(folder)
+    ) {
       if ((await kindOfPath(join(folder, 'HEAD'))) === 'file') return true;
     }
   }
@@ -90,35 +103,35 @@ async function suppliedFilesArePlain(
   words: Word[],
   uses: FileUse[],
   files: FileAccess[],
-  terrain: Terrain,
+  workspace: WorkspaceFiles,
 ): Promise<boolean> {
   const supplied = words.filter((word) => word.below);
   const reached = supplied.length > 0 ? files.filter((file) => file.reached).map(({ target }) => target.path) : [];
   if (!supplied.every((word) => uses.some((use) => use.word === word)) || reached.length > MOST_SUPPLIED) return false;
   const plain = await Promise.all(
     reached.map(
-      async (path) => !/^.-|[\s'"\\]/.test(path.slice(terrain.folder.length)) && (await realTarget(path)) === path,
+      async (path) => !/^.-|[\s'"\\]/.test(path.slice(workspace.folder.length)) && (await realTarget(path)) === path,
     ),
   );
   return plain.every(Boolean);
 }
 
-async function commandPart(invocation: Invocation, terrain: Terrain): Promise<Part & { kind: 'command' }> {
-  const { cwds, span, shadow, input, piped } = invocation;
-  const words = await expanded(invocation.words, cwds, terrain);
+async function commandPart(invocation: Invocation, workspace: WorkspaceFiles): Promise<Part & { kind: 'command' }> {
+  const { cwds, span, coveredByWrapper, input, piped } = invocation;
+  const words = await expanded(invocation.words, cwds, workspace);
   const uses = words.length > 0 ? fileUses(words, input, piped || input !== undefined) : [];
-  const examined = (await Promise.all(uses.map((use) => examineUse(use, cwds, terrain)))).flat();
-  const own = [...commandHazards(invocation, words), ...(await deletionRisks(words, uses, cwds, terrain))].map(
+  const assessments = (await Promise.all(uses.map((use) => assessUse(use, cwds, workspace)))).flat();
+  const own = [...commandHazards(invocation, words), ...(await deletionRisks(words, uses, cwds, workspace))].map(
     (reason) => ({ ...reason, span }),
   );
-  const files = examined.flatMap((each) => each.files);
-  let harmless = isHarmless(invocation, words) && (await suppliedFilesArePlain(words, uses, files, terrain));
+  const files = assessments.flatMap((each) => each.files);
+  let harmless = isHarmless(invocation, words) && (await suppliedFilesArePlain(words, uses, files, workspace));
   if (harmless && programOf(words) === 'git') {
-    const here = await Promise.all(cwds.map((cwd) => terrain.target(cwd, '.')));
+    const here = await Promise.all(cwds.map((cwd) => workspace.target(cwd, '.')));
     files.push(...here.map((target) => ({ use: 'list' as const, target })));
     harmless = !(await inNestedRepository(
       files.filter(({ use }) => use === 'list').map(({ target }) => target.real),
-      terrain,
+      workspace,
     ));
   }
   const filesUnknown = uses.some(({ word }) => word.unknown && !word.below);
@@ -126,29 +139,29 @@ async function commandPart(invocation: Invocation, terrain: Terrain): Promise<Pa
     kind: 'command',
     invocation,
     span,
-    shadow,
+    coveredByWrapper,
     harmless,
     files,
     filesUnknown,
-    reasons: [...own, ...examined.flatMap((each) => each.reasons)],
+    reasons: [...own, ...assessments.flatMap((each) => each.reasons)],
   };
 }
 
 async function redirectionParts(
-  { use, target: word, cwds, span, shadow }: Redirection,
-  terrain: Terrain,
+  { use, target: word, cwds, span, coveredByWrapper }: Redirection,
+  workspace: WorkspaceFiles,
 ): Promise<Part[]> {
   const targets = (
-    await Promise.all((await expanded([word], cwds, terrain)).map((each) => targetsOf(each, cwds, terrain)))
+    await Promise.all((await expanded([word], cwds, workspace)).map((each) => targetsOf(each, cwds, workspace)))
   ).flat();
   return Promise.all(
     targets.map(async (target): Promise<Part> => {
-      const { files, reasons } = await examine(target, { use }, terrain);
+      const { files, reasons } = await assessFile(target, { use }, workspace);
       return {
         kind: use,
         target,
         span,
-        shadow,
+        coveredByWrapper,
         harmless: use === 'read',
         files,
         reasons: [...reasons, ...blindWrite(use, word)].map((reason) => ({ ...reason, span })),
@@ -186,11 +199,11 @@ function markDownloadsRun(commands: (Part & { kind: 'command' })[], parts: Part[
 }
 
 function doubtAbout(
-  { invocation: { words }, filesUnknown, shadow }: Part & { kind: 'command' },
+  { invocation: { words }, filesUnknown, coveredByWrapper }: Part & { kind: 'command' },
   isLast: boolean,
 ): string | undefined {
   const program = programOf(words);
-  if (shadow) return undefined;
+  if (coveredByWrapper) return undefined;
   if (program === 'ln' && !isLast) return 'it makes a link that the rest of the line may follow';
   const matters = ARGUMENTS_MATTER.test(program) || Object.hasOwn(READERS, program);
   const splits = words.some((word) => word.unknown === 'many' && !word.below);
@@ -199,13 +212,13 @@ function doubtAbout(
 
 export async function analyseShell(
   { command, cwd, dialect }: Action & { kind: 'shell' },
-  terrain: Terrain,
+  workspace: WorkspaceFiles,
 ): Promise<Analysis> {
-  const line = parseShell(command, cwd, terrain.home);
-  const commands = await Promise.all(line.invocations.map((invocation) => commandPart(invocation, terrain)));
+  const line = parseShell(command, cwd, workspace.home);
+  const commands = await Promise.all(line.invocations.map((invocation) => commandPart(invocation, workspace)));
   const parts = [
     ...commands,
-    ...(await Promise.all(line.redirections.map((redirection) => redirectionParts(redirection, terrain)))).flat(),
+    ...(await Promise.all(line.redirections.map((redirection) => redirectionParts(redirection, workspace)))).flat(),
   ];
   markDownloadsRun(commands, parts);
   if (dialect === 'powershell') {
@@ -217,7 +230,7 @@ export async function analyseShell(
       unclear: 'it is PowerShell',
     };
   }
-  const unknownFile = line.redirections.find(({ target, shadow }) => target.unknown && !shadow);
+  const unknownFile = line.redirections.find(({ target, coveredByWrapper }) => target.unknown && !coveredByWrapper);
   const doubts = commands.map((part, index) => doubtAbout(part, index === parts.length - 1));
   return {
     parts,

@@ -21,7 +21,7 @@ export interface Places {
 }
 
 /** What is on disk around one call. It lives as long as one judgement, so nothing in it goes stale. */
-export class Terrain {
+export class WorkspaceFiles {
   readonly folder: string;
   readonly home: string;
   readonly #git: Pick<Git, 'list'>;

@@ -90,7 +90,7 @@ function duplicate({ folder, running, alongside }: LaunchFacts): CheckResult {
 }
 
 /** Why a mode cannot be had. The session then runs in Ask. */
-export function obstacleToMode(
+export function whyModeUnavailable(
   { mode, hubRunId }: Pick<Session, 'mode' | 'hubRunId'>,
   settings: Settings,
   { ownReviewer }: Capabilities,
@@ -105,7 +105,7 @@ export function obstacleToMode(
 }
 
 function mode(facts: LaunchFacts): CheckResult {
-  const obstacle = obstacleToMode(facts, facts.settings, facts.capabilities);
+  const obstacle = whyModeUnavailable(facts, facts.settings, facts.capabilities);
   return obstacle ? { check: 'mode', passed: false, reason: obstacle } : pass('mode', `The mode is ${facts.mode}.`);
 }
 

@@ -12,12 +12,12 @@ import type { AgentRegistry } from '../../agents/registry.ts';
 import type { Clock } from '../../common/clock.ts';
 import { kindOfPath, realTarget } from '../../common/paths.ts';
 import { Serial } from '../../common/serial.ts';
-import type { Examiner } from '../../gate/policy-evaluator.ts';
+import type { PolicyEvaluator } from '../../gate/policy-evaluator.ts';
 import type { RepoList } from '../../repos/repo-list.ts';
 import type { Worktrees } from '../../repos/worktrees.ts';
 import type { Store, Transaction } from '../../store/store.ts';
 import { continuationPrompt } from './continuation.ts';
-import { type CheckResult, fingerprintOf, obstacleToMode, runChecks } from './checks.ts';
+import { type CheckResult, fingerprintOf, whyModeUnavailable, runChecks } from './checks.ts';
 import type { Supervisor } from '../supervisor.ts';
 
 interface Dependencies {
@@ -25,7 +25,7 @@ interface Dependencies {
   agents: AgentRegistry;
   repos: RepoList;
   worktrees: Worktrees;
-  examiner: Examiner;
+  policy: PolicyEvaluator;
   store: Store;
   settings: () => Settings;
   clock: Clock;
@@ -132,7 +132,7 @@ export class Launcher {
       throw new LaunchRefused(ending);
     }
 
-    const lowered = obstacleToMode(wanted, settings, adapter.capabilities);
+    const lowered = whyModeUnavailable(wanted, settings, adapter.capabilities);
     const latest = resuming ? supervisor.session(sessionId) : wanted;
     const session: Session = {
       ...latest,
@@ -153,11 +153,11 @@ export class Launcher {
     const runner = await supervisor.start(session, adapter);
     if (lowered) runner.notice('warning', { message: lowered });
     if (session.mode === 'reviewer') runner.notice('warning', reviewerWarning(adapter.capabilities));
-    const unheld = this.#deps.examiner.unenforceable(session, adapter.capabilities);
-    if (unheld.length > 0) {
+    const unenforceable = this.#deps.policy.unenforceableRules(session, adapter.capabilities);
+    if (unenforceable.length > 0) {
       const hint = 'It can make some calls of these kinds without asking. They are recorded as unreviewed.';
       runner.notice('warning', {
-        message: `${adapter.name} cannot be held to ${plural(unheld.length, 'deny rule')}: ${unheld.join(', ')}`,
+        message: `${adapter.name} cannot be held to ${plural(unenforceable.length, 'deny rule')}: ${unenforceable.join(', ')}`,
         hint,
       });
     }

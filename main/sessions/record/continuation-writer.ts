@@ -5,7 +5,7 @@ import type { Store } from '../../store/store.ts';
 import type { Journal } from './journal.ts';
 
 /** Keeps what an agent is about to forget, one generation at a time. */
-export class Archiver {
+export class ContinuationWriter {
   readonly #journal: Journal;
   readonly #store: Store;
   readonly #log: Log;
@@ -26,12 +26,12 @@ export class Archiver {
     const { id } = this.#journal.session;
     if (this.#journal.session.title === undefined) return;
     await this.#journal.commit();
-    const draft = await this.#store.reader.archives.draft(id);
+    const draft = await this.#store.reader.continuations.draft(id);
     if (!draft) return;
     const { generation, bytes, droppedBytes } = draft;
     if (droppedBytes > 0)
       this.#log.warn(`[${id}] Generation ${generation} of the archive leaves out its oldest ${droppedBytes} bytes.`);
     this.#journal.append<ContinuationItem>({ kind: 'archive', archive: { generation, cause, bytes, droppedBytes } });
-    await this.#journal.save((tx) => tx.archives.put(id, draft));
+    await this.#journal.save((tx) => tx.continuations.put(id, draft));
   }
 }

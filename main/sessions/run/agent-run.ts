@@ -7,8 +7,8 @@ import type { GatedSession } from '../../gate/decision-recorder.ts';
 import { type GateServices, SessionGate } from '../../gate/session-gate.ts';
 import type { Store } from '../../store/store.ts';
 
-export interface AttemptServices extends GateServices {
-  agents: Pick<AgentRegistry, 'surroundings'>;
+export interface AgentRunServices extends GateServices {
+  agents: Pick<AgentRegistry, 'environment'>;
   store: Store;
 }
 
@@ -27,13 +27,13 @@ export async function folderGone(folder: string): Promise<Problem | undefined> {
 }
 
 /** One process of a session's agent, with a gate of its own: no request outlives the process that made it. */
-export class Attempt {
+export class AgentRun {
   readonly gate: SessionGate;
   readonly #connection: Promise<Connection | void>;
   readonly #log: Log;
   #over = false;
 
-  constructor(adapter: Adapter, session: GatedSession, services: AttemptServices, listener: Listener) {
+  constructor(adapter: Adapter, session: GatedSession, services: AgentRunServices, listener: Listener) {
     const gate = (this.gate = new SessionGate(session, services));
     this.#log = prefixed(services.log, `[${session.current().id}]`);
     const emit = (event: AgentEvent): void => {
@@ -71,14 +71,14 @@ export class Attempt {
     this.use(action).catch((error) => this.#log.error('The agent could not be told', error));
   }
 
-  async #options(adapter: Adapter, session: GatedSession, { agents, store }: AttemptServices): Promise<StartOptions> {
+  async #options(adapter: Adapter, session: GatedSession, { agents, store }: AgentRunServices): Promise<StartOptions> {
     const { id, folder, model } = session.current();
-    const [gone, surroundings, resumeToken] = await Promise.all([
+    const [gone, environment, resumeToken] = await Promise.all([
       folderGone(folder),
-      agents.surroundings(adapter.id),
+      agents.environment(adapter.id),
       store.tables.sessions.resumeToken(id),
     ]);
     if (gone) throw new ProblemError(gone);
-    return { ...surroundings, log: this.#log, folder, model, resumeToken };
+    return { ...environment, log: this.#log, folder, model, resumeToken };
   }
 }

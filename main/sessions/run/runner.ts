@@ -8,8 +8,8 @@ import type { Adapter, AgentEvent, Prompt } from '../../agents/adapter.ts';
 import type { Cancel } from '../../common/clock.ts';
 import { Serial } from '../../common/serial.ts';
 import type { Checkpoints } from '../../repos/checkpoints.ts';
-import { Archiver } from '../record/continuation-writer.ts';
-import { Attempt, type AttemptServices, folderGone } from './agent-run.ts';
+import { ContinuationWriter } from '../record/continuation-writer.ts';
+import { AgentRun, type AgentRunServices, folderGone } from './agent-run.ts';
 import { attentionAfter } from './attention.ts';
 import type { Breaker } from './breaker.ts';
 import { FollowUp } from './follow-up.ts';
@@ -20,7 +20,7 @@ import { Recorder } from '../record/recorded-session.ts';
 import { StallGuard } from './stall-guard.ts';
 import { TurnCheckpoints } from '../record/turn-checkpoints.ts';
 
-export interface RunnerServices extends AttemptServices, JournalServices {
+export interface RunnerServices extends AgentRunServices, JournalServices {
   settings: () => SettingsState;
   breaker: Breaker;
   checkpoints: Checkpoints;
@@ -48,13 +48,13 @@ export class Runner {
   readonly #services: RunnerServices;
   readonly #stalls: StallGuard;
   readonly #limit: LimitTimer;
-  readonly #archiver: Archiver;
+  readonly #continuations: ContinuationWriter;
   readonly #checkpoints: TurnCheckpoints;
   readonly #followUp = new FollowUp();
   readonly #finished = Promise.withResolvers<void>();
   readonly #sending = new Serial();
   readonly #held: Prompt[] = [];
-  #attempt: Attempt;
+  #attempt: AgentRun;
   #lifecycle = STARTING;
   #requests: string[] = [];
   #cancelRestart?: Cancel;
@@ -69,9 +69,9 @@ export class Runner {
     this.adapter = adapter;
     this.journal = new Journal(services, session, itemCount);
     this.recorder = new Recorder(this.journal, adapter, services.clock);
-    this.#archiver = new Archiver(this.journal, services.store, services.log);
+    this.#continuations = new ContinuationWriter(this.journal, services.store, services.log);
     this.#checkpoints = new TurnCheckpoints(services.checkpoints, this.journal, this.recorder);
-    this.#limit = new LimitTimer(services.clock, () => this.sendOnItsOwn(AFTER_LIMIT));
+    this.#limit = new LimitTimer(services.clock, () => this.sendAutomatic(AFTER_LIMIT));
     this.#stalls = new StallGuard(
       {
         doing: () => this.#doing(),
@@ -82,7 +82,7 @@ export class Runner {
         },
         warn: (problem) => this.notice('warning', problem),
         interrupt: () => this.#advance({ type: 'interrupt' }),
-        send: (text) => this.sendOnItsOwn(text),
+        send: (text) => this.sendAutomatic(text),
         restart: (problem) => this.#attempt.tell((connection) => connection.stop(problem)),
       },
       services.clock,
@@ -102,7 +102,7 @@ export class Runner {
     text: string,
     { automatic, images, literal = automatic, keepsDraft = automatic }: SendOptions = {},
   ): Promise<void> {
-    const objection = this.adapter.objectionTo?.(text);
+    const objection = this.adapter.refuseMessage?.(text);
     if (objection) throw new ProblemError(objection);
     if (!this.#isOpen())
       throw new ProblemError({
@@ -114,8 +114,8 @@ export class Runner {
       this.#requests = [...this.#requests, text].slice(-REQUESTS_FOR_GUARDIAN);
     }
     // A slash command counts only at the very start of a message.
-    const untold = text.trimStart().startsWith('/') ? undefined : this.journal.session.untold;
-    const prompt = { id: randomUUID(), text: untold ? `${untold}\n\n${text}` : text, images, literal };
+    const pendingNote = text.trimStart().startsWith('/') ? undefined : this.journal.session.pendingNote;
+    const prompt = { id: randomUUID(), text: pendingNote ? `${pendingNote}\n\n${text}` : text, images, literal };
     this.recorder.timeline.prompt(prompt.id, { text, automatic, images: images?.length });
     this.#limit.set();
     this.journal.patch({ title: this.journal.session.title ?? firstLine(text, TITLE_LENGTH), limit: undefined });
@@ -132,12 +132,12 @@ export class Runner {
         detail: messageOf(error),
       });
     }
-    if (untold) this.journal.patch({ untold: undefined });
+    if (pendingNote) this.journal.patch({ pendingNote: undefined });
     this.#held.push(prompt);
     this.#advance({ type: 'prompt' });
   }
 
-  sendOnItsOwn(text: string): void {
+  sendAutomatic(text: string): void {
     this.send(text, { automatic: true }).catch((error) =>
       this.#services.log.warn('A prompt of our own was not sent', error),
     );
@@ -188,7 +188,7 @@ export class Runner {
   async #prepareFor(text: string): Promise<void> {
     await this.#checkpoints.begin(text);
     const forgets = /^\s*\/(compact|clear)\b/.exec(text)?.[1];
-    if (forgets) await this.#archiver.archive(forgets === 'clear' ? 'clear' : 'compact');
+    if (forgets) await this.#continuations.archive(forgets === 'clear' ? 'clear' : 'compact');
   }
 
   #isOpen(): boolean {
@@ -209,10 +209,10 @@ export class Runner {
     return tools === 'running' || this.recorder.backgroundTasks > 0 ? 'tool' : 'thinking';
   }
 
-  #startAgent(): Attempt {
+  #startAgent(): AgentRun {
     const { journal, adapter } = this;
     const { timeline } = this.recorder;
-    const attempt: Attempt = new Attempt(
+    const attempt: AgentRun = new AgentRun(
       adapter,
       {
         current: () => journal.session,
@@ -234,7 +234,7 @@ export class Runner {
     return attempt;
   }
 
-  #heard(event: AgentEvent, { gate }: Attempt): void {
+  #heard(event: AgentEvent, { gate }: AgentRun): void {
     if (event.type === 'exit') return void this.#exited(event.problem);
     this.recorder.record(event, gate);
     const progress = event.type === 'text' || event.type === 'tool-start' || event.type === 'tool-end';
@@ -242,7 +242,7 @@ export class Runner {
     if (event.type === 'ready') this.#carryOn();
     if (event.type === 'ready' || event.type === 'busy') this.#advance(event);
     if (event.type === 'turn-end') this.#turnEnded(event.outcome);
-    if (event.type === 'context-lost') void this.#archiver.archive(event.cause);
+    if (event.type === 'context-lost') void this.#continuations.archive(event.cause);
     if (event.type === 'limit') {
       this.journal.patch({ limit: { resetsAt: event.resetsAt } });
       // A time that has passed would retry without end.
@@ -262,7 +262,7 @@ export class Runner {
     this.#services.onTurnEnd(this.journal.session);
     const next = this.#followUp.take();
     if (outcome !== 'completed' || !next) return;
-    if (next !== 'exhausted') return this.sendOnItsOwn(next.prompt);
+    if (next !== 'exhausted') return this.sendAutomatic(next.prompt);
     this.notice('warning', {
       message: 'The agent keeps running into denials, so it has not been sent on.',
       hint: 'Tell it what to do instead.',
@@ -270,7 +270,7 @@ export class Runner {
   }
 
   #carryOn(): void {
-    if (this.#cutOff && this.#held.length === 0) this.sendOnItsOwn(CARRY_ON);
+    if (this.#cutOff && this.#held.length === 0) this.sendAutomatic(CARRY_ON);
     this.#cutOff = false;
   }
 
@@ -350,7 +350,7 @@ export class Runner {
     const delayMs = restartDelayMs(this.#lifecycle);
     this.#cutOff ||= this.recorder.midTurn;
     this.recorder.close();
-    void this.#archiver.archive('restart');
+    void this.#continuations.archive('restart');
     this.#stalls.note({ type: 'restarted', now: clock.now() });
     if (this.#lifecycle.problem) this.notice('warning', this.#lifecycle.problem);
     this.journal.patch({ restartAt: clock.now() + delayMs });
@@ -365,7 +365,7 @@ export class Runner {
     await this.#sending.run(() => Promise.resolve());
     this.recorder.close();
     this.recorder.timeline.dropHeldPrompts();
-    await Promise.all([this.#checkpoints.end(), this.#archiver.archive('stop')]);
+    await Promise.all([this.#checkpoints.end(), this.#continuations.archive('stop')]);
     await this.recorder.summarise(this.#services.store);
 
     this.journal.patch({ restartAt: undefined });

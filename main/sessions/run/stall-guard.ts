@@ -14,7 +14,7 @@ import {
 
 const RECOVERY = 'Your last turn went silent and was interrupted. Check what was done, then carry on from there.';
 
-export interface Guarded {
+export interface StallTarget {
   doing(): (WatchEvent & { type: 'tick' })['doing'];
   /** The last thing that the agent did, in words. */
   lastActivity(): string;
@@ -27,13 +27,13 @@ export interface Guarded {
 
 /** Runs the watchdog on a clock, and performs its effects. It ticks only during a turn. */
 export class StallGuard {
-  readonly #session: Guarded;
+  readonly #session: StallTarget;
   readonly #clock: Clock;
   readonly #stallMs: () => number;
   #watch: Watch;
   #cancel?: Cancel;
 
-  constructor(session: Guarded, clock: Clock, stallMs: () => number) {
+  constructor(session: StallTarget, clock: Clock, stallMs: () => number) {
     this.#session = session;
     this.#clock = clock;
     this.#stallMs = stallMs;

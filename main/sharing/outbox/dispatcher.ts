@@ -77,7 +77,7 @@ export class Dispatcher {
     this.#pausedUntil = 0;
     for (const state of this.#lanes.values()) state.notBefore = 0;
     const { reporter, outbox } = this.#services.store.tables;
-    await reporter.makeUp(this.#destination);
+    await reporter.backfill(this.#destination);
     this.wake(await outbox.lanes(this.#destination));
   }
 
@@ -121,7 +121,7 @@ export class Dispatcher {
       for (let delivered: number | undefined; !this.#stopped.signal.aborted;) {
         state.woken = false;
         const record = await outbox.next(state.lane, delivered);
-        if (!record) await reporter.makeUp(this.#destination);
+        if (!record) await reporter.backfill(this.#destination);
         if (!record && !state.woken) this.#lanes.delete(`${state.lane.archives} ${state.lane.sessionId}`);
         if (!record || Math.max(this.#pausedUntil, this.#heldUntil) > clock.now()) break;
         delivered = (await this.#deliver(record)) ? record.seq : undefined;

@@ -44,7 +44,7 @@ export class Relay {
     if (kind !== 'continuation-archive')
       return void (await this.#post('/v1/records', { ...common, payload }, tools.signal));
 
-    const stored = await this.#options.store.reader.archives.bytes(sessionId, Number(payload.generation));
+    const stored = await this.#options.store.reader.continuations.bytes(sessionId, Number(payload.generation));
     if (!stored) throw new Refused({ message: 'The archive is no longer stored.' });
     const text = Buffer.from(stored.buffer, stored.byteOffset, stored.length);
     const { cause, bytes, droppedBytes } = payload;

@@ -1,14 +1,14 @@
 import type { Database } from 'better-sqlite3';
 
-export type MemoName = 'view' | 'panes' | 'last-good-settings';
+export type AppStateKey = 'view' | 'panes' | 'last-good-settings';
 
 /** Small single values that outlive a restart. Readers check their shape. */
-export interface MemosTable {
-  get(name: MemoName): unknown;
-  put(name: MemoName, value: unknown): void;
+export interface AppStateTable {
+  get(name: AppStateKey): unknown;
+  put(name: AppStateKey, value: unknown): void;
 }
 
-export function memosTable(db: Database): MemosTable {
+export function appStateTable(db: Database): AppStateTable {
   const get = db.prepare<[string], string>('SELECT value FROM memos WHERE name = ?').pluck();
   const put = db.prepare('INSERT OR REPLACE INTO memos VALUES (?, ?)');
   return {

@@ -14,7 +14,7 @@ export interface Generation {
   packed: Uint8Array;
 }
 
-export interface ArchivesTable {
+export interface ContinuationsTable {
   /** The next generation: what is new in the transcript, if anything is. Slow, so it is for a reader. */
   draft(sessionId: string): Generation | undefined;
   put(sessionId: string, generation: Generation): void;
@@ -32,7 +32,7 @@ export function lastBytes(bytes: Buffer, most: number): Buffer {
   return bytes.subarray(from);
 }
 
-export function archivesTable(db: Database): ArchivesTable {
+export function continuationsTable(db: Database): ContinuationsTable {
   const last = db.prepare<[string], { generation: number; upTo: number }>(
     'SELECT generation, up_to AS upTo FROM archives WHERE session_id = ? ORDER BY generation DESC LIMIT 1',
   );
@@ -49,7 +49,7 @@ export function archivesTable(db: Database): ArchivesTable {
     'DELETE FROM archives WHERE session_id NOT IN (SELECT id FROM sessions) AND session_id NOT IN (SELECT session_id FROM outbox WHERE archives)',
   );
 
-  function unarchived(sessionId: string): { text: Buffer; total: number; upTo: number } {
+  function sinceLastGeneration(sessionId: string): { text: Buffer; total: number; upTo: number } {
     const pieces: Buffer[] = [];
     let [total, upTo] = [0, 0];
     for (const json of since.iterate(sessionId, last.get(sessionId)?.upTo ?? 0)) {
@@ -65,7 +65,7 @@ export function archivesTable(db: Database): ArchivesTable {
 
   return {
     draft(sessionId) {
-      const { text, total, upTo } = unarchived(sessionId);
+      const { text, total, upTo } = sinceLastGeneration(sessionId);
       const generation = (last.get(sessionId)?.generation ?? 0) + 1;
       return total === 0
         ? undefined
@@ -80,7 +80,7 @@ export function archivesTable(db: Database): ArchivesTable {
     put: (sessionId, { generation, upTo, packed: blob }) => void put.run(sessionId, generation, upTo, blob),
     bytes,
     newest(sessionId, chars) {
-      let text = unarchived(sessionId).text.toString();
+      let text = sinceLastGeneration(sessionId).text.toString();
       for (let generation = last.get(sessionId)?.generation ?? 0; generation > 0 && text.length < chars; generation--)
         text = `${bytes(sessionId, generation)?.toString() ?? ''}${text}`;
       return text.length <= chars ? text : text.slice(safeCut(text, text.length - chars + 1));

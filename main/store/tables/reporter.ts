@@ -12,15 +12,15 @@ export interface Reporter {
   item(sessionId: string, item: Item): void;
   decision(auditId: string): void;
   /** Adds records for facts that the bound held back, oldest first, as far as there is room. */
-  makeUp(destination: Destination): void;
+  backfill(destination: Destination): void;
   /** Forgets all that has not been delivered. */
   abandon(destination: Destination): void;
   backlog(destination: Destination): Backlog;
   /** The lanes that have got a record since the last call. */
-  takeWoken(): Lane[];
+  takeChangedLanes(): Lane[];
 }
 
-const MADE_UP_AT_ONCE = 500;
+const BACKFILL_BATCH = 500;
 
 export function reporter(
   db: Database,
@@ -76,8 +76,8 @@ export function reporter(
       if (hasRoom('relay')) add('relay', entry.sessionId, report);
       else oweDecision.run('relay', nextRank.get('relay'), auditId);
     },
-    makeUp(name) {
-      for (const { sessionId, seq, id } of owed.all({ name, limit: MADE_UP_AT_ONCE })) {
+    backfill(name) {
+      for (const { sessionId, seq, id } of owed.all({ name, limit: BACKFILL_BATCH })) {
         if (full.get(name)) return;
         const [item, entry] = id ? [undefined, audit.entry(id)] : [items.whole(sessionId, seq), undefined];
         add(name, sessionId, (item && reportOfItem(name, item)) ?? (entry && reportOfDecision(entry)));
@@ -93,7 +93,7 @@ export function reporter(
       const { waiting, poisoned } = outbox.size(destination);
       return { waiting, poisoned, behind: isBehind(destination) };
     },
-    takeWoken() {
+    takeChangedLanes() {
       const lanes = [...woken.values()];
       woken.clear();
       return lanes;

@@ -84,7 +84,7 @@ function forbiddenFile(index: RuleIndex, { use, target, whole }: FileAccess, fol
 }
 
 /** The first deny or ask rule that matches any of the part, and the file that it matched. */
-export function forbidding(
+export function findForbiddingRule(
   indexes: RuleIndex[],
   part: Part,
   folders: string[],
@@ -132,7 +132,7 @@ export const forLine = (indexes: RuleIndex[], line: string): Rule | undefined =>
       ),
   );
 
-export function allowingFile(
+export function findAllowingFileRule(
   indexes: RuleIndex[],
   use: 'read' | 'write',
   { real }: Target,
@@ -152,9 +152,9 @@ export function allowingFile(
 }
 
 /** With `exact`, only a rule that has no wildcard counts. */
-export function allowing(indexes: RuleIndex[], part: Part, folder: string, exact = false): Rule | undefined {
+export function findAllowingRule(indexes: RuleIndex[], part: Part, folder: string, exact = false): Rule | undefined {
   if (part.kind === 'read' || part.kind === 'write')
-    return allowingFile(indexes, part.kind, part.target, folder, exact);
+    return findAllowingFileRule(indexes, part.kind, part.target, folder, exact);
   if (part.kind !== 'command') return first(indexes, (index) => forOther(index, part, exact));
   const { assignments, words, input, piped } = part.invocation;
   // What is fed to a command is no part of its name.

@@ -9,11 +9,11 @@ const SETS_VARIABLES =
 /** Applies what a builtin does to the shell itself: its folder, its variables, or the meaning of later commands. */
 export function changeShell(
   words: Word[],
-  { scope, shadow }: { scope: Scope; shadow: boolean },
+  { scope, coveredByWrapper }: { scope: Scope; coveredByWrapper: boolean },
   { home, giveUp }: WordContext,
 ): void {
   const name = words[0]?.text ?? '';
-  if (CHANGES_THE_SHELL.test(name) && !shadow) giveUp(`${name} changes what later commands mean`);
+  if (CHANGES_THE_SHELL.test(name) && !coveredByWrapper) giveUp(`${name} changes what later commands mean`);
   if (SETS_VARIABLES.test(name) && (name !== 'printf' || words[1]?.text.startsWith('-v'))) scope.forgetVariables();
   if (name !== 'cd' && name !== 'pushd') return;
   const options = new Options(words.slice(1));

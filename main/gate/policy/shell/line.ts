@@ -12,7 +12,7 @@ export interface Invocation {
   /** The commands around it that are only wrappers. Deny rules see these too. */
   wrappers: Word[][];
   /** True inside a command whose own rule covers it, such as `npx` or `docker exec`. */
-  shadow: boolean;
+  coveredByWrapper: boolean;
   /** A here-document. */
   input?: Word;
   piped: boolean;
@@ -25,7 +25,7 @@ export interface Redirection {
   target: Word;
   cwds: string[];
   span: Span;
-  shadow: boolean;
+  coveredByWrapper: boolean;
 }
 
 /** Everything that a shell line would do. */

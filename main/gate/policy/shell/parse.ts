@@ -18,7 +18,7 @@ interface Position {
   scope: Scope;
   /** Inside a string, offsets mean nothing, and everything is marked as the string. */
   within?: Span;
-  shadow: boolean;
+  coveredByWrapper: boolean;
   wrappers: Word[][];
   assignments: Word[];
   /** The earlier stages of its pipe. */
@@ -209,7 +209,7 @@ class Walker {
 
   #redirects(redirects: readonly ast.Redirection[], at: Position): Word | undefined {
     return readRedirections(redirects, this.#context(at), (file) =>
-      this.line.redirections.push({ ...file, cwds: at.scope.cwds, shadow: at.shadow }),
+      this.line.redirections.push({ ...file, cwds: at.scope.cwds, coveredByWrapper: at.coveredByWrapper }),
     );
   }
 
@@ -247,7 +247,7 @@ class Walker {
     const [name] = words;
     const assignments = [...at.assignments, ...own];
     if (!name && own.length === 0) return;
-    if (!at.shadow && (name?.unknown || (name?.glob && name.text !== '[')))
+    if (!at.coveredByWrapper && (name?.unknown || (name?.glob && name.text !== '[')))
       this.giveUp(`only running it tells which program ${name.text} is`);
     const wrapping = name && unwrap(words, input, filesListed(at.pipe));
     const invocation = {
@@ -256,7 +256,7 @@ class Walker {
       cwds: at.scope.cwds,
       span,
       wrappers: at.wrappers,
-      shadow: at.shadow,
+      coveredByWrapper: at.coveredByWrapper,
       input,
       piped: at.pipe.length > 0,
       fedBy: [...at.pipe, ...substituted],
@@ -265,14 +265,14 @@ class Walker {
     if (!wrapping?.transparent || wrapping.script?.unknown) this.line.invocations.push(invocation);
     if (!wrapping) return changeShell(words, at, this.#context(at));
 
-    const shadow = at.shadow || wrapping.coversInner === true;
-    if (!shadow && wrapping.unclear) this.giveUp(wrapping.unclear);
+    const coveredByWrapper = at.coveredByWrapper || wrapping.coversInner === true;
+    if (!coveredByWrapper && wrapping.unclear) this.giveUp(wrapping.unclear);
     // These run in the shell itself, so a `cd` inside them lasts.
     const scope = /^(eval|command|builtin|time|noglob)$/.test(name.text) ? at.scope : new Scope(at.scope.cwds);
     const inner = {
       ...at,
       scope,
-      shadow,
+      coveredByWrapper,
       assignments: wrapping.coversInner ? [] : assignments,
       wrappers: [...at.wrappers, words],
     };
@@ -283,7 +283,7 @@ class Walker {
       this.#invoke(command.slice(split), command.slice(0, split), span, inner, input, substituted);
     }
     const { script } = wrapping;
-    if (!shadow && (script?.unknown || script?.glob)) this.giveUp('only running it tells which code it runs');
+    if (!coveredByWrapper && (script?.unknown || script?.glob)) this.giveUp('only running it tells which code it runs');
     if (script) this.script(ast.parse(script.text), { ...inner, within: at.within ?? script.span });
   }
 }
@@ -297,7 +297,7 @@ export function parseShell(command: string, cwd: string, home: string): ShellLin
     if (command.includes('\0')) walker.giveUp('it holds a null character');
     walker.script(ast.parse(command), {
       scope: new Scope([cwd]),
-      shadow: false,
+      coveredByWrapper: false,
       wrappers: [],
       assignments: [],
       pipe: [],
