@@ -1,17 +1,14 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Push } from '../shared/contract.ts';
-import type { Adapter } from './agents/adapter.ts';
-import { acpAdapters } from './agents/acp/adapter.ts';
-import { claudeAdapter } from './agents/claude/adapter.ts';
-import { codexAdapter } from './agents/codex/adapter.ts';
-import { copilotAdapter } from './agents/copilot/adapter.ts';
-import { demoAdapter } from './agents/demo/adapter.ts';
+import type { Settings } from '../shared/settings.ts';
+import type { Adapter, AdapterTools } from './agents/adapter.ts';
 import { ProcessTree } from './process/process-tree.ts';
 import { AgentRegistry } from './agents/registry.ts';
 import type { Clock } from './common/clock.ts';
 import type { Log } from './common/log.ts';
 import type { Redactor } from './common/redactor.ts';
+import type { Spawner } from './process/spawner.ts';
 import { homeOf, UserEnvironment } from './process/user-environment.ts';
 import { PolicyEvaluator } from './gate/policy-evaluator.ts';
 import { Guardian } from './gate/guardian.ts';
@@ -42,6 +39,8 @@ export interface CoreOptions {
   dataFolder: string;
   storeWorker: string | URL;
   env: NodeJS.ProcessEnv;
+  adapters: (settings: Settings, tools: AdapterTools) => Adapter[];
+  spawner: Spawner;
   clock: Clock;
   log: Log;
   redactor: Redactor;
@@ -81,6 +80,8 @@ export async function openCore({
   dataFolder,
   storeWorker,
   env,
+  adapters,
+  spawner,
   clock,
   log,
   redactor,
@@ -98,7 +99,7 @@ export async function openCore({
     supervisor.pause(problem !== undefined);
   });
   let swept: Promise<unknown> | undefined;
-  // Before any agent starts or is looked at, since the new ones will carry the same mark.
+  // Ends what the last run left behind. It must finish before any CLI starts, since new processes get the same mark.
   const sweep = (): Promise<unknown> =>
     (swept ??= ProcessTree.leftBy(dataFolder)
       .end(LEFTOVER_GRACE_MS)
@@ -124,15 +125,9 @@ export async function openCore({
     onChange: (sessionId) => push({ kind: 'checkpoints', sessionId }),
   });
   const search = new SearchIndex(store, clock);
-  const demo = demoAdapter({ clock, git: (folder, args) => git.run(folder, args) });
   const agents = new AgentRegistry({
-    adapters: ({ acpAgents }): Adapter[] => [
-      claudeAdapter,
-      codexAdapter,
-      copilotAdapter,
-      ...acpAdapters(acpAgents),
-      demo,
-    ],
+    adapters: (values) => adapters(values, { clock, git: (folder, args) => git.run(folder, args) }),
+    spawner,
     settings: () => settings.values,
     environment: { get: () => sweep().then(() => environment.get()), forget: () => environment.forget() },
     log,
@@ -176,15 +171,19 @@ export async function openCore({
   });
 
   const sharing = new Sharing({
-    ...{ store, settings, clock, log, push },
+    store,
+    settings,
+    clock,
+    log,
+    push,
     tokens: new Tokens(join(dataFolder, 'tokens.json'), cipher, redactor),
-    async connectHub(url, key, calls) {
+    async connectHub(url, key, listener) {
       const { HubBridge } = await import('./sharing/hub/bridge.ts');
       return new HubBridge(
         { supervisor, launcher, pending, repos, settings, git, feed, store, version, clock, log },
         url,
         key,
-        calls,
+        listener,
       );
     },
   });
@@ -224,8 +223,26 @@ export async function openCore({
     if (!isDeepStrictEqual(agentsOf(state), agentsOf(before))) void agents.detectAll();
   });
   return {
-    ...{ home, clock, environment, store, search, health, backups, settings },
-    ...{ git, repos, worktrees, checkpoints, agents, pending, rules, policy, feed, supervisor, launcher, sharing },
+    home,
+    clock,
+    environment,
+    store,
+    search,
+    health,
+    backups,
+    settings,
+    git,
+    repos,
+    worktrees,
+    checkpoints,
+    agents,
+    pending,
+    rules,
+    policy,
+    feed,
+    supervisor,
+    launcher,
+    sharing,
     branches: new BranchOperations(git, () => environment.get()),
     files: new FileFinder(git, clock),
     close,

@@ -12,6 +12,20 @@ export interface Search {
   namesOnly: boolean;
 }
 
+/** What a tool is for, as its adapter knows it. The gate decides what follows from that. */
+export type ToolPurpose =
+  /** To-do lists, reports and the model's own scratch notes. */
+  | 'notes'
+  | 'planning'
+  /** Lists or loads the agent's own tools, skills and schedules. */
+  | 'discovery'
+  | 'waiting'
+  /** Reads or stops work that an earlier call started. */
+  | 'background-task'
+  | 'subagent'
+  /** Starts a sub-agent in another folder, or under another permission mode. */
+  | 'independent-subagent';
+
 /** What a tool call would do, in the same words for every agent. Paths are absolute; `args` is indented JSON. */
 export type Action =
   | { kind: 'shell'; command: string; cwd: string; dialect?: 'powershell'; notes?: string[] }
@@ -19,7 +33,16 @@ export type Action =
   | { kind: 'read'; paths: string[]; search?: Search }
   | { kind: 'url'; url: string }
   | { kind: 'mcp'; server: string; tool: string; args: string }
-  | { kind: 'other'; tool: string; args: string; bookkeeping?: boolean; delegates?: boolean };
+  | {
+      kind: 'other';
+      tool: string;
+      args: string;
+      purpose?: ToolPurpose;
+      /** True when it starts or talks to a sub-agent. */
+      delegates?: boolean;
+      /** In the audit log only: whether the gate took the tool for one that changes nothing outside the conversation. */
+      bookkeeping?: boolean;
+    };
 
 export interface ToolCall {
   /** The agent's id for the call. One call can ask more than once. */

@@ -193,6 +193,8 @@ export type Method = keyof Contract;
 export type Input<M extends Method> = z.output<Contract[M]['input']>;
 export type Output<M extends Method> = Contract[M] extends Signature<unknown, infer Returned> ? Returned : never;
 
+export type Handlers = { [M in Method]: (input: Input<M>) => Output<M> | Promise<Output<M>> };
+
 /** Everything that main tells the window unasked. */
 export type Push =
   | { kind: 'repos'; changed: Repo[]; removed: string[]; scanning: boolean }

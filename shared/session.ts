@@ -89,6 +89,6 @@ export interface Session {
   turnStartedAt?: number;
   attention?: Attention;
   archived?: boolean;
-  /** Goes to the agent ahead of the next message. */
+  /** A note from Gatehouse, such as word of an undo, that the agent gets ahead of the next message. */
   pendingNote?: string;
 }

@@ -27,7 +27,7 @@ export interface OutboxRecord {
 export interface Backlog {
   waiting: number;
   poisoned: number;
-  /** True while the bound holds back new records, which are made up from history later. */
+  /** True while the outbox is full. New records are then held back, and backfilled from the history later. */
   behind: boolean;
 }
 

@@ -21,3 +21,8 @@ export async function resumeAll({ supervisor, launcher }: Pick<Core, 'supervisor
   }
   return problems;
 }
+
+/** Declines the offer to resume those sessions. */
+export async function leaveStopped({ supervisor }: Pick<Core, 'supervisor'>): Promise<void> {
+  for (const { id, cutOff } of supervisor.all()) if (cutOff) await supervisor.change(id, { cutOff: undefined });
+}

@@ -42,7 +42,7 @@ export async function changeMode(
   });
   await supervisor.change(id, { mode });
   if (mode === 'reviewer') await supervisor.note(id, reviewerWarning(capabilities), 'warning');
-  await supervisor.runner(id)?.reconsider();
+  await supervisor.runner(id)?.gate.reconsider();
 }
 
 export async function changeModel({ supervisor }: Parts, id: string, model: string): Promise<void> {

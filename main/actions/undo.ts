@@ -4,7 +4,7 @@ import type { Core } from '../core.ts';
 
 const MOST_NAMED = 50;
 
-/** Puts the working tree back to before a checkpoint, and leaves word for every agent that works in it. */
+/** Puts the working tree back to before a checkpoint, and leaves a note for every agent that works in it. */
 export async function undo(
   { supervisor, checkpoints, repos }: Pick<Core, 'supervisor' | 'checkpoints' | 'repos'>,
   { sessionId, checkpointId, seen }: { sessionId: string; checkpointId: string; seen: string },

@@ -7,8 +7,10 @@ import type { Review } from '../../shared/review.ts';
 import type { ImportableRule } from '../../shared/rules.ts';
 import type { Usage } from '../../shared/session.ts';
 import type { NoticeItem, TurnItem } from '../../shared/transcript.ts';
+import type { Clock } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import type { Environment } from '../process/run-program.ts';
+import type { Spawner } from '../process/spawner.ts';
 
 export interface ToolEnd {
   type: 'tool-end';
@@ -85,7 +87,9 @@ export interface AgentHost {
   reviewed(reviewId: string, call: ToolCall, review: Review): Promise<boolean>;
 }
 
+/** What an adapter is handed to find and start its CLI. */
 export interface AgentEnvironment {
+  spawner: Spawner;
   env: Environment;
   /** The program that the settings name, instead of the one on PATH. */
   configuredPath?: string;
@@ -129,7 +133,7 @@ export interface Connection {
   stop(problem?: Problem): void;
 }
 
-/** One kind of agent. It translates, and holds no policy. Expected failures reject with a ProblemError. */
+/** One kind of agent. It translates, and leaves every decision about a call to the gate. Expected failures reject with a ProblemError. */
 export interface Adapter {
   id: string;
   name: string;
@@ -145,4 +149,10 @@ export interface Adapter {
   startupCode(folder: string): Promise<StartupEntry[]>;
   /** Resolves once the agent can be stopped, which is before it is ready. */
   start(options: StartOptions, host: AgentHost): Promise<Connection>;
+}
+
+/** What the core lends to an adapter that has no CLI, and plays the agent itself. */
+export interface AdapterTools {
+  clock: Clock;
+  git: (folder: string, args: string[]) => Promise<string>;
 }

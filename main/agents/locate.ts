@@ -3,7 +3,8 @@ import semver from 'semver';
 import which from 'which';
 import { messageOf, ProblemError } from '../../shared/problem.ts';
 import { expandHome } from '../common/paths.ts';
-import { type Environment, runProgram } from '../process/run-program.ts';
+import type { AgentProcess } from '../process/agent-process.ts';
+import type { Environment, ProgramResult } from '../process/run-program.ts';
 import { homeOf, pathFolders, without, withPath } from '../process/user-environment.ts';
 import type { AgentEnvironment } from './adapter.ts';
 
@@ -20,6 +21,9 @@ export interface Program {
 export interface Cli {
   path: string;
   env: Environment;
+  /** Starts it for a session. `moreEnv` is added to `env`. */
+  start(args: string[], cwd: string, moreEnv?: Environment): Promise<AgentProcess>;
+  run(args: string[], timeoutMs: number): Promise<ProgramResult>;
 }
 
 /** Variables that switch an agent's approvals off. */
@@ -27,12 +31,23 @@ const BYPASS_VARIABLE = /^(COPILOT_ALLOW_ALL|OPENCODE_PERMISSION|GEMINI_YOLO_MOD
 
 export class CliMissing extends ProblemError {}
 
+function cliAt(path: string, { name }: Program, { env: given, spawner, log }: AgentEnvironment): Cli {
+  // A version manager keeps `node` beside the CLIs that need it.
+  const env = withPath(without(given, BYPASS_VARIABLE), [...pathFolders(given), dirname(path)]);
+  return {
+    path,
+    env,
+    start: (args, cwd, moreEnv) => spawner.start({ name, path, args, cwd, env: { ...env, ...moreEnv }, log }),
+    run: (args, timeoutMs) => spawner.run(path, args, { env, timeoutMs }),
+  };
+}
+
 /** Finds the program as a terminal would. Links are not followed, since launchers depend on their own name. */
-export async function locateCli(program: Program, { env, configuredPath }: AgentEnvironment): Promise<Cli> {
+export async function locateCli(program: Program, environment: AgentEnvironment): Promise<Cli> {
+  const { env, configuredPath } = environment;
   const wanted = expandHome(configuredPath?.trim() || program.command, homeOf(env));
   const path = await which(wanted, { path: env.PATH ?? '', pathExt: env.PATHEXT, nothrow: true });
-  // A version manager keeps `node` beside the CLIs that need it.
-  if (path) return { path, env: withPath(without(env, BYPASS_VARIABLE), [...pathFolders(env), dirname(path)]) };
+  if (path) return cliAt(path, program, environment);
   if (configuredPath?.trim()) {
     const hint = 'Correct the path in Settings, or clear it to search your PATH.';
     throw new CliMissing({ message: `${program.name} is not a program at ${configuredPath}.`, hint });
@@ -42,8 +57,8 @@ export async function locateCli(program: Program, { env, configuredPath }: Agent
 }
 
 /** Returns the version that the program reports, and refuses one that is too old. */
-export async function checkVersion(program: Program, { path, env }: Cli): Promise<string> {
-  const result = await runProgram(path, ['--version'], { env, timeoutMs: VERSION_LIMIT_MS }).catch((error) => ({
+export async function checkVersion(program: Program, cli: Cli): Promise<string> {
+  const result = await cli.run(['--version'], VERSION_LIMIT_MS).catch((error) => ({
     code: null,
     stdout: '',
     stderr: messageOf(error),
@@ -52,7 +67,7 @@ export async function checkVersion(program: Program, { path, env }: Cli): Promis
   if (!version) {
     throw new ProblemError({
       message: `${program.name} is installed but does not run.`,
-      hint: `Check \`${path} --version\` in a terminal.`,
+      hint: `Check \`${cli.path} --version\` in a terminal.`,
       detail: (result.stderr || result.stdout).trim().slice(-1000) || undefined,
     });
   }

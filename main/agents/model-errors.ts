@@ -10,13 +10,9 @@ export interface Vendor {
 }
 
 export function faultOfStatus(status: number | null | undefined): ModelFault {
-  return status === 401 || status === 403
-    ? 'signed-out'
-    : status === 429
-      ? 'rate-limit'
-      : status === 402
-        ? 'billing'
-        : 'other';
+  if (status === 401 || status === 403) return 'signed-out';
+  if (status === 429) return 'rate-limit';
+  return status === 402 ? 'billing' : 'other';
 }
 
 export const signedOutProblem = ({ name, signIn }: Vendor): Problem => ({

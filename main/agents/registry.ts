@@ -3,6 +3,7 @@ import { ProblemError, problemOf } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Log } from '../common/log.ts';
 import type { Redactor } from '../common/redactor.ts';
+import type { Spawner } from '../process/spawner.ts';
 import type { UserEnvironment } from '../process/user-environment.ts';
 import type { Adapter, AgentEnvironment } from './adapter.ts';
 import { CliMissing } from './locate.ts';
@@ -12,6 +13,7 @@ interface Dependencies {
   adapters: (settings: Settings) => Adapter[];
   settings: () => Settings;
   environment: Pick<UserEnvironment, 'get' | 'forget'>;
+  spawner: Spawner;
   log: Log;
   redactor: Redactor;
   dataFolder: string;
@@ -46,11 +48,11 @@ export class AgentRegistry {
   }
 
   async environment(id: string): Promise<AgentEnvironment> {
-    const { environment, settings, log, redactor, dataFolder } = this.#deps;
+    const { environment, settings, spawner, log, redactor, dataFolder } = this.#deps;
     const own = settings().agents[id];
     const env = { ...(await environment.get()), ...own?.env, ...ownerVariable(dataFolder) };
     redactor.learnEnvironment({ ...env, ...settings().acpAgents[id]?.env });
-    return { env, configuredPath: own?.path, log };
+    return { env, configuredPath: own?.path, spawner, log };
   }
 
   /** Looks at every CLI afresh, as a new terminal would. */
@@ -87,16 +89,16 @@ export class AgentRegistry {
   }
 
   async #detect(adapter: Adapter): Promise<Detection> {
-    const attempt = this.environment(adapter.id)
+    const detecting = this.environment(adapter.id)
       .then((environment) => adapter.detect(environment))
       .catch((error): Detection => ({
         state: error instanceof CliMissing ? 'missing' : 'unusable',
         models: [],
         problem: problemOf(error),
       }));
-    this.#detecting.set(adapter.id, attempt);
-    const detection = await attempt;
-    if (this.#detecting.get(adapter.id) === attempt) {
+    this.#detecting.set(adapter.id, detecting);
+    const detection = await detecting;
+    if (this.#detecting.get(adapter.id) === detecting) {
       this.#known.set(adapter.id, detection);
       this.#deps.onChange(this.all());
     }

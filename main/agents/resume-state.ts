@@ -27,11 +27,11 @@ export class ResumeState {
     return this.#saved.sessionId;
   }
 
-  named(sessionId: string): void {
+  setSessionId(sessionId: string): void {
     if (sessionId !== this.sessionId) this.#save({ sessionId });
   }
 
-  reached(totals: Usage): void {
+  reportTotals(totals: Usage): void {
     this.#emit({ type: 'usage', usage: usageSince(this.#saved.totals, totals) });
     this.#save({ totals });
   }

@@ -5,7 +5,7 @@ import { join, relative, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { StartupEntry } from '../../shared/launch.ts';
 import { ProblemError } from '../../shared/problem.ts';
-import { isWithin, kindOfPath } from '../common/paths.ts';
+import { isWithin, kindOfPath, withForwardSlashes } from '../common/paths.ts';
 
 const MAX_CONFIG_BYTES = 2 ** 20;
 const MAX_SCRIPT_SHOWN_BYTES = 20_000;
@@ -24,7 +24,7 @@ export async function readConfig(folder: string, file: string): Promise<string |
 export async function filesUnder(folder: string, subfolder: string, pattern: RegExp): Promise<string[]> {
   const names = await readdir(join(folder, subfolder), { recursive: true }).catch(() => []);
   return names
-    .map((name) => `${subfolder}/${name.replaceAll('\\', '/')}`)
+    .map((name) => `${subfolder}/${withForwardSlashes(name)}`)
     .filter((file) => pattern.test(file) && !file.includes('/node_modules/'))
     .sort();
 }

@@ -7,4 +7,9 @@ export class Serial {
     this.#last = result.catch(() => undefined);
     return result;
   }
+
+  /** Resolves once every task so far has ended, whether or not it failed. */
+  async settled(): Promise<void> {
+    await this.#last;
+  }
 }

@@ -1,12 +1,10 @@
 import { ipcMain } from 'electron';
 import { z } from 'zod';
 import { CALL_CHANNEL } from '../../shared/bridge.ts';
-import { contract, type Input, type Method, type Output } from '../../shared/contract.ts';
+import { contract, type Handlers, type Method } from '../../shared/contract.ts';
 import { ProblemError, problemOf, type Result } from '../../shared/problem.ts';
 import type { Log } from '../common/log.ts';
 import type { MainWindow } from './window.ts';
-
-export type Handlers = { [M in Method]: (input: Input<M>) => Output<M> | Promise<Output<M>> };
 
 const isMethod = (name: unknown): name is Method => typeof name === 'string' && Object.hasOwn(contract, name);
 

@@ -2,7 +2,7 @@ import { Notification } from 'electron';
 import { basename } from 'node:path';
 import { ATTENTION_WORDS, type Need } from '../../shared/needs.ts';
 
-/** It never holds the action itself, since a locked screen may show it. */
+/** A notification's body. It leaves out the command or the diff, since a locked screen may show it. */
 function wordsFor(need: Need): string {
   if (need.kind !== 'request') return ATTENTION_WORDS[need.kind];
   const { request } = need;
@@ -23,7 +23,7 @@ export class Notifier {
     this.#open = open;
   }
 
-  /** What is waiting at the first call is left over from the last run, and is no news. */
+  /** The first call notifies of nothing, since its entries are left over from the last run. */
   update(needs: Need[], wanted: boolean): void {
     const known = this.#known;
     this.#known = new Set(needs.map(({ key }) => key));

@@ -2,9 +2,11 @@ import { app } from 'electron';
 import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 
+import { builtInAdapters } from '../agents/built-in.ts';
 import { systemClock } from '../common/clock.ts';
 import { Redactor } from '../common/redactor.ts';
 import { type Core, openCore } from '../core.ts';
+import { systemSpawner } from '../process/spawner.ts';
 import { AppLifecycle, claimInstance } from './app-lifecycle.ts';
 import type { CommandLine } from './arguments.ts';
 import { openLog } from './file-log.ts';
@@ -44,6 +46,8 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
     dataFolder,
     storeWorker: built('main/store-worker.js'),
     env: process.env,
+    adapters: builtInAdapters,
+    spawner: systemSpawner,
     clock: systemClock,
     log,
     redactor,

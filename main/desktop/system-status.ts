@@ -35,6 +35,9 @@ export class SystemStatus {
     if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme;
     const awake = keepAwake && running.some(({ state }) => state === 'working' || state === 'restarting');
     if (awake) this.#blocker ??= powerSaveBlocker.start('prevent-app-suspension');
-    else if (this.#blocker !== undefined) this.#blocker = void powerSaveBlocker.stop(this.#blocker);
+    else if (this.#blocker !== undefined) {
+      powerSaveBlocker.stop(this.#blocker);
+      this.#blocker = undefined;
+    }
   }
 }

@@ -2,37 +2,18 @@ import { randomUUID } from 'node:crypto';
 import type { Risk, ToolCall } from '../../shared/action.ts';
 import type { AuditEntry, AuditSubject, Decision } from '../../shared/audit.ts';
 import { messageOf } from '../../shared/problem.ts';
-import type { Question } from '../../shared/question.ts';
 import type { PendingRequest } from '../../shared/request.ts';
-import type { Review } from '../../shared/review.ts';
-import type { Session } from '../../shared/session.ts';
 import type { Verdict } from '../agents/adapter.ts';
 import type { Clock } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
-import type { Transaction } from '../store/store.ts';
+import type { Write } from '../store/store.ts';
 import { refusalFor } from './answers.ts';
+import type { GatedSession } from './gated-session.ts';
+import { isBookkeeping } from './policy/bookkeeping.ts';
 import type { PendingRequests, Settlement } from './pending.ts';
 
 export type Outcome = Omit<Decision, 'waitedMs'>;
-type Write = (transaction: Transaction) => void;
 type Asked<T = PendingRequest> = T extends PendingRequest ? Omit<T, 'id' | 'sessionId' | 'openedAt'> : never;
-
-/** What the gate needs of the session that it serves. */
-export interface GatedSession {
-  current(): Session;
-  /** Stores the transcript's changes and `write` in one transaction. */
-  commit(write: Write): Promise<void>;
-  /** Stores `write` as soon as there is room. */
-  keepTrying(write: Write): void;
-  /** Shows a call as decided or, without a decision, as waiting. */
-  showCall(call: ToolCall, decision?: Decision): void;
-  showReview(call: ToolCall, review: Review): void;
-  showQuestion(id: string, question: Question, decision?: Decision): void;
-  waitingChanged(count: number): void;
-  /** The person's latest messages. */
-  requests(): string[];
-  reviewEnded(review: Review): void;
-}
 
 export interface DecisionServices {
   pending: PendingRequests;
@@ -42,30 +23,33 @@ export interface DecisionServices {
 
 export const EXPIRED: Outcome = { outcome: 'expired', by: 'gatehouse', reason: 'The session ended first.' };
 
-/** One session's requests and decisions. No allow leaves it before it is on disk. */
+/** Opens one session's requests and writes its decisions to the audit log. An allow is returned only once on disk. */
 export class DecisionRecorder {
   closed = false;
-  readonly #session: GatedSession;
-  readonly #answeredVia = new WeakMap<AuditEntry, string>();
-
+  readonly #record: GatedSession;
   readonly #services: DecisionServices;
+  readonly #onWaitingChanged: (count: number) => void;
+  /** Requests whose decision is not on disk yet. `via` names where the answer came from, if not the window. */
+  readonly #unrecorded = new Map<string, { recorded: PromiseWithResolvers<void>; via?: string }>();
 
-  constructor(session: GatedSession, services: DecisionServices) {
-    this.#session = session;
+  constructor(record: GatedSession, services: DecisionServices, onWaitingChanged: (count: number) => void) {
+    this.#record = record;
     this.#services = services;
+    this.#onWaitingChanged = onWaitingChanged;
   }
 
   entry(subject: AuditSubject): AuditEntry {
-    const { id: sessionId, agentId, repoPath } = this.#session.current();
+    const { id: sessionId, agentId, repoPath } = this.#record.session;
     return { id: randomUUID(), at: this.#services.clock.now(), sessionId, agentId, repoPath, subject };
   }
 
   callEntry({ tool, action }: ToolCall, risk?: Risk['level']): AuditEntry {
-    return this.entry({ kind: 'call', tool, action, risk });
+    const judged = action.kind === 'other' ? { ...action, bookkeeping: isBookkeeping(action) } : action;
+    return this.entry({ kind: 'call', tool, action: judged, risk });
   }
 
   waiting(): PendingRequest[] {
-    return this.#services.pending.of(this.#session.current().id);
+    return this.#services.pending.of(this.#record.session.id);
   }
 
   settleAll(decision: Outcome): void {
@@ -76,17 +60,26 @@ export class DecisionRecorder {
   async wait(entry: AuditEntry, asked: Asked, signal: AbortSignal): Promise<Settlement> {
     if (this.closed) return { decision: EXPIRED };
     const { pending, log } = this.#services;
+    const recorded = Promise.withResolvers<void>();
+    this.#unrecorded.set(entry.id, { recorded });
     const settled = pending.open(
-      { ...asked, id: entry.id, sessionId: this.#session.current().id, openedAt: entry.at },
+      { ...asked, id: entry.id, sessionId: this.#record.session.id, openedAt: entry.at },
       signal,
     );
-    this.#session.waitingChanged(this.waiting().length);
+    this.#onWaitingChanged(this.waiting().length);
     // The person need not wait for this write: the decision's own write holds the whole row.
-    this.#session.commit((tx) => tx.audit.put(entry)).catch((error) => log.error('Could not store a request', error));
+    this.#record.journal
+      .commit((tx) => tx.audit.put(entry))
+      .catch((error) => log.error('Could not store a request', error));
     const settlement = await settled;
-    if ('answer' in settlement && settlement.via) this.#answeredVia.set(entry, settlement.via);
-    this.#session.waitingChanged(this.waiting().length);
+    if ('answer' in settlement) this.#unrecorded.set(entry.id, { recorded, via: settlement.via });
+    this.#onWaitingChanged(this.waiting().length);
     return settlement;
+  }
+
+  /** Resolves once the write of a request's decision has ended. */
+  async whenRecorded(requestId: string): Promise<void> {
+    await this.#unrecorded.get(requestId)?.recorded.promise;
   }
 
   async decide(
@@ -98,13 +91,13 @@ export class DecisionRecorder {
     const decision: Decision = {
       outcome,
       by,
-      who: this.#answeredVia.get(entry) ?? who,
+      who: this.#unrecorded.get(entry.id)?.via ?? who,
       reason,
       waitedMs: this.#services.clock.now() - entry.at,
     };
     show(decision);
     try {
-      await this.#session.commit((tx) => {
+      await this.#record.journal.commit((tx) => {
         tx.audit.put({ ...entry, decision });
         also?.(tx);
       });
@@ -120,8 +113,11 @@ export class DecisionRecorder {
               waitedMs: decision.waitedMs,
             };
       show(denial);
-      this.#session.keepTrying((tx) => tx.audit.put({ ...entry, decision: denial }));
+      void this.#record.journal.save((tx) => tx.audit.put({ ...entry, decision: denial }));
       return refusalFor(denial);
+    } finally {
+      this.#unrecorded.get(entry.id)?.recorded.resolve();
+      this.#unrecorded.delete(entry.id);
     }
     return outcome === 'allowed' ? { allow: true } : refusalFor(decision);
   }

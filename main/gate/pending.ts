@@ -48,6 +48,10 @@ export class PendingRequests {
     return [...this.#waiting.values()].map(({ request }) => request);
   }
 
+  get(id: string): PendingRequest | undefined {
+    return this.#waiting.get(id)?.request;
+  }
+
   of(sessionId: string): PendingRequest[] {
     return this.all().filter((request) => request.sessionId === sessionId);
   }
@@ -63,9 +67,9 @@ export class PendingRequests {
     return promise.finally(() => signal.removeEventListener('abort', withdraw));
   }
 
-  /** False, with nothing changed, when the request is not waiting or does not offer this answer. `via` names another end than the window. */
+  /** False, with nothing changed, when the request is not waiting or does not offer this answer. `via` says where it came from, if not the window. */
   answer(id: string, answer: Answer, via?: string): boolean {
-    const request = this.#waiting.get(id)?.request;
+    const request = this.get(id);
     return request !== undefined && isOffered(request, answer) && this.settle(id, { answer, via });
   }
 

@@ -16,7 +16,7 @@ interface Dependencies {
   dataFolder: string;
 }
 
-type Setting = Pick<Session, 'id' | 'repoPath' | 'folder' | 'mode'>;
+type SessionScope = Pick<Session, 'id' | 'repoPath' | 'folder' | 'mode'>;
 
 const ACTION_OF_RULE: Record<RuleSubject['kind'], Action['kind']> = {
   command: 'shell',
@@ -35,14 +35,22 @@ export class PolicyEvaluator {
     this.#deps = deps;
   }
 
-  judge(action: Action, { id: sessionId, repoPath, folder, mode }: Setting, forceAskReason?: string): Promise<Ruling> {
+  judge(
+    action: Action,
+    { id: sessionId, repoPath, folder, mode }: SessionScope,
+    forceAskReason?: string,
+  ): Promise<Ruling> {
     const { rules, git, settings, home, dataFolder } = this.#deps;
     return judge(action, {
       workspace: new WorkspaceFiles({ folder, home }, git),
       rules: rules.inSettings(repoPath),
       grants: rules.grantsOf(sessionId),
       settingsBroken: settings().problem !== undefined,
-      ...{ sessionId, repoPath, dataFolder, mode, forceAskReason },
+      sessionId,
+      repoPath,
+      dataFolder,
+      mode,
+      forceAskReason,
     });
   }
 
@@ -70,7 +78,7 @@ export class PolicyEvaluator {
   }
 
   /** The deny rules about kinds of call that this agent can make without submitting them. */
-  unenforceableRules({ repoPath, mode }: Setting, { neverSubmits }: Capabilities): string[] {
+  unenforceableRules({ repoPath, mode }: SessionScope, { neverSubmits }: Capabilities): string[] {
     const denials = this.#deps.rules.inSettings(repoPath).deny.flatMap((index) => index.rules);
     const kindOf = (subject: RuleSubject): Action['kind'] =>
       subject.kind === 'tool' && subject.name === 'WebSearch' ? 'url' : ACTION_OF_RULE[subject.kind];

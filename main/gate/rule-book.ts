@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ProblemError } from '../../shared/problem.ts';
 import {
@@ -11,16 +10,12 @@ import {
   type RuleScope,
 } from '../../shared/rules.ts';
 import type { RuleLists, Settings } from '../../shared/settings.ts';
-import { expandHome } from '../common/paths.ts';
+import { expandHome, realPathOrSelf } from '../common/paths.ts';
 import { Serial } from '../common/serial.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Store } from '../store/store.ts';
-import { RuleIndex } from './policy/rules/rule-index.ts';
-
-export type RuleSet = Record<RuleList, RuleIndex[]>;
-
-/** Marks a grant for one exact call, which no rule could name. */
-export const EXACT_GRANT = 'exact:';
+import { isExactGrant } from './policy/exact-grant.ts';
+import { RuleIndex, type RuleSet } from './policy/rules/rule-index.ts';
 
 const refsOf = (lists: RuleLists, list: RuleList, scope: RuleScope): RuleRef[] =>
   lists[list].map((text) => ({ text, list, scope }));
@@ -79,7 +74,7 @@ export class RuleBook {
     return [...RULE_LISTS.flatMap((list) => this.#fromSettings(list)), ...granted].map((ref) => ({
       ...ref,
       hits: hits[keyOfRule(ref)] ?? 0,
-      fault: ref.text.startsWith(EXACT_GRANT) && ref.scope.kind === 'session' ? undefined : faultOfRule(ref.text),
+      fault: isExactGrant(ref.text) && ref.scope.kind === 'session' ? undefined : faultOfRule(ref.text),
     }));
   }
 
@@ -124,12 +119,7 @@ export class RuleBook {
   }
 
   #realPathOf(written: string): string {
-    const path = resolve(this.#home, expandHome(written.trim(), this.#home));
-    try {
-      return realpathSync.native(path);
-    } catch {
-      return path;
-    }
+    return realPathOrSelf(resolve(this.#home, expandHome(written.trim(), this.#home)));
   }
 
   #setGrants(sessionId: string, texts: string[]): { texts: string[]; index: RuleIndex } {

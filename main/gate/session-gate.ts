@@ -1,23 +1,21 @@
-import { actionInWords, isHazard, type ToolCall } from '../../shared/action.ts';
+import { EventEmitter } from 'node:events';
+import { isHazard, type ToolCall } from '../../shared/action.ts';
 import type { AuditEntry, Decision } from '../../shared/audit.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import type { Question } from '../../shared/question.ts';
 import type { Answer } from '../../shared/request.ts';
 import type { Review } from '../../shared/review.ts';
 import { keyOfRule, type RuleRef } from '../../shared/rules.ts';
-import type { ApprovalOptions, Reply, ToolEnd, Verdict } from '../agents/adapter.ts';
-import type { Transaction } from '../store/store.ts';
+import type { Adapter, ApprovalOptions, Reply, ToolEnd, Verdict } from '../agents/adapter.ts';
+import type { Write } from '../store/store.ts';
 import { answeredValues, answerInWords, refusalFor } from './answers.ts';
-import {
-  EXPIRED,
-  type GatedSession,
-  DecisionRecorder,
-  type DecisionServices,
-  type Outcome,
-} from './decision-recorder.ts';
+import { EXPIRED, DecisionRecorder, type DecisionServices, type Outcome } from './decision-recorder.ts';
 import type { PolicyEvaluator } from './policy-evaluator.ts';
+import type { GatedSession } from './gated-session.ts';
+import { isBookkeeping } from './policy/bookkeeping.ts';
+import { exactGrant } from './policy/exact-grant.ts';
 import { GUARDIAN, type Guardian } from './guardian.ts';
-import { exactGrant, type Ruling } from './policy/judge.ts';
+import type { Ruling } from './policy/judge.ts';
 import type { RuleBook } from './rule-book.ts';
 
 export interface GateServices extends DecisionServices {
@@ -27,13 +25,18 @@ export interface GateServices extends DecisionServices {
   report: (problem: Problem) => void;
 }
 
+type Agent = Pick<Adapter, 'name' | 'capabilities'>;
+
 const INTERRUPTED: Outcome = { outcome: 'withdrawn', by: 'person', reason: 'The turn was interrupted.' };
 const OVERRIDDEN: Outcome = { outcome: 'allowed', by: 'person', reason: 'You overrode the review.' };
 const NEVER = new AbortController().signal;
 
 /** The gate of one running session. */
 export class SessionGate {
-  readonly #session: GatedSession;
+  /** `waiting` gives the number of requests that wait for the person. */
+  readonly events = new EventEmitter<{ waiting: [count: number] }>();
+  readonly #record: GatedSession;
+  readonly #agent: Agent;
   readonly #services: GateServices;
   readonly #decisions: DecisionRecorder;
 
@@ -46,10 +49,11 @@ export class SessionGate {
   #reviews = new AbortController();
   #drained = false;
 
-  constructor(session: GatedSession, services: GateServices) {
-    this.#session = session;
+  constructor(record: GatedSession, agent: Agent, services: GateServices) {
+    this.#record = record;
+    this.#agent = agent;
     this.#services = services;
-    this.#decisions = new DecisionRecorder(session, services);
+    this.#decisions = new DecisionRecorder(record, services, (count) => this.events.emit('waiting', count));
   }
 
   screen(call: ToolCall): Promise<Verdict | 'ask'> {
@@ -68,22 +72,28 @@ export class SessionGate {
     return this.#track(() => this.#reviewed(reviewId, call, review), false);
   }
 
-  /** Records what the agent decided on its own. Returns true if the call ran without the gate's allow. */
-  noteEnd(call: ToolCall, end: ToolEnd): boolean {
+  /** Records what the agent decided on its own: that a call ran without an allow, or that its settings refused it. */
+  callEnded(end: ToolEnd): void {
+    const call = this.#record.timeline.openCall(end.id);
+    if (!call) return;
     const last = this.#outcomes.get(call.id);
-    const unreviewed = end.ran && (last !== 'allowed' || end.altered === true);
     const record = (outcome: Outcome): void => void this.#decideCall(this.#decisions.callEntry(call), call, outcome);
-    if (unreviewed) {
+    if (end.ran && (last !== 'allowed' || end.altered)) {
       const reason =
         last === 'allowed'
           ? 'Its arguments were changed after the gate saw them.'
           : 'The agent ran it without an allow from the gate.';
       record({ outcome: 'unreviewed', by: 'agent', reason });
+      this.#warnIfUnexpected(call);
     } else if (end.outcome === 'denied' && (last === undefined || last === 'allowed')) {
       record({ outcome: 'denied', by: 'agent', reason: "The agent's own settings refused it." });
     }
     this.#outcomes.delete(call.id);
-    return unreviewed;
+  }
+
+  /** Resolves once the write of a request's decision has ended. */
+  whenRecorded(requestId: string): Promise<void> {
+    return this.#decisions.whenRecorded(requestId);
   }
 
   /** Settles the waiting calls that no longer need a person. */
@@ -92,7 +102,7 @@ export class SessionGate {
       if (request.kind !== 'approval' || request.afterTheFact) continue;
       const ruling = await this.#judge(request.call, this.#forceAskReasons.get(request.id));
       if (ruling.kind !== 'decided' || !this.#services.pending.settle(request.id, { decision: ruling })) continue;
-      this.#session.commit(countHits(ruling.rules)).catch(() => undefined);
+      this.#record.journal.commit(countHits(ruling.rules)).catch(() => undefined);
     }
   }
 
@@ -113,6 +123,16 @@ export class SessionGate {
   async drained(): Promise<void> {
     while (this.#inFlight.size > 0) await Promise.all(this.#inFlight);
     this.#drained = true;
+  }
+
+  #warnIfUnexpected({ action }: ToolCall): void {
+    const { name, capabilities } = this.#agent;
+    const { session, timeline } = this.#record;
+    if (session.mode === 'reviewer' || capabilities.neverSubmits.includes(action.kind) || isBookkeeping(action)) return;
+    timeline.notice('warning', {
+      message: `${name} ran a call without asking. It is recorded as unreviewed.`,
+      hint: "Check the agent's own flags, settings and hooks for anything that approves or rewrites calls.",
+    });
   }
 
   #track<T>(work: () => Promise<T>, tooLate: T): Promise<T> {
@@ -149,7 +169,7 @@ export class SessionGate {
     const why =
       review && ruling.kind === 'guardian' ? 'The guardian did not clear it, so it is yours to decide.' : ruling.why;
     const hits = countHits(ruling.kind === 'person' ? ruling.rules : []);
-    this.#session.showCall(call);
+    this.#record.timeline.showCall(call);
     this.#forceAskReasons.set(entry.id, forceAskReason);
     const settlement = await this.#decisions.wait(
       entry,
@@ -166,16 +186,12 @@ export class SessionGate {
   }
 
   async #review(call: ToolCall, { risk }: Ruling, signal: AbortSignal): Promise<Review> {
-    const session = this.#session;
-    session.showReview(call, { reviewer: GUARDIAN, status: 'in-progress' });
-
-    const review = await this.#services.guardian.review(
-      { call, risk, folder: session.current().folder, requests: session.requests() },
-      signal,
-    );
-
-    session.showReview(call, review);
-    session.reviewEnded(review);
+    const { session, timeline, recentMessages } = this.#record;
+    timeline.showReview(call, { reviewer: GUARDIAN, status: 'in-progress' });
+    const subject = { call, risk, folder: session.folder, requests: recentMessages };
+    const review = await this.#services.guardian.review(subject, signal);
+    timeline.showReview(call, review);
+    this.#record.countReview(review);
     return review;
   }
 
@@ -184,10 +200,9 @@ export class SessionGate {
     call: ToolCall,
     { scope, rules: given = [], everywhere }: Answer & { kind: 'allow' },
   ): Promise<Verdict> {
-    const { id, repoPath } = this.#session.current();
+    const { id, repoPath } = this.#record.session;
     const { rules, report } = this.#services;
-    const texts =
-      given.length > 0 ? given.map((text) => text.trim()) : [exactGrant(call.action, actionInWords(call.action))];
+    const texts = given.length > 0 ? given.map((text) => text.trim()) : [exactGrant(call.action)];
     const reason = `${scope === 'always' ? 'Always allowed' : 'Allowed for this session'}: ${given.join(', ') || 'this exact call'}`;
     const grants = scope === 'session' ? texts : [];
     const verdict = await this.#decideCall(entry, call, { outcome: 'allowed', by: 'person', reason }, (tx) =>
@@ -211,10 +226,10 @@ export class SessionGate {
 
   async #ask(question: Question, signal: AbortSignal): Promise<Reply> {
     const entry = this.#decisions.entry({ kind: 'question', question });
-    const show = (decision?: Decision): void => this.#session.showQuestion(entry.id, question, decision);
+    const show = (decision?: Decision): void => this.#record.timeline.showQuestion(entry.id, question, decision);
     const mereConfirmation =
       question.kind === 'form' && question.server !== undefined && !question.fields.some((field) => field.required);
-    if (mereConfirmation && this.#session.current().mode === 'unattended' && !this.#decisions.closed) {
+    if (mereConfirmation && this.#record.session.mode === 'unattended' && !this.#decisions.closed) {
       const accepted = await this.#decisions.decide(
         entry,
         { outcome: 'allowed', by: 'unattended', reason: 'A confirmation with nothing to fill in.' },
@@ -238,7 +253,7 @@ export class SessionGate {
   /** The agent's own reviewer has decided already. The gate records that, and puts a denial to the person. */
   async #reviewed(reviewId: string, call: ToolCall, review: Review): Promise<boolean> {
     if (this.#finishedReviews.has(reviewId)) return false;
-    this.#session.showReview(call, review);
+    this.#record.timeline.showReview(call, review);
     const { status, reviewer: who } = review;
     if (status === 'in-progress') return false;
     this.#finishedReviews.add(reviewId);
@@ -262,23 +277,22 @@ export class SessionGate {
   }
 
   async #judge(call: ToolCall, forceAskReason?: string): Promise<Ruling> {
-    const ruling = await this.#services.policy.judge(call.action, this.#session.current(), forceAskReason);
+    const ruling = await this.#services.policy.judge(call.action, this.#record.session, forceAskReason);
     return this.#decisions.closed ? { ...ruling, ...EXPIRED, kind: 'decided', rules: [] } : ruling;
   }
 
-  #decideCall(entry: AuditEntry, call: ToolCall, outcome: Outcome, also?: (tx: Transaction) => void): Promise<Verdict> {
+  #decideCall(entry: AuditEntry, call: ToolCall, outcome: Outcome, also?: Write): Promise<Verdict> {
     const show = (decision: Decision): void => {
       this.#outcomes.set(call.id, decision.outcome);
-      this.#session.showCall(call, decision);
+      this.#record.timeline.showCall(call, decision);
     };
     return this.#decisions.decide(entry, outcome, show, also);
   }
 }
 
-const countHits =
-  (rules: RuleRef[]) =>
-  (tx: Transaction): void =>
-    rules.forEach((rule) => tx.hits.count(keyOfRule(rule)));
+function countHits(rules: RuleRef[]): Write {
+  return (tx) => rules.forEach((rule) => tx.hits.count(keyOfRule(rule)));
+}
 
 function denialBy(answer: { kind: string; reason?: string }): Outcome {
   return { outcome: 'denied', by: 'person', reason: answer.reason?.trim() || undefined };

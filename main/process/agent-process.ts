@@ -77,6 +77,10 @@ export class AgentProcess {
     });
   }
 
+  get name(): string {
+    return this.#options.name;
+  }
+
   /** For an SDK that reads and writes the pipes itself. */
   get child(): ChildProcess {
     return this.#child;
@@ -117,7 +121,7 @@ export class AgentProcess {
   /** Runs the opening exchange, and ends the process with a problem if that fails or takes too long. */
   handshake(exchange: () => Promise<void>): void {
     this.#withinHandshakeLimit(exchange).catch((error) => {
-      // A process that has gone explains itself better than the request that it left unanswered.
+      // If the process has exited, its exit code and error output say more than this error, and `ended` reports them.
       if (this.hasExited) return;
       const message = `${this.#options.name} could not start a session.`;
       const hint = `Check that \`${this.#options.path}\` works in a terminal in this folder.`;
@@ -154,7 +158,7 @@ export class AgentProcess {
     this.#stopping = true;
     this.#fault = fault;
     if (this.hasExited) return;
-    // The tree is looked at first: once a parent has gone, nothing leads to a child without the mark.
+    // List the tree first. A child that cleared its environment can be found only while its parent lives.
     void this.#tree.members().then(() => {
       if (!this.hasExited) this.#signalGroup('SIGTERM');
     });

@@ -20,7 +20,10 @@ const PIPE_GRACE_MS = 500;
 
 /** Makes sure that `close` follows `exit`: a program's own children can hold its pipes open after it has gone. */
 export function closePipesAfterExit(child: ChildProcess): void {
-  const close = (): void => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy());
+  const close = (): void => {
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+  };
   child.once('exit', () => {
     // The immediate lets waiting output be read first, should the event loop have been busy.
     const timer = setTimeout(() => setImmediate(close), PIPE_GRACE_MS);

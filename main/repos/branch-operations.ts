@@ -23,7 +23,7 @@ export class BranchOperations {
     this.#environment = environment;
   }
 
-  async branchStatus(folder: string): Promise<BranchStatus> {
+  async status(folder: string): Promise<BranchStatus> {
     const git = this.#git;
     const [branch, uncommitted, lastSubject = '', remotes, gh] = await Promise.all([
       git.branch(folder),

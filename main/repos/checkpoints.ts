@@ -108,7 +108,7 @@ export class Checkpoints {
   }
 
   async settled(): Promise<void> {
-    await Promise.all([...this.#tracks.values()].map(({ serial }) => serial.run(() => Promise.resolve())));
+    await Promise.all([...this.#tracks.values()].map(({ serial }) => serial.settled()));
   }
 
   #entry(kind: Checkpoint['kind'], label: string, before: string): Checkpoint {

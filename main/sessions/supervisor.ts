@@ -1,15 +1,18 @@
-import { setImmediate } from 'node:timers/promises';
+import type { SessionStarter } from './launch/launcher.ts';
 import { type Problem, ProblemError } from '../../shared/problem.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import type { Answer } from '../../shared/request.ts';
 import type { Item, NoticeItem } from '../../shared/transcript.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { closeItem, toStored } from './record/items.ts';
-import { Journal } from './record/journal.ts';
+import type { JournalServices } from './record/journal.ts';
+import { RecordedSession } from './record/recorded-session.ts';
 import { whyModeUnavailable } from './launch/checks.ts';
 import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './run/runner.ts';
 
-const AT_REST = {
+type SupervisorServices = RunnerServices & JournalServices;
+
+const STOPPED = {
   state: 'stopped',
   activity: undefined,
   planning: undefined,
@@ -20,19 +23,22 @@ const AT_REST = {
   problem: undefined,
 } as const;
 
-const cutOffOf = ({ state, cutOff }: Session): Session['cutOff'] =>
-  state === 'stopping' ? cutOff : state === 'idle' || state === 'starting' ? 'idle' : 'mid-turn';
+/** What the session was doing when the app ended. One that the person was stopping anyway gains no mark. */
+function cutOffOf({ state, cutOff }: Session): Session['cutOff'] {
+  if (state === 'stopping') return cutOff;
+  return state === 'idle' || state === 'starting' ? 'idle' : 'mid-turn';
+}
 
 /** Every session, running or not. */
-export class Supervisor {
-  readonly #services: RunnerServices;
+export class Supervisor implements SessionStarter {
+  readonly #services: SupervisorServices;
 
   /** As last stored. A runner holds a newer version. */
   readonly #stored = new Map<string, Session>();
   readonly #runners = new Map<string, Runner>();
   #closing = false;
 
-  constructor(services: RunnerServices) {
+  constructor(services: SupervisorServices) {
     this.#services = services;
   }
 
@@ -45,7 +51,7 @@ export class Supervisor {
         tx.audit.expireWaiting();
         for (const { sessionId, item } of unfinished) tx.items.put(sessionId, toStored(closeItem(item)));
         for (const found of sessions) {
-          const session: Session = isLive(found.state) ? { ...found, ...AT_REST, cutOff: cutOffOf(found) } : found;
+          const session: Session = isLive(found.state) ? { ...found, ...STOPPED, cutOff: cutOffOf(found) } : found;
           if (session !== found) tx.sessions.put(session);
           this.#stored.set(session.id, session);
         }
@@ -64,12 +70,12 @@ export class Supervisor {
 
   running(): Session[] {
     return [...this.#runners.values()]
-      .map((runner) => runner.journal.session)
+      .map((runner) => runner.record.session)
       .filter((session) => isLive(session.state));
   }
 
   session(id: string): Session {
-    const session = this.#runners.get(id)?.journal.session ?? this.#stored.get(id);
+    const session = this.#runners.get(id)?.record.session ?? this.#stored.get(id);
     if (!session)
       throw new ProblemError({ message: 'That session does not exist.', hint: 'Choose one from the sidebar.' });
     return session;
@@ -79,30 +85,30 @@ export class Supervisor {
   async isRunning(id: string): Promise<boolean> {
     const runner = this.#runners.get(id);
     if (!runner) return false;
-    const { state } = runner.journal.session;
+    const { state } = runner.record.session;
     if (isLive(state) && state !== 'stopping') return true;
     await runner.finished;
     return false;
   }
 
   /** For a session that is stored and has passed the launch checks. */
-  async start(session: Session, adapter: Adapter): Promise<Runner> {
+  async start(session: Session, adapter: Adapter): Promise<RecordedSession> {
     const { store, feed, rules, breaker } = this.#services;
     const { id } = session;
     const [itemCount] = await Promise.all([store.tables.items.count(id), rules.loadGrants(id)]);
     if (this.#closing) throw new ProblemError({ message: 'Gatehouse is quitting.' });
     breaker.reset(session.repoPath);
-    const runner = new Runner(this.#services, session, adapter, itemCount);
+    const runner = new Runner(this.#services, new RecordedSession(this.#services, session, itemCount), adapter);
     this.#stored.set(id, session);
     this.#runners.set(id, runner);
     feed.sessionChanged(session);
     void runner.finished.then(() => {
-      this.#stored.set(id, runner.journal.session);
+      this.#stored.set(id, runner.record.session);
       this.#runners.delete(id);
     });
     // The window must know the session before it is told to show it.
     feed.flush();
-    return runner;
+    return runner.record;
   }
 
   async send(id: string, text: string, options?: SendOptions): Promise<void> {
@@ -121,9 +127,10 @@ export class Supervisor {
 
   /** Resolves once the answer is on disk. False when the request is not waiting. */
   async answer(requestId: string, answer: Answer): Promise<boolean> {
-    if (!this.#services.pending.answer(requestId, answer)) return false;
-    await setImmediate();
-    await this.#services.store.settled();
+    const { pending } = this.#services;
+    const request = pending.get(requestId);
+    if (!request || !pending.answer(requestId, answer)) return false;
+    await this.#runners.get(request.sessionId)?.gate.whenRecorded(requestId);
     return true;
   }
 
@@ -133,7 +140,7 @@ export class Supervisor {
 
   /** Changes a session, whether it runs or not. */
   async change(id: string, change: Partial<Session>): Promise<void> {
-    const journal = this.#runners.get(id)?.journal;
+    const journal = this.#runners.get(id)?.record.journal;
     if (journal) {
       journal.patch(change);
       return journal.save();
@@ -147,9 +154,9 @@ export class Supervisor {
   /** Adds a notice to a session's transcript, whether it runs or not. */
   async note(id: string, problem: Problem, level: NoticeItem['level'] = 'info'): Promise<void> {
     const count = await this.#services.store.tables.items.count(id);
-    const journal = this.#runners.get(id)?.journal ?? new Journal(this.#services, this.session(id), count);
-    journal.append<NoticeItem>({ kind: 'notice', level, ...problem });
-    await journal.save();
+    const record = this.#runners.get(id)?.record ?? new RecordedSession(this.#services, this.session(id), count);
+    record.timeline.notice(level, problem);
+    await record.journal.save();
   }
 
   /** Resolves once the session has stopped. */
@@ -178,14 +185,19 @@ export class Supervisor {
     this.#runners.get(id)?.stop();
   }
 
+  /** Resolves once all that a running session has recorded so far is on disk. */
+  async flush(id: string): Promise<void> {
+    await this.#runners.get(id)?.record.journal.save();
+  }
+
   /** A page of the transcript: from an item on, or its end. */
   async items(id: string, from?: number): Promise<Item[]> {
-    await this.#runners.get(id)?.journal.save();
+    await this.flush(id);
     return this.#services.store.tables.items.page(id, from);
   }
 
   async wholeItem(id: string, seq: number): Promise<Item> {
-    await this.#runners.get(id)?.journal.save();
+    await this.flush(id);
     const item = await this.#services.store.tables.items.whole(id, seq);
     if (!item) throw new ProblemError({ message: 'That part of the transcript is not stored.' });
     return item;
@@ -195,15 +207,15 @@ export class Supervisor {
   applySettings(): void {
     for (const runner of this.#runners.values()) {
       const obstacle = whyModeUnavailable(
-        runner.journal.session,
+        runner.record.session,
         this.#services.settings().values,
         runner.adapter.capabilities,
       );
       if (obstacle) {
-        runner.journal.patch({ mode: 'ask' });
-        runner.notice('warning', { message: obstacle });
+        runner.record.journal.patch({ mode: 'ask' });
+        runner.record.timeline.notice('warning', { message: obstacle });
       }
-      void runner.reconsider();
+      void runner.gate.reconsider();
     }
   }
 
@@ -211,7 +223,7 @@ export class Supervisor {
     this.#closing = true;
     const runners = [...this.#runners.values()];
     for (const runner of runners) {
-      if (isLive(runner.journal.session.state)) runner.journal.patch({ cutOff: cutOffOf(runner.journal.session) });
+      if (isLive(runner.record.session.state)) runner.record.journal.patch({ cutOff: cutOffOf(runner.record.session) });
       runner.stop();
     }
     await Promise.all(runners.map((runner) => runner.finished));

@@ -147,7 +147,7 @@ export class SettingsFile {
         if (!isDeepStrictEqual(parsed.values, this.#lastGood)) {
           store.tables.appState
             .put('last-good-settings', parsed.values)
-            .catch((error) => log.error('Settings memo', error));
+            .catch((error) => log.error('Could not store the last good settings', error));
         }
         this.#lastGood = parsed.values;
         return this.#publish({ file, values: parsed.values });

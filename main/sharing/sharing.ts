@@ -7,31 +7,18 @@ import { Serial } from '../common/serial.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Store } from '../store/store.ts';
 import type { Tokens } from '../settings/tokens.ts';
-import { Dispatcher, type Handler } from './outbox/dispatcher.ts';
+import { Dispatcher } from './outbox/dispatcher.ts';
+import type { HubListener } from './hub/context.ts';
+import type { Endpoint } from './outbox/endpoint.ts';
 import { Relay } from './relay/relay.ts';
 
 const STATUS_EVERY_MS = 300;
-
-/** A destination that is set up. */
-export interface Endpoint {
-  deliver: Handler;
-  /** What is wrong with a standing connection. */
-  problem?: Problem;
-  close?(): void;
-}
-
-export interface HubCalls {
-  changed: () => void;
-  /** It can take records again. */
-  reachable: () => void;
-  rotateKey: (key: string) => void;
-}
 
 interface Dependencies {
   store: Store;
   settings: SettingsFile;
   tokens: Tokens;
-  connectHub: (url: string, key: string, calls: HubCalls) => Promise<Endpoint>;
+  connectHub: (url: string, key: string, listener: HubListener) => Promise<Endpoint>;
   clock: Clock;
   log: Log;
   push: (push: Push) => void;
@@ -64,10 +51,10 @@ export class Sharing {
           () => undefined,
         ),
     );
-    deps.store.onRecords = (lanes) => {
+    deps.store.events.on('records', (lanes) => {
       for (const { dispatcher } of this.#active.values()) dispatcher?.wake(lanes);
       this.#changed();
-    };
+    });
   }
 
   /** Matches the settings and the tokens. Facts that are stored after this call are reported accordingly. */
@@ -164,14 +151,14 @@ export class Sharing {
           message: `The ${name} has no ${name === 'hub' ? 'API key' : 'token'} yet.`,
           hint: 'Enter it above. Until then, records wait here.',
         });
-      const calls: HubCalls = {
+      const listener: HubListener = {
         changed: () => this.#changed(),
         reachable: () => void active.dispatcher?.tryNow().catch(() => undefined),
         rotateKey: (key) =>
           void this.setToken(name, key).catch((error) => log.error("Could not store the hub's new key", error)),
       };
       active.endpoint =
-        name === 'relay' ? new Relay({ url, token, store, clock }) : await connectHub(url, token, calls);
+        name === 'relay' ? new Relay({ url, token, store, clock }) : await connectHub(url, token, listener);
       active.dispatcher = new Dispatcher(name, active.endpoint.deliver, {
         store,
         clock,

@@ -87,7 +87,7 @@ export function openDatabase({ file, readOnly }: Opening, thorough: boolean): { 
     db.pragma('foreign_keys = ON');
     migrate(db);
     const tables = tablesOf(db);
-    // What a start reads anyway, so that damage there is found while it can still be mended.
+    // Start-up reads these anyway. Reading them now finds damage while a backup can still take the file's place.
     for (const table of [tables.sessions, tables.repos]) table.all();
     tables.items.unfinished();
     return { db, tables };

@@ -22,28 +22,35 @@ export class StoreHealth {
   readonly #clock: Clock;
   readonly #onChange: (problem: Problem | undefined) => void;
   #cancel?: Cancel;
+  #closed = false;
 
   constructor(store: Store, clock: Clock, onChange: (problem: Problem | undefined) => void) {
     this.#store = store;
     this.#clock = clock;
     this.#onChange = onChange;
-    store.onFault = (fault, detail) => {
-      if (this.problem) return;
-      onChange((this.problem = { ...PROBLEMS[fault], detail }));
+    store.events.on('fault', (fault, detail) => {
+      if (this.problem || this.#closed) return;
+      this.#set({ ...PROBLEMS[fault], detail });
       if (fault === 'full') this.#retry();
-    };
+    });
   }
 
   close(): void {
+    this.#closed = true;
     this.#cancel?.();
-    this.#store.onFault = undefined;
+  }
+
+  #set(problem: Problem | undefined): void {
+    this.problem = problem;
+    this.#onChange(problem);
   }
 
   #retry(): void {
+    if (this.#closed) return;
     this.#cancel = this.#clock.after(RETRY_MS, () => {
       this.#store.tables.maintenance.probe().then(
-        () => this.#onChange((this.problem = undefined)),
-        () => this.#store.onFault && this.#retry(),
+        () => this.#set(undefined),
+        () => this.#retry(),
       );
     });
   }

@@ -8,7 +8,7 @@ export interface Operation {
   args: unknown[];
 }
 
-/** Operations that succeed or fail together. Its result is that of the last one; with none, what recovery lost. */
+/** Operations that succeed or fail together. The result is the last one's. An empty job returns what recovery lost. */
 export interface Job {
   id: number;
   operations: Operation[];
@@ -29,5 +29,5 @@ export interface Opening {
 export interface FromWorker {
   results: JobResult[];
   /** Lanes of the outbox that have new records. */
-  woken: Lane[];
+  changedLanes: Lane[];
 }

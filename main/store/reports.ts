@@ -1,4 +1,4 @@
-// What each fact in the history becomes in the outbox. New facts and those made up later take the same path.
+// What each fact in the history becomes in the outbox. New facts and backfilled ones take the same path.
 import { actionInWords } from '../../shared/action.ts';
 import { type AuditEntry, subjectInFull } from '../../shared/audit.ts';
 import type { Destination, RecordKind } from '../../shared/sharing.ts';

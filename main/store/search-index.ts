@@ -10,11 +10,12 @@ export class SearchIndex {
   readonly #store: Store;
   readonly #soon: Coalescer;
   readonly #serial = new Serial();
+  readonly #onCommit = (): void => this.#soon.request();
 
   constructor(store: Store, clock: Clock) {
     this.#store = store;
     this.#soon = new Coalescer(clock, BEHIND_MS, () => void this.catchUp());
-    store.onCommit = () => this.#soon.request();
+    store.events.on('commit', this.#onCommit);
   }
 
   /** Never rejects: on a full disk, what is indexed can still be searched. */
@@ -31,7 +32,7 @@ export class SearchIndex {
   }
 
   close(): void {
-    this.#store.onCommit = undefined;
+    this.#store.events.off('commit', this.#onCommit);
     this.#soon.cancel();
   }
 }

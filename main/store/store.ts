@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import type { Tables } from './database.ts';
@@ -13,6 +14,16 @@ type Remote<Returns extends 'promise' | 'nothing'> = {
 
 /** Collects writes that must reach the disk together. */
 export type Transaction = Remote<'nothing'>;
+
+export type Write = (transaction: Transaction) => void;
+
+interface StoreEvents {
+  fault: [fault: 'full' | 'damaged', detail: string];
+  /** These lanes of the outbox have new records. */
+  records: [lanes: FromWorker['changedLanes']];
+  /** A transaction has been asked for. */
+  commit: [];
+}
 
 function remote<T extends object>(handle: (operation: Operation) => unknown): T {
   const methodsOf = (table: string): object =>
@@ -31,9 +42,7 @@ function remote<T extends object>(handle: (operation: Operation) => unknown): T 
 /** The database, on its own thread. Calls take effect in the order made, and resolve once on disk. */
 export class Store {
   readonly tables = remote<Remote<'promise'>>((operation) => this.#submit([operation]));
-  onFault?: (fault: 'full' | 'damaged', detail: string) => void;
-  onRecords?: (lanes: FromWorker['woken']) => void;
-  onCommit?: () => void;
+  readonly events = new EventEmitter<StoreEvents>();
   /** How many transactions have been asked for. */
   commits = 0;
   readonly #worker: Worker;
@@ -46,10 +55,13 @@ export class Store {
 
   constructor(opening: Opening, workerScript: string | URL) {
     this.#worker = new Worker(workerScript, { workerData: opening });
-    this.#openReader = () =>
-      Object.assign(new Store({ ...opening, readOnly: true }, workerScript), { onFault: this.onFault });
-    this.#worker.on('message', ({ results, woken }: FromWorker) => {
-      if (woken.length > 0) this.onRecords?.(woken);
+    this.#openReader = () => {
+      const reader = new Store({ ...opening, readOnly: true }, workerScript);
+      reader.events.on('fault', (fault, detail) => this.events.emit('fault', fault, detail));
+      return reader;
+    };
+    this.#worker.on('message', ({ results, changedLanes }: FromWorker) => {
+      if (changedLanes.length > 0) this.events.emit('records', changedLanes);
       for (const result of results) this.#settle(result);
     });
     this.#worker.on('error', (error) => (this.#unavailable = new Error(`The database stopped: ${messageOf(error)}`)));
@@ -67,12 +79,12 @@ export class Store {
     return (this.#unavailable ? this : (this.#reader ??= this.#openReader())).tables;
   }
 
-  async commit(write: (transaction: Transaction) => void): Promise<void> {
+  async commit(write: Write): Promise<void> {
     const operations: Operation[] = [];
     write(remote<Transaction>((operation) => operations.push(operation)));
     if (operations.length === 0) return;
     this.commits++;
-    this.onCommit?.();
+    this.events.emit('commit');
     await this.#submit(operations);
   }
 
@@ -102,6 +114,6 @@ export class Store {
     this.#waiting.delete(id);
     if (result.ok) job?.resolve(result.value);
     else job?.reject(new ProblemError(result.problem));
-    if (!result.ok && result.fault) this.onFault?.(result.fault, result.problem.message);
+    if (!result.ok && result.fault) this.events.emit('fault', result.fault, result.problem.message);
   }
 }

@@ -6,13 +6,13 @@ import type { FromWorker, Job, JobResult, Opening, Operation, ToWorker } from '.
 import { isCorruption, isOutOfSpace, markDamaged, openOrRecover } from './recovery.ts';
 
 type Methods = Record<string, Record<string, (...args: unknown[]) => unknown>>;
-type Attempted<T> = { ok: true; value: T } | (JobResult['result'] & { ok: false });
+type Outcome<T> = { ok: true; value: T } | (JobResult['result'] & { ok: false });
 
 const port = parentPort;
 if (!port) throw new Error('The store worker must run on a worker thread.');
 const opening = workerData as Opening;
 
-function attempt<T>(work: () => T): Attempted<T> {
+function toResult<T>(work: () => T): Outcome<T> {
   try {
     return { ok: true, value: work() };
   } catch (error) {
@@ -25,7 +25,7 @@ function attempt<T>(work: () => T): Attempted<T> {
   }
 }
 
-const connection = attempt(() =>
+const connection = toResult(() =>
   opening.readOnly
     ? { opened: openDatabase(opening, false), loss: undefined }
     : openOrRecover(opening.file, (thorough) => openDatabase(opening, thorough)),
@@ -38,17 +38,17 @@ function runGroup(jobs: Job[]): JobResult[] {
     loss,
   } = connection.value;
 
-  const perform = ({ table, method, args }: Operation): unknown => {
+  const runOperation = ({ table, method, args }: Operation): unknown => {
     const operation = (tables as unknown as Methods)[table]?.[method];
     if (!operation) throw new Error(`The store has no ${table}.${method}.`);
     return operation(...args);
   };
-  const run = (job: Job): unknown => (job.operations.length === 0 ? loss : job.operations.map(perform).at(-1));
-  if (opening.readOnly) return jobs.map((job) => ({ id: job.id, result: attempt(() => run(job)) }));
-  const together = attempt(db.transaction(() => jobs.map((job) => ({ id: job.id, value: run(job) }))));
+  const run = (job: Job): unknown => (job.operations.length === 0 ? loss : job.operations.map(runOperation).at(-1));
+  if (opening.readOnly) return jobs.map((job) => ({ id: job.id, result: toResult(() => run(job)) }));
+  const together = toResult(db.transaction(() => jobs.map((job) => ({ id: job.id, value: run(job) }))));
   if (together.ok) return together.value.map(({ id, value }) => ({ id, result: { ok: true, value } }));
   // One job's fault must not fail the others.
-  return jobs.map((job) => ({ id: job.id, result: attempt(db.transaction(() => run(job))) }));
+  return jobs.map((job) => ({ id: job.id, result: toResult(db.transaction(() => run(job))) }));
 }
 
 port.on('message', (first: ToWorker) => {
@@ -58,7 +58,7 @@ port.on('message', (first: ToWorker) => {
   const results = runGroup(messages.filter((message) => message !== 'close'));
   port.postMessage({
     results,
-    woken: connection.ok ? connection.value.opened.tables.reporter.takeChangedLanes() : [],
+    changedLanes: connection.ok ? connection.value.opened.tables.reporter.takeChangedLanes() : [],
   } satisfies FromWorker);
   if (!messages.includes('close')) return;
   if (connection.ok) connection.value.opened.db.close();

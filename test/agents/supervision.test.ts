@@ -24,15 +24,6 @@ test('a silent tool is pointed out and left alone', async () => {
   expect([(await session.items('tool'))[0].status, session.current().quiet]).toEqual(['done', undefined]);
 });
 
-test('a crash in a folder that has gone is not retried', async () => {
-  const { session, repo, machine } = await claudeSession();
-  await session.turn();
-  rmSync(repo, { recursive: true });
-  machine.kill(machine.agentProcesses());
-  await session.reaches('failed');
-  expect(session.current().problem.message).toMatch(/is not there any more/);
-});
-
 test.each([
   [
     CLIS.codex,

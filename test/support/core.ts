@@ -22,7 +22,7 @@ export async function startCore(machine: Machine, options = {}) {
   const core = await openTestCore(machine, options);
   onTestFinished(() => core.close());
   async function audit(kind?: string) {
-    await Promise.all(core.supervisor.all().map(({ id }) => core.supervisor.runner(id)?.journal.save()));
+    await Promise.all(core.supervisor.all().map(({ id }) => core.supervisor.flush(id)));
     const all = [];
     for (let page; (page = await core.store.tables.audit.after({ kind }, all.at(-1)?.position ?? 0)).length > 0;)
       all.push(...page);

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { format } from 'node:util';
+import { builtInAdapters } from '../../main/agents/built-in.ts';
 import { systemClock } from '../../main/common/clock.ts';
 import { Redactor } from '../../main/common/redactor.ts';
 import { openCore } from '../../main/core.ts';
+import { systemSpawner } from '../../main/process/spawner.ts';
 import type { Push } from '../../shared/contract.ts';
 import { type Machine, projectRoot } from './machine.ts';
 
@@ -15,6 +17,8 @@ export async function openTestCore(machine: Pick<Machine, 'data' | 'env'>, optio
     dataFolder: machine.data,
     storeWorker: join(projectRoot, 'main', 'store', 'worker.ts'),
     env: machine.env,
+    adapters: builtInAdapters,
+    spawner: systemSpawner,
     clock: systemClock,
     log: { debug: note, info: note, warn: note, error: note },
     redactor: new Redactor(),

@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { deleteSession } from '../../main/actions/session-history.ts';
+import { deleteSession } from '../../main/actions/delete-session.ts';
 import { startCore, testMachine } from '../support/core.ts';
 import { storedSession } from '../support/history.ts';
 import { contentsOf, writeFiles } from '../support/machine.ts';

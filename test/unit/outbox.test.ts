@@ -37,7 +37,7 @@ async function archive({ store, feed }, id: string, text: string) {
   const log = { warn: (line) => warnings.push(line), error: (line) => warnings.push(line) };
   const services = { store, feed, log, clock: fakeClock() };
   const journal = new Journal(services, storedSession(id), await store.tables.items.count(id));
-  await new ContinuationWriter(journal, store, log).archive('compact');
+  await new ContinuationWriter(journal, store, log).write('compact');
   return warnings;
 }
 

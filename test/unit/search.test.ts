@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { toStored } from '../../main/sessions/record/items.ts';
-import { deleteSession, exportSession } from '../../main/actions/session-history.ts';
+import { deleteSession } from '../../main/actions/delete-session.ts';
+import { exportSession } from '../../main/actions/export-session.ts';
 import { startCore, testMachine } from '../support/core.ts';
 import { replyItem, storeReplies } from '../support/history.ts';
 

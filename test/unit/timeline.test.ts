@@ -16,7 +16,7 @@ const EVENTS = {
   deny: (timeline, id) => timeline.showCall(call(id), { outcome: 'denied', by: 'person' }),
   end: (timeline, id) => timeline.endTool({ id, outcome: 'done', ran: true }),
   endUnrun: (timeline, id) => timeline.endTool({ id, outcome: 'failed', ran: false }),
-  text: (timeline, id) => timeline.text({ id, channel: 'reply', delta: 'x' }),
+  text: (timeline, id) => timeline.addText({ id, channel: 'reply', delta: 'x' }),
   endText: (timeline, id) => timeline.endText(id),
 };
 
@@ -26,7 +26,7 @@ test('late, repeated and missing events leave no duplicate and no spinner', () =
     fc.property(fc.array(event, { maxLength: 30, size: 'max' }), (events) => {
       const { items, timeline } = record();
       for (const [name, id] of events) EVENTS[name](timeline, id);
-      timeline.settle();
+      timeline.closeForegroundWork();
       const ids = items.flatMap((item) => item.call?.id ?? []);
       expect(ids).toEqual([...new Set(ids)]);
       expect(items.filter((item) => closeItem(item) !== item)).toEqual([]);

@@ -10,11 +10,11 @@ import { codexAdapter } from '../codex/adapter.ts';
 import { copilotAdapter } from '../copilot/adapter.ts';
 import { locateCli } from '../locate.ts';
 import { signedOutProblem, type Vendor } from '../model-errors.ts';
-import { AgentProcess } from '../../process/agent-process.ts';
+import type { AgentProcess } from '../../process/agent-process.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { refuseMessage } from './bypass.ts';
 import { Conversation } from './conversation.ts';
-import { codeOf, link, modelOption, NEEDS_SIGN_IN } from './connect.ts';
+import { codeOf, connect, modelOption, NEEDS_SIGN_IN } from './connect.ts';
 import { BUILT_IN, presetFor } from './presets.ts';
 
 const NATIVE = [claudeAdapter, codexAdapter, copilotAdapter];
@@ -47,18 +47,15 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
   async function spawn(environment: AgentEnvironment, cwd: string): Promise<{ process: AgentProcess; path: string }> {
     const env = { ...environment.env, ...settings.env };
     const cli = await locateCli({ name, command: settings.command, install: preset?.install }, { ...environment, env });
-    const prepared = preset?.prepare?.(settings.args, cli.env) ?? { args: settings.args, env: cli.env };
-    return {
-      process: await AgentProcess.start({ ...prepared, name, path: cli.path, cwd, log: environment.log }),
-      path: cli.path,
-    };
+    const args = preset?.args?.(settings.args) ?? settings.args;
+    return { process: await cli.start(args, cwd, preset?.env), path: cli.path };
   }
 
   /** Only opening a session tells whether the agent is signed in, and which models it has. */
   async function detect(environment: AgentEnvironment, cwd: string): Promise<Detection> {
     const { process, path } = await spawn(environment, cwd);
     return process.useOnce(async () => {
-      const { agent, hello } = await link(process, name, {
+      const { agent, hello } = await connect(process, name, {
         onUpdate() {},
         onPermission: () => Promise.resolve({ outcome: { outcome: 'cancelled' } }),
       });

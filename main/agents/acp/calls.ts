@@ -87,14 +87,14 @@ function actionOf(use: ToolCallUpdate, input: RawInput, folder: string): Action 
       search: { pattern: input.pattern, namesOnly: false },
     };
   }
-  // OpenCode's leave to look outside the repository. The call itself asks next.
+  // OpenCode first asks for access to a folder outside the repository. The call itself asks after that.
   if (kind === 'other' && input.parentDir && paths.length > 0) return { kind: 'read', paths };
   if (kind === 'fetch' && input.url) return { kind: 'url', url: input.url };
   return {
     kind: 'other',
     tool: use.name ?? use.title ?? 'Tool',
     args: argsOf(use.rawInput),
-    bookkeeping: kind === 'think',
+    purpose: kind === 'think' ? 'notes' : undefined,
   };
 }
 

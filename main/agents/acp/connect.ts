@@ -12,8 +12,8 @@ export interface Listeners {
 export const NEEDS_SIGN_IN = -32000;
 export const codeOf = (error: unknown): unknown => (error instanceof Error && 'code' in error ? error.code : undefined);
 
-/** Connects the SDK to the process and shakes hands. Files and terminals are not offered: they would be no gate. */
-export async function link(
+/** Connects the SDK to the process and shakes hands. Gatehouse offers the agent no file or terminal access of its own. */
+export async function connect(
   process: AgentProcess,
   name: string,
   listeners: Listeners,

@@ -8,7 +8,7 @@ import { signedOutProblem, type Vendor } from '../model-errors.ts';
 import type { AgentProcess } from '../../process/agent-process.ts';
 import { ResumeState, usageSince } from '../resume-state.ts';
 import { keepAsking, refuseMessage } from './bypass.ts';
-import { type Agent, codeOf, link, modelOption, NEEDS_SIGN_IN } from './connect.ts';
+import { type Agent, codeOf, connect, modelOption, NEEDS_SIGN_IN } from './connect.ts';
 import { StreamTranslator } from './stream.ts';
 
 const usageReply = z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) });
@@ -17,7 +17,7 @@ interface Opened extends acp.NewSessionResponse {
   agent: Agent;
 }
 
-/** One ACP session. The protocol takes one prompt at a time, so later ones wait their turn. */
+/** One ACP session. The protocol takes one prompt at a time, so later ones are queued. */
 export class Conversation implements Connection {
   readonly #process: AgentProcess;
   readonly #vendor: Vendor;
@@ -79,7 +79,7 @@ export class Conversation implements Connection {
   }
 
   async #open(): Promise<void> {
-    const { agent, hello } = await link(this.#process, this.#vendor.name, {
+    const { agent, hello } = await connect(this.#process, this.#vendor.name, {
       onUpdate: (update) => this.#update(update),
       onPermission: (request) => this.#stream.permission(request),
     });
@@ -152,7 +152,7 @@ export class Conversation implements Connection {
     ];
     this.#host.emit({ type: 'busy' });
     this.#host.emit({ type: 'prompt-taken', id });
-    this.#resumeState.named(sessionId);
+    this.#resumeState.setSessionId(sessionId);
     let stopReason: acp.StopReason | undefined;
     try {
       const reply = await agent.request('session/prompt', { sessionId, prompt });

@@ -8,8 +8,9 @@ export interface Preset {
   name: string;
   install?: string;
   signIn?: string;
-  /** Set up so that it asks. */
-  prepare?(args: string[], env: Environment): { args: string[]; env: Environment };
+  /** The arguments and variables that make it ask before each call. */
+  args?(configured: string[]): string[];
+  env?: Environment;
   neverSubmits?: Action['kind'][];
 }
 
@@ -18,17 +19,15 @@ const PRESETS: Record<string, Preset> = {
     name: 'Gemini CLI',
     install: 'npm install -g @google/gemini-cli@latest',
     signIn: 'Run `gemini` in a terminal and sign in',
-    prepare: (args, env) => ({
-      env,
-      args: args.some((arg) => /^(--approval-mode|--yolo|-y$)/.test(arg)) ? args : [...args, '--approval-mode=default'],
-    }),
+    args: (args) =>
+      args.some((arg) => /^(--approval-mode|--yolo|-y$)/.test(arg)) ? args : [...args, '--approval-mode=default'],
   },
   opencode: {
     name: 'OpenCode',
     install: 'npm install -g opencode-ai@latest',
     signIn: 'Run `opencode auth login` in a terminal',
     // This variable outranks every configuration file.
-    prepare: (args, env) => ({ args, env: { ...env, OPENCODE_PERMISSION: '{"*":"ask"}' } }),
+    env: { OPENCODE_PERMISSION: '{"*":"ask"}' },
     neverSubmits: [],
   },
   copilot: { name: 'Copilot (ACP)', signIn: 'Run `copilot login` in a terminal' },

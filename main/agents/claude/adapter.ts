@@ -26,7 +26,8 @@ const PINNED_SETTINGS = { env: PINNED_ENV, useAutoModeDuringPlan: false };
 
 async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
   const { folder, model, log } = options;
-  const { path, env } = await locateCli(PROGRAM, options);
+  const cli = await locateCli(PROGRAM, options);
+  const { env } = cli;
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
   const args = [
     ...['--permission-prompt-tool', 'stdio', '--permission-mode', 'default', '--include-partial-messages'],
@@ -34,7 +35,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     ...(model ? [`--model=${model}`] : []),
     ...(resumeState.sessionId ? [`--resume=${resumeState.sessionId}`] : []),
   ];
-  const claude = await spawnClaude({ path, env: { ...env, ...PINNED_ENV } }, folder, args, log);
+  const claude = await spawnClaude(cli, folder, args, PINNED_ENV);
   void claude.ended.then((problem) => host.emit({ type: 'exit', problem }));
 
   const tell = (request: Parameters<ControlChannel['request']>[0]): void =>

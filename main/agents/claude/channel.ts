@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/problem.ts';
 import type { Log } from '../../common/log.ts';
 import type { AgentProcess } from '../../process/agent-process.ts';
+import { RequestTracker } from '../request-tracker.ts';
 import { controlRequest, controlResponse, envelope } from './wire.ts';
 
 export interface Listeners {
@@ -14,8 +15,7 @@ export class ControlChannel {
   readonly #process: AgentProcess;
   readonly #listeners: Listeners;
   readonly #log: Log;
-  readonly #ours = new Map<string, PromiseWithResolvers<unknown>>();
-  readonly #theirs = new Map<string, AbortController>();
+  readonly #requests: RequestTracker;
   #nextId = 0;
 
   constructor(process: AgentProcess, listeners: Listeners, log: Log) {
@@ -23,46 +23,40 @@ export class ControlChannel {
     this.#listeners = listeners;
     this.#log = log;
     process.listen((message) => this.#receive(envelope.parse(message)), '"type":"text_delta"');
-    void process.ended.then((problem) => {
-      for (const reply of this.#ours.values()) reply.reject(new Error(problem?.detail ?? 'Claude Code ended.'));
-    });
+    this.#requests = new RequestTracker(process);
   }
 
   request(request: { subtype: string; [key: string]: unknown }): Promise<unknown> {
     const id = `gatehouse-${this.#nextId++}`;
-    const reply = Promise.withResolvers<unknown>();
-    this.#ours.set(id, reply);
     this.#process.write({ type: 'control_request', request_id: id, request });
-    return reply.promise.finally(() => this.#ours.delete(id));
+    return this.#requests.expectReply(id);
   }
 
   #receive(message: { type: string }): void {
     if (message.type === 'control_response') {
       const { request_id, subtype, response, error } = controlResponse.parse(message).response;
-      if (subtype === 'success') this.#ours.get(request_id)?.resolve(response);
-      else this.#ours.get(request_id)?.reject(new Error(error ?? 'Claude Code refused the request.'));
+      if (subtype === 'success') this.#requests.resolve(request_id, response);
+      else this.#requests.reject(request_id, error ?? 'Claude Code refused the request.');
     } else if (message.type === 'control_request') {
       const { request_id, request } = controlRequest.parse(message);
-      if (!this.#theirs.has(request_id)) void this.#answer(request_id, request);
+      void this.#requests.answer(
+        request_id,
+        (signal) => this.#replyTo(request, signal),
+        (reply) => this.#process.write({ type: 'control_response', response: { request_id, ...reply } }),
+      );
     } else if (message.type === 'control_cancel_request') {
-      this.#theirs.get(controlRequest.parse(message).request_id)?.abort();
+      this.#requests.cancel(controlRequest.parse(message).request_id);
     } else {
       this.#listeners.onMessage(message);
     }
   }
 
-  async #answer(id: string, request: unknown): Promise<void> {
-    const controller = new AbortController();
-    this.#theirs.set(id, controller);
-    let outcome: object;
+  async #replyTo(request: unknown, signal: AbortSignal): Promise<object> {
     try {
-      outcome = { subtype: 'success', response: await this.#listeners.onRequest(request, controller.signal) };
+      return { subtype: 'success', response: await this.#listeners.onRequest(request, signal) };
     } catch (error) {
       this.#log.warn(`Refused a request from Claude Code: ${messageOf(error)}`);
-      outcome = { subtype: 'error', error: 'Gatehouse does not understand this request.' };
+      return { subtype: 'error', error: 'Gatehouse does not understand this request.' };
     }
-    this.#theirs.delete(id);
-    if (!controller.signal.aborted)
-      this.#process.write({ type: 'control_response', response: { request_id: id, ...outcome } });
   }
 }

@@ -14,12 +14,7 @@ export async function detect(environment: AgentEnvironment): Promise<Detection> 
   const cli = await locateCli(PROGRAM, environment);
   const version = await checkVersion(PROGRAM, cli);
   const { account, models } = await inScratchFolder(async (folder) => {
-    const claude = await spawnClaude(
-      cli,
-      folder,
-      ['--safe-mode', '--strict-mcp-config', '--no-session-persistence'],
-      log,
-    );
+    const claude = await spawnClaude(cli, folder, ['--safe-mode', '--strict-mcp-config', '--no-session-persistence']);
     const channel = new ControlChannel(
       claude,
       { onMessage() {}, onRequest: () => Promise.reject(new Error('No session.')) },

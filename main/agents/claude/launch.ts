@@ -1,6 +1,6 @@
-import type { Log } from '../../common/log.ts';
 import type { Cli, Program } from '../locate.ts';
-import { AgentProcess } from '../../process/agent-process.ts';
+import type { AgentProcess } from '../../process/agent-process.ts';
+import type { Environment } from '../../process/run-program.ts';
 
 export const PROGRAM: Program = {
   name: 'Claude Code',
@@ -9,7 +9,7 @@ export const PROGRAM: Program = {
   minimumVersion: '2.1.248',
 };
 
-export function spawnClaude({ path, env }: Cli, cwd: string, args: string[], log: Log): Promise<AgentProcess> {
+export function spawnClaude(cli: Cli, cwd: string, args: string[], moreEnv?: Environment): Promise<AgentProcess> {
   const streamArgs = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
-  return AgentProcess.start({ name: PROGRAM.name, path, env, cwd, log, args: [...streamArgs, ...args] });
+  return cli.start([...streamArgs, ...args], cwd, moreEnv);
 }

@@ -18,7 +18,7 @@ const ALONE = [
 ];
 
 export async function askOnce(question: OneShot): Promise<unknown> {
-  const { instructions, input, schema, model = 'haiku', folder, signal, log } = question;
+  const { instructions, input, schema, model = 'haiku', folder, signal } = question;
   const args = [
     ...ALONE,
     '--json-schema',
@@ -27,7 +27,7 @@ export async function askOnce(question: OneShot): Promise<unknown> {
     instructions.replaceAll('\n', ' '),
     `--model=${model}`,
   ];
-  const claude = await spawnClaude(await locateCli(PROGRAM, question), folder, args, log);
+  const claude = await spawnClaude(await locateCli(PROGRAM, question), folder, args);
   const answer = Promise.withResolvers<unknown>();
   claude.listen((raw) => {
     const message = envelope.parse(raw);

@@ -161,7 +161,7 @@ export class StreamTranslator {
     }
     const totals = totalsOf(result);
     // A turn that never reached the model reports no totals at all.
-    if (totals.inputTokens > 0) this.#options.resumeState.reached(totals);
+    if (totals.inputTokens > 0) this.#options.resumeState.reportTotals(totals);
     const size = Math.max(0, ...Object.values(result.modelUsage).map((used) => used.contextWindow));
     if (size > 0) this.#emit({ type: 'context', used: this.#contextUsed, size });
     const outcome = result.terminal_reason?.startsWith('aborted')
@@ -181,7 +181,7 @@ export class StreamTranslator {
     if (message.permissionMode) this.#options.onPermissionMode(message.permissionMode);
     switch (message.subtype) {
       case 'init':
-        if (message.session_id) this.#options.resumeState.named(message.session_id);
+        if (message.session_id) this.#options.resumeState.setSessionId(message.session_id);
         return message.model ? this.#emit({ type: 'model', name: message.model }) : undefined;
       case 'session_state_changed':
         return this.#emit({ type: message.state === 'idle' ? 'idle' : 'busy' });

@@ -4,6 +4,7 @@ import type { Action, ToolCall } from '../../../shared/action.ts';
 import { anchor, expandHome } from '../../common/paths.ts';
 import { fileChange, presentText } from '../file-change.ts';
 import { argsOf, text } from '../schemas.ts';
+import { toolPurposes } from '../tool-purposes.ts';
 import type { ToolInput } from './wire.ts';
 
 export interface ToolUse {
@@ -21,11 +22,13 @@ export interface Places {
   config: string;
 }
 
-/** Tools that change nothing outside the conversation. A sub-agent's own calls come to the gate one by one. */
-const BOOKKEEPING = new Set(
-  `TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell ToolSearch EnterPlanMode
-   ListAgents CronList ReportFindings Agent Task`.split(/\s+/),
-);
+const purposeOf = toolPurposes({
+  notes: ['TodoWrite', 'TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate', 'ReportFindings'],
+  planning: ['EnterPlanMode'],
+  discovery: ['ToolSearch', 'ListAgents', 'CronList'],
+  'background-task': ['TaskOutput', 'TaskStop', 'BashOutput', 'KillShell'],
+  subagent: ['Agent', 'Task'],
+});
 
 const shell = z.object({
   command: text,
@@ -64,7 +67,7 @@ function editAction(input: ToolInput, places: Places, present: string | undefine
   const { file_path, old_string, new_string, replace_all } = edit.parse(input);
   const before = present?.includes(old_string) ? present : present?.replaceAll('\r\n', '\n');
   const path = pathOf(file_path, places);
-  // Claude Code matches more loosely than this. Without an exact match, the two strings are the truest account.
+  // Claude Code matches more loosely than this. Without an exact match, the diff is of the two strings alone.
   if (!old_string || !before?.includes(old_string))
     return { kind: 'write', files: [fileChange(path, old_string || before, new_string)] };
   const after = replace_all
@@ -121,19 +124,19 @@ function toAction(use: ToolUse, places: Places, present: string | undefined): Ac
     const action = knownAction(use, places, present);
     if (action)
       return isPlanFile(action, places)
-        ? { kind: 'other', tool: 'Write plan', args: argsOf(input), bookkeeping: true }
+        ? { kind: 'other', tool: 'Write plan', args: argsOf(input), purpose: 'planning' }
         : action;
   } catch {
     // Arguments of a shape that Gatehouse does not know are shown as they are.
   }
-  // A sub-agent with its own worktree or permission mode is more than bookkeeping.
-  const bookkeeping = BOOKKEEPING.has(name) && input.isolation === undefined && input.mode === undefined;
+  const delegates = purposeOf(name) === 'subagent';
+  const independent = input.isolation !== undefined || input.mode !== undefined;
   return {
     kind: 'other',
     tool: name,
     args: argsOf(input),
-    bookkeeping,
-    delegates: name === 'Agent' || name === 'Task',
+    purpose: delegates && independent ? 'independent-subagent' : purposeOf(name),
+    delegates,
   };
 }
 

@@ -1,7 +1,6 @@
 import type { Billing } from '../../../shared/agent.ts';
-import type { Log } from '../../common/log.ts';
 import type { Cli, Program } from '../locate.ts';
-import { AgentProcess } from '../../process/agent-process.ts';
+import type { AgentProcess } from '../../process/agent-process.ts';
 import type { Vendor } from '../model-errors.ts';
 import type { Rpc } from './rpc.ts';
 import { accountReply } from './wire.ts';
@@ -15,8 +14,7 @@ export const PROGRAM: Program = {
 export const VENDOR: Vendor = { name: PROGRAM.name, signIn: 'Run `codex login` in a terminal' };
 export const REVIEWER = 'Codex reviewer';
 
-export const spawnCodex = (cli: Cli, cwd: string, log: Log): Promise<AgentProcess> =>
-  AgentProcess.start({ ...cli, name: PROGRAM.name, args: ['app-server'], cwd, log });
+export const spawnCodex = (cli: Cli, cwd: string): Promise<AgentProcess> => cli.start(['app-server'], cwd);
 
 /** Who pays, or `undefined` when nobody is signed in. */
 export async function readBilling(rpc: Rpc): Promise<Billing | undefined> {

@@ -22,7 +22,7 @@ async function detect(environment: AgentEnvironment): Promise<Detection> {
   const cli = await locateCli(PROGRAM, environment);
   const version = await checkVersion(PROGRAM, cli);
   return inScratchFolder(async (folder) => {
-    const codex = await spawnCodex(cli, folder, environment.log);
+    const codex = await spawnCodex(cli, folder);
     const rpc = new Rpc(codex, environment.log);
     return codex.useOnce(async () => {
       await rpc.initialize();
@@ -83,7 +83,7 @@ async function openThread(
 
 async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
   const { folder, log } = options;
-  const codex = await spawnCodex(await locateCli(PROGRAM, options), folder, log);
+  const codex = await spawnCodex(await locateCli(PROGRAM, options), folder);
   void codex.ended.then((problem) => host.emit({ type: 'exit', problem }));
   const [rpc, open] = [new Rpc(codex, log), new OpenCalls()];
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));

@@ -3,10 +3,13 @@ import { anchor } from '../../common/paths.ts';
 import { changeOfDiff, fileChange } from '../file-change.ts';
 import { argsOf } from '../schemas.ts';
 import { shellOfArguments } from '../shell-command.ts';
+import { toolPurposes } from '../tool-purposes.ts';
 import * as wire from './wire.ts';
 
 const NOT_A_TOOL =
   /^(userMessage|hookPrompt|agentMessage|plan|reasoning|functionCallOutput|subAgentActivity|contextCompaction|(entered|exited)ReviewMode)$/;
+
+const purposeOf = toolPurposes({ subagent: ['collabAgentToolCall'], waiting: ['sleep'] });
 
 function changesOf(item: unknown, folder: string): FileChange[] {
   return wire.patchItem.parse(item).changes.flatMap(({ path: given, kind, diff }) => {
@@ -56,12 +59,11 @@ export function callOfItem(item: wire.AnyItem, folder: string): ToolCall | undef
   }
   const aboutSubagents = tool === 'collabAgentToolCall';
   const description = [item.query, item.prompt, item.tool].find((value) => typeof value === 'string');
-  const bookkeeping = aboutSubagents || tool === 'sleep';
   return {
     id,
     tool,
     description,
-    action: { kind: 'other', tool, args: argsOf(details), bookkeeping, delegates: aboutSubagents },
+    action: { kind: 'other', tool, args: argsOf(details), purpose: purposeOf(tool), delegates: aboutSubagents },
   };
 }
 

@@ -20,7 +20,7 @@ function parsed(text: string): unknown {
 /** Through the app server and not `codex exec`, whose output leaves out a call to a tool that is switched off. */
 export async function askOnce(question: OneShot): Promise<unknown> {
   const { instructions, input, schema, model, folder: cwd, signal, log } = question;
-  const codex = await spawnCodex(await locateCli(PROGRAM, question), cwd, log);
+  const codex = await spawnCodex(await locateCli(PROGRAM, question), cwd);
   const rpc = new Rpc(codex, log);
   const answer = Promise.withResolvers<unknown>();
   let reply = '';

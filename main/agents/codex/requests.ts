@@ -57,13 +57,13 @@ export class RequestHandler {
     const { host, open, turns } = this.#parts;
     const whole = { ...call, description: reason ?? call.description, subagent: open.subagentOf(threadId) };
     const verdict = await host.approve(whole, { signal, forceAskReason, overridden: turns.takeOverride(call.action) });
-    // A refusal has no room for its reason.
+    // Codex's `decline` cannot carry a reason, so the reason is sent as a message.
     if (!verdict.allow && (verdict.kind === 'explained' || verdict.kind === 'automatic'))
       await turns.steer(threadId, verdict.reason);
     return verdict;
   }
 
-  /** For a request that no item stands for, and that therefore ends with its answer. */
+  /** For a request that belongs to no item. Codex reports no end for it, so its row is ended here. */
   async #approveAlone(call: ToolCall, asking: Asking): Promise<Verdict> {
     const verdict = await this.#approve(call, asking);
     this.#parts.host.emit({

@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/problem.ts';
 import type { Log } from '../../common/log.ts';
 import type { AgentProcess } from '../../process/agent-process.ts';
+import { RequestTracker } from '../request-tracker.ts';
 import { envelope, resolvedEvent } from './wire.ts';
 
 const METHOD_NOT_FOUND = -32601;
@@ -17,17 +18,14 @@ export class Rpc {
   listeners?: Listeners;
   readonly #process: AgentProcess;
   readonly #log: Log;
-  readonly #ours = new Map<unknown, PromiseWithResolvers<unknown>>();
-  readonly #theirs = new Map<unknown, AbortController>();
+  readonly #requests: RequestTracker;
   #nextId = 0;
 
   constructor(process: AgentProcess, log: Log) {
     this.#process = process;
     this.#log = log;
     process.listen((message) => this.#receive(message), '"item/agentMessage/delta"');
-    void process.ended.then((problem) => {
-      for (const reply of this.#ours.values()) reply.reject(new Error(problem?.detail ?? 'Codex ended.'));
-    });
+    this.#requests = new RequestTracker(process);
   }
 
   async initialize(): Promise<void> {
@@ -41,35 +39,36 @@ export class Rpc {
 
   call(method: string, params: object): Promise<unknown> {
     const id = this.#nextId++;
-    const reply = Promise.withResolvers<unknown>();
-    this.#ours.set(id, reply);
     this.#process.write({ id, method, params });
-    return reply.promise.finally(() => this.#ours.delete(id));
+    return this.#requests.expectReply(id);
   }
 
   #receive(message: unknown): void {
     const { id, method, params, result, error } = envelope.parse(message);
-    if (method === undefined)
-      return error ? this.#ours.get(id)?.reject(new Error(error.message)) : this.#ours.get(id)?.resolve(result);
-    if (id !== undefined) return this.#theirs.has(id) ? undefined : void this.#answer(id, method, params);
-    if (method === 'serverRequest/resolved') return this.#theirs.get(resolvedEvent.parse(params).requestId)?.abort();
-    this.listeners?.onNotification(method, params);
+    if (method === undefined) {
+      if (error) this.#requests.reject(id, error.message);
+      else this.#requests.resolve(id, result);
+    } else if (id !== undefined) {
+      void this.#requests.answer(
+        id,
+        (signal) => this.#replyTo(method, params, signal),
+        (reply) => this.#process.write({ id, ...reply }),
+      );
+    } else if (method === 'serverRequest/resolved') {
+      this.#requests.cancel(resolvedEvent.parse(params).requestId);
+    } else {
+      this.listeners?.onNotification(method, params);
+    }
   }
 
-  async #answer(id: string | number, method: string, params: unknown): Promise<void> {
-    const controller = new AbortController();
-    this.#theirs.set(id, controller);
-    let outcome: object;
+  async #replyTo(method: string, params: unknown, signal: AbortSignal): Promise<object> {
     try {
-      const result = await this.listeners?.onRequest(method, params, controller.signal);
-      outcome = result
-        ? { result }
-        : { error: { code: METHOD_NOT_FOUND, message: `Gatehouse does not handle ${method}.` } };
+      const result = await this.listeners?.onRequest(method, params, signal);
+      if (result) return { result };
+      return { error: { code: METHOD_NOT_FOUND, message: `Gatehouse does not handle ${method}.` } };
     } catch (error) {
       this.#log.warn(`Refused ${method} from Codex: ${messageOf(error)}`);
-      outcome = { error: { code: INVALID_PARAMS, message: 'Gatehouse does not understand this request.' } };
+      return { error: { code: INVALID_PARAMS, message: 'Gatehouse does not understand this request.' } };
     }
-    this.#theirs.delete(id);
-    if (!controller.signal.aborted) this.#process.write({ id, ...outcome });
   }
 }

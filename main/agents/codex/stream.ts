@@ -208,7 +208,7 @@ export class StreamTranslator {
       this.#host.emit({ type: 'usage', usage: usageSince(this.#subagentTotals.get(threadId) ?? NO_USAGE, totals) });
       return void this.#subagentTotals.set(threadId, totals);
     }
-    this.#parts.resumeState.reached(totals);
+    this.#parts.resumeState.reportTotals(totals);
     if (size) this.#host.emit({ type: 'context', used: last.totalTokens, size });
   }
 

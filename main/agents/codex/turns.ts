@@ -66,7 +66,7 @@ export class Turns {
   /** Codex's own override runs nothing, so the action is retried in a turn that asks the gate. */
   override(denial: ReviewEvent, action: Action): void {
     this.#overrides.push({ denial, action });
-    this.#carryOn();
+    this.#retryOverrideOrIdle();
   }
 
   takeOverride(action: Action): boolean {
@@ -84,7 +84,7 @@ export class Turns {
     });
   }
 
-  /** The answers to open requests must follow this, so it is sent at once and again after any turn that is starting. */
+  /** Sent at once, ahead of the answers to open requests. If a turn is just starting, it is sent again after that. */
   interrupt(): void {
     this.#overrides.length = 0;
     const interruptAll = async (): Promise<void> => {
@@ -114,7 +114,7 @@ export class Turns {
       [this.#lastEnded, this.#overridden] = [running, undefined];
       host.emit({ type: 'turn-end', outcome: status === 'interrupted' || status === 'failed' ? status : 'completed' });
     }
-    this.#carryOn();
+    this.#retryOverrideOrIdle();
   }
 
   /** A thread has gone quiet. Its turn's end normally follows at once. */
@@ -123,7 +123,7 @@ export class Turns {
     if (turnId) setTimeout(() => this.ended(threadId, turnId, undefined), MISSING_END_MS).unref();
   }
 
-  #carryOn(): void {
+  #retryOverrideOrIdle(): void {
     const { host, open } = this.#parts;
     if (this.#starting > 0 || this.#running.has(open.mainThread)) return;
     const next = this.#overrides.shift();
@@ -163,7 +163,7 @@ export class Turns {
       })
       .finally(() => {
         this.#starting--;
-        this.#carryOn();
+        this.#retryOverrideOrIdle();
       });
   }
 
@@ -173,7 +173,7 @@ export class Turns {
       await rpc.call('turn/start', { threadId: open.mainThread, ...this.options, ...params }),
     );
     // A thread can be resumed only once it has had a turn.
-    resumeState.named(open.mainThread);
+    resumeState.setSessionId(open.mainThread);
     this.started(open.mainThread, reply.turn.id ?? undefined);
   }
 

@@ -97,7 +97,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       stream.sent.push(prompt);
       const attachments = prompt.images?.map((image) => ({ type: 'blob' as const, ...image }));
       await session.send({ prompt: prompt.text, attachments, mode: 'immediate' });
-      resumeState.named(session.sessionId);
+      resumeState.setSessionId(session.sessionId);
     } catch (error) {
       if (copilot.hasExited) return;
       stream.fail(messageOf(error));

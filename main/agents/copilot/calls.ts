@@ -3,12 +3,17 @@ import type { Action, ToolCall } from '../../../shared/action.ts';
 import { anchor } from '../../common/paths.ts';
 import { changeOfDiff, fileChange, presentText } from '../file-change.ts';
 import { argsOf, maybeText, text } from '../schemas.ts';
+import { toolPurposes } from '../tool-purposes.ts';
 
 /** Tools that always ask in their own words. Every other one is made to ask by a hook. */
 export const ASKS_BY_ITSELF =
   /^(bash|powershell|view|create|edit|str_replace_editor|apply_patch|grep|rg|glob|web_fetch|ask_user)$/;
-const BOOKKEEPING =
-  /^((read|list|stop)_(bash|powershell)|(read|write)_agent|list_agents|task|task_complete|report_intent|update_todo|sql|skill)$/;
+const purposeOf = toolPurposes({
+  notes: ['task_complete', 'report_intent', 'update_todo', 'sql'],
+  discovery: ['skill', 'list_agents'],
+  'background-task': ['read_bash', 'list_bash', 'stop_bash', 'read_powershell', 'list_powershell', 'stop_powershell'],
+  subagent: ['task', 'read_agent', 'write_agent'],
+});
 
 const toolArgs = z
   .object({
@@ -51,7 +56,7 @@ function announcedAction(
   if ((tool === 'create' || tool === 'edit') && path)
     return { kind: 'write', files: [changeOfDiff(anchor(cwd, path), tool === 'create' ? tool : 'modify', '')] };
   if (tool === 'web_fetch' && url) return { kind: 'url', url };
-  return { kind: 'other', tool, args: argsOf(input), bookkeeping: BOOKKEEPING.test(tool), delegates: tool === 'task' };
+  return { kind: 'other', tool, args: argsOf(input), purpose: purposeOf(tool), delegates: tool === 'task' };
 }
 
 /** The call as its arguments describe it, before it has asked. */

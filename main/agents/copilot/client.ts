@@ -5,7 +5,7 @@ import type { Log } from '../../common/log.ts';
 import type { Environment } from '../../process/run-program.ts';
 import type { Cli, Program } from '../locate.ts';
 import type { Vendor } from '../model-errors.ts';
-import { AgentProcess } from '../../process/agent-process.ts';
+import type { AgentProcess } from '../../process/agent-process.ts';
 
 export const PROGRAM: Program = {
   name: 'Copilot',
@@ -22,13 +22,7 @@ export async function spawnCopilot(
   log: Log,
 ): Promise<{ copilot: AgentProcess; client: CopilotClient }> {
   const sdk = await import('@github/copilot-sdk');
-  const copilot = await AgentProcess.start({
-    ...cli,
-    name: PROGRAM.name,
-    args: ['--headless', '--no-auto-update', '--stdio'],
-    cwd,
-    log,
-  });
+  const copilot = await cli.start(['--headless', '--no-auto-update', '--stdio'], cwd);
   const client = new sdk.CopilotClient({
     connection: sdk.RuntimeConnection.forStdio({ path: cli.path, env: cli.env }),
   });

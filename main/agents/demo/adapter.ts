@@ -1,8 +1,7 @@
 import type { Billing } from '../../../shared/agent.ts';
 import { problemOf } from '../../../shared/problem.ts';
-import type { Clock } from '../../common/clock.ts';
 import { Serial } from '../../common/serial.ts';
-import type { Adapter, AgentHost, Connection } from '../adapter.ts';
+import type { Adapter, AdapterTools, AgentHost, Connection } from '../adapter.ts';
 import { playTurn } from './turn.ts';
 
 export { DEMO_FILES, DEMO_PROMPT } from './script.ts';
@@ -10,12 +9,7 @@ export const DEMO_AGENT = 'demo';
 
 const billing: Billing = { kind: 'free', label: 'No account needed' };
 
-interface Dependencies {
-  clock: Clock;
-  git: (folder: string, args: string[]) => Promise<string>;
-}
-
-function connect({ clock, git }: Dependencies, folder: string, host: AgentHost): Connection {
+function connect({ clock, git }: AdapterTools, folder: string, host: AgentHost): Connection {
   const turns = new Serial();
   let controller = new AbortController();
 
@@ -51,7 +45,7 @@ function connect({ clock, git }: Dependencies, folder: string, host: AgentHost):
 }
 
 /** A script in place of a model, so that the gate can be tried without any CLI or account. */
-export const demoAdapter = (deps: Dependencies): Adapter => ({
+export const demoAdapter = (deps: AdapterTools): Adapter => ({
   id: DEMO_AGENT,
   name: 'Demo agent',
   capabilities: { scripted: true, neverSubmits: [], denialEndsTurn: false, limits: [] },

@@ -1,4 +1,5 @@
 import { type Action, type Risk, RISK_LEVELS, type RiskReason } from '../../../shared/action.ts';
+import { isBookkeeping } from './bookkeeping.ts';
 import { assessFile } from './file-risks.ts';
 import type { Analysis, Part } from './parts.ts';
 import { analyseShell } from './shell-parts.ts';
@@ -83,7 +84,7 @@ export async function analyse(action: Action, workspace: WorkspaceFiles): Promis
       return { parts: [{ ...single, kind: 'mcp', server, tool, reasons }] };
     }
     case 'other':
-      return { parts: [{ ...single, kind: 'tool', name: action.tool, harmless: action.bookkeeping === true }] };
+      return { parts: [{ ...single, kind: 'tool', name: action.tool, harmless: isBookkeeping(action) }] };
   }
 }
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { type Action, isHazard, type Risk } from '../../../shared/action.ts';
 import type { Decision } from '../../../shared/audit.ts';
 import { messageOf } from '../../../shared/problem.ts';
@@ -11,8 +10,8 @@ import { LOOKS_OUTSIDE } from './file-risks.ts';
 import type { Analysis, Part } from './parts.ts';
 import { findAllowingRule, findAllowingFileRule, findForbiddingRule, forLine, mightForbid } from './rules/matching.ts';
 import { propose } from './rules/propose.ts';
-import { EXACT_GRANT, type RuleSet } from '../rule-book.ts';
-import { RuleIndex } from './rules/rule-index.ts';
+import { findExactGrant } from './exact-grant.ts';
+import { RuleIndex, type RuleSet } from './rules/rule-index.ts';
 import { isAgentSettings } from './sensitive-paths.ts';
 import type { WorkspaceFiles } from './workspace-files.ts';
 
@@ -40,10 +39,6 @@ export type Ruling = { risk: Risk; coverage: Coverage[] } & (
   | { kind: 'person'; why: string; proposals?: string[]; routine?: boolean; rules: RuleRef[] }
   | { kind: 'guardian'; why: string; proposals: string[]; routine: boolean }
 );
-
-export function exactGrant(action: Action, summary: string): string {
-  return `${EXACT_GRANT}${createHash('sha256').update(JSON.stringify(action)).digest('hex')} ${firstLine(summary, 100)}`;
-}
 
 let routineIndex: RuleIndex | undefined;
 
@@ -170,8 +165,7 @@ function rule(action: Action, analysis: Analysis, context: PolicyContext): Rulin
       'Rules cover every part of it.',
       used,
     );
-  const exact = grants.texts.some((text) => text.startsWith(EXACT_GRANT)) && exactGrant(action, '');
-  const grant = exact && grants.texts.find((text) => text.startsWith(exact));
+  const grant = findExactGrant(grants.texts, action);
   if (grant)
     return decided('allowed', 'grant', 'You allowed this exact call for the session.', [
       { text: grant, list: 'allow', scope: { kind: 'session', sessionId } },

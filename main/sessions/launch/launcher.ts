@@ -18,10 +18,21 @@ import type { Worktrees } from '../../repos/worktrees.ts';
 import type { Store, Transaction } from '../../store/store.ts';
 import { continuationPrompt } from './continuation.ts';
 import { type CheckResult, fingerprintOf, whyModeUnavailable, runChecks } from './checks.ts';
-import type { Supervisor } from '../supervisor.ts';
+import type { RecordedSession } from '../record/recorded-session.ts';
+import type { SendOptions } from '../run/runner.ts';
+
+/** What a launch needs of the supervisor. */
+export interface SessionStarter {
+  session(id: string): Session;
+  running(): Session[];
+  isRunning(id: string): Promise<boolean>;
+  start(session: Session, adapter: Adapter): Promise<RecordedSession>;
+  send(id: string, text: string, options?: SendOptions): Promise<void>;
+  end(id: string): Promise<void>;
+}
 
 interface Dependencies {
-  supervisor: Supervisor;
+  supervisor: SessionStarter;
   agents: AgentRegistry;
   repos: RepoList;
   worktrees: Worktrees;
@@ -40,7 +51,7 @@ export class LaunchRefused extends ProblemError {
   }
 }
 
-/** Present when another end than the window asks. */
+/** Present when the launch comes from the hub, and not from the window. */
 interface Remote {
   via: string;
   runId: string;
@@ -150,13 +161,13 @@ export class Launcher {
       this.#audit(tx, results, session, sessionId, via);
       if (trust) tx.trust.put(session.repoPath, adapter.id, trust.fingerprint);
     });
-    const runner = await supervisor.start(session, adapter);
-    if (lowered) runner.notice('warning', { message: lowered });
-    if (session.mode === 'reviewer') runner.notice('warning', reviewerWarning(adapter.capabilities));
+    const { timeline } = await supervisor.start(session, adapter);
+    if (lowered) timeline.notice('warning', { message: lowered });
+    if (session.mode === 'reviewer') timeline.notice('warning', reviewerWarning(adapter.capabilities));
     const unenforceable = this.#deps.policy.unenforceableRules(session, adapter.capabilities);
     if (unenforceable.length > 0) {
       const hint = 'It can make some calls of these kinds without asking. They are recorded as unreviewed.';
-      runner.notice('warning', {
+      timeline.notice('warning', {
         message: `${adapter.name} cannot be held to ${plural(unenforceable.length, 'deny rule')}: ${unenforceable.join(', ')}`,
         hint,
       });

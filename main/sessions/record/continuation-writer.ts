@@ -4,7 +4,10 @@ import { Serial } from '../../common/serial.ts';
 import type { Store } from '../../store/store.ts';
 import type { Journal } from './journal.ts';
 
-/** Keeps what an agent is about to forget, one generation at a time. */
+/**
+ * Saves the transcript as text before the agent loses it to a compaction, a restart or a stop, so that another session
+ * can continue from it. Each save is a generation. Stored rows and the relay call these "archives".
+ */
 export class ContinuationWriter {
   readonly #journal: Journal;
   readonly #store: Store;
@@ -17,12 +20,14 @@ export class ContinuationWriter {
     this.#log = log;
   }
 
-  /** Never rejects: what is not archived now is still new the next time. */
-  archive(cause: ContinuationItem['archive']['cause']): Promise<void> {
-    return this.#serial.run(() => this.#archive(cause)).catch((error) => this.#log.error('Could not archive', error));
+  /** Never rejects: whatever is not written now goes into the next generation. */
+  write(cause: ContinuationItem['archive']['cause']): Promise<void> {
+    return this.#serial
+      .run(() => this.#write(cause))
+      .catch((error) => this.#log.error('Could not write a continuation', error));
   }
 
-  async #archive(cause: ContinuationItem['archive']['cause']): Promise<void> {
+  async #write(cause: ContinuationItem['archive']['cause']): Promise<void> {
     const { id } = this.#journal.session;
     if (this.#journal.session.title === undefined) return;
     await this.#journal.commit();

@@ -7,11 +7,11 @@ import { previewOf } from './items.ts';
 
 /** A call's row and its request come a few milliseconds apart, and the request should be drawn first. */
 const GATHER_MS = 16;
-/** Nobody reads this many new calls a batch, so while they keep coming the batches are further apart. */
+/** With this many new calls in one batch, nobody can read along, so the next batch waits longer. */
 const BURST = { calls: 3, slowerBy: 4 };
 
-/** Hears every change of every session, at once. */
-export interface Tap {
+/** Is told of every change of every session at once, without batching. */
+export interface FeedListener {
   mirrors(sessionId: string): boolean;
   session(session: Session): void;
   item(sessionId: string, item: Item): void;
@@ -24,32 +24,32 @@ export class Feed {
   readonly #clock: Clock;
   readonly #sessions = new Map<string, Session>();
   readonly #items = new Map<number, Item>();
-  #tap?: Tap;
+  readonly #listeners = new Set<FeedListener>();
   #cancel?: Cancel;
   #sentAt = 0;
   #added = 0;
   #inBurst = false;
   #watched?: string;
-  /** The window has seen items before this one, so it must hear of every change to them. */
-  #announced = 0;
+  /** The first item that the window has not been sent. It must get every change to the items before it. */
+  #firstUnsent = 0;
 
   constructor(clock: Clock, push: (push: Push) => void) {
     this.#push = push;
     this.#clock = clock;
   }
 
-  tap(tap: Tap): () => void {
-    this.#tap = tap;
-    return () => (this.#tap = undefined);
+  listen(listener: FeedListener): Cancel {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   isMirrored(sessionId: string): boolean {
-    return this.#tap?.mirrors(sessionId) ?? false;
+    return [...this.#listeners].some((listener) => listener.mirrors(sessionId));
   }
 
   watch(sessionId: string | undefined): void {
     this.#watched = sessionId;
-    this.#announced = Infinity;
+    this.#firstUnsent = Infinity;
     this.#items.clear();
   }
 
@@ -58,7 +58,7 @@ export class Feed {
   }
 
   sessionChanged(session: Session): void {
-    this.#tap?.session(session);
+    for (const listener of this.#listeners) listener.session(session);
     this.#sessions.set(session.id, session);
     if (this.#inBurst && session.state !== 'working') {
       this.#cancel?.();
@@ -73,9 +73,9 @@ export class Feed {
   }
 
   itemChanged(sessionId: string, item: Item, isNew: boolean): void {
-    this.#tap?.item(sessionId, item);
+    for (const listener of this.#listeners) listener.item(sessionId, item);
     if (sessionId !== this.#watched) return;
-    if (isNew) this.#announced = Math.min(this.#announced, item.seq);
+    if (isNew) this.#firstUnsent = Math.min(this.#firstUnsent, item.seq);
     if (isNew && item.kind === 'tool') this.#added++;
     this.#items.set(item.seq, item);
     this.#request();
@@ -95,11 +95,11 @@ export class Feed {
     if (this.#watched && this.#items.size > 0) {
       // Of a flood of new items, only the last page can be on screen. The window loads the rest if it needs them.
       const all = [...this.#items.values()];
-      const items = all.filter((item, index) => item.seq < this.#announced || index >= all.length - PAGE_SIZE);
+      const items = all.filter((item, index) => item.seq < this.#firstUnsent || index >= all.length - PAGE_SIZE);
       this.#push({ kind: 'items', sessionId: this.#watched, items: items.map(previewOf) });
     }
     this.#sessions.clear();
     this.#items.clear();
-    this.#announced = Infinity;
+    this.#firstUnsent = Infinity;
   }
 }

@@ -2,17 +2,15 @@ import type { Session } from '../../../shared/session.ts';
 import type { Item } from '../../../shared/transcript.ts';
 import { type Clock, Coalescer } from '../../common/clock.ts';
 import type { Log } from '../../common/log.ts';
-import type { Store, Transaction } from '../../store/store.ts';
+import type { Store, Write } from '../../store/store.ts';
 import type { Feed } from './feed.ts';
 import { toStored } from './items.ts';
 
 const UNFINISHED_TEXT_MS = 1000;
-/** Long enough for a call's start to share the commit of its decision, and not to hold that up. */
+/** Long enough that a call's row and its decision usually share one transaction. */
 const SOON_MS = 50;
 
 export type NewItem<T extends Item = Item> = T extends Item ? Omit<T, 'seq' | 'at'> : never;
-
-type Write = (transaction: Transaction) => void;
 
 export interface JournalServices {
   store: Store;
@@ -58,10 +56,6 @@ export class Journal {
     return this.#session;
   }
 
-  get mirrored(): boolean {
-    return this.#services.feed.isMirrored(this.#session.id);
-  }
-
   patch(change: Partial<Session>): void {
     if (Object.entries(change).every(([key, value]) => this.#session[key as keyof Session] === value)) return;
     this.#session = { ...this.#session, ...change, updatedAt: this.#services.clock.now() };
@@ -97,7 +91,7 @@ export class Journal {
     this.#soon.request();
   }
 
-  /** The window must not call a turn finished that a crash could still lose. */
+  /** Holds back the next updates until they are on disk, so that a turn shown as finished survives a crash. */
   showOnlyOnceSaved(): void {
     if (this.#withheld) return;
     const withheld: (() => void)[] = (this.#withheld = []);

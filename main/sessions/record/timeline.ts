@@ -31,10 +31,10 @@ const STATUS_AFTER: Record<Decision['outcome'], ToolStatus> = {
 export class Timeline {
   readonly #journal: Pick<Journal, 'append' | 'replace'>;
   readonly #prompts = new Map<string, PromptItem>();
-  readonly #promptsLeft = new Set<string>();
+  readonly #promptsSent = new Set<string>();
   readonly #texts = new Map<string, ReplyItem | ThinkingItem>();
   readonly #questions = new Map<string, QuestionItem>();
-  /** Calls whose end has not been heard, also those shown as denied or cancelled: the agent may yet run them. */
+  /** Calls that the agent has not reported as ended. Denied and cancelled ones stay, since it may still run them. */
   readonly #tools = new Map<string, ToolItem>();
   readonly #endedTools = new Set<string>();
 
@@ -42,20 +42,20 @@ export class Timeline {
     this.#journal = journal;
   }
 
-  prompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): void {
+  addPrompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): void {
     this.#prompts.set(id, this.#journal.append<PromptItem>({ kind: 'prompt', ...content, delivery: 'queued' }));
   }
 
-  /** It has been written to the agent, and so must never be sent again unasked. */
-  promptLeft(id: string): void {
-    this.#promptsLeft.add(id);
+  /** The prompt was written to the agent. If the agent ends now, it may have acted on it, so it is not sent again. */
+  markPromptSent(id: string): void {
+    this.#promptsSent.add(id);
   }
 
   /** False for a prompt that is settled already. */
   settlePrompt(id: string, delivery: PromptItem['delivery']): boolean {
     const item = this.#prompts.get(id);
     if (item) this.#journal.replace({ ...item, delivery });
-    this.#promptsLeft.delete(id);
+    this.#promptsSent.delete(id);
     return this.#prompts.delete(id);
   }
 
@@ -65,14 +65,11 @@ export class Timeline {
 
   toolsAtWork(): 'in-review' | 'running' | undefined {
     const atWork = [...this.#tools.values()].filter(({ status }) => status === 'running' || status === 'background');
-    return atWork.some(({ review }) => review?.status === 'in-progress')
-      ? 'in-review'
-      : atWork.length > 0
-        ? 'running'
-        : undefined;
+    if (atWork.length === 0) return undefined;
+    return atWork.some(({ review }) => review?.status === 'in-progress') ? 'in-review' : 'running';
   }
 
-  text({ id, channel, delta, subagent }: Extract<AgentEvent, { type: 'text' }>): void {
+  addText({ id, channel, delta, subagent }: Extract<AgentEvent, { type: 'text' }>): void {
     if (delta === '') return;
     let item =
       this.#texts.get(id) ??
@@ -106,15 +103,9 @@ export class Timeline {
   showCall(call: ToolCall, decision?: Decision): void {
     this.startTool(call);
     const aborted = this.#tools.get(call.id)?.review?.status === 'aborted';
-    this.#changeTool(call.id, {
-      call,
-      decision,
-      status: !decision
-        ? 'waiting'
-        : aborted && decision.outcome === 'withdrawn'
-          ? 'denied'
-          : STATUS_AFTER[decision.outcome],
-    });
+    if (!decision) return this.#changeTool(call.id, { call, decision, status: 'waiting' });
+    const status = aborted && decision.outcome === 'withdrawn' ? 'denied' : STATUS_AFTER[decision.outcome];
+    this.#changeTool(call.id, { call, decision, status });
   }
 
   showReview(call: ToolCall, review: Review): void {
@@ -125,7 +116,7 @@ export class Timeline {
       this.#changeTool(call.id, { call, review });
   }
 
-  leaveRunning(id: string): void {
+  moveToBackground(id: string): void {
     const item = this.#tools.get(id);
     if (item?.status === 'running' && item.review?.status !== 'in-progress')
       this.#changeTool(id, { status: 'background' });
@@ -158,17 +149,17 @@ export class Timeline {
   }
 
   /** The agent is idle, so nothing runs. Calls that wait for the person may belong to work in the background. */
-  settle(): void {
+  closeForegroundWork(): void {
     for (const id of this.#texts.keys()) this.endText(id);
     this.#closeTools('running');
   }
 
   /** The agent is gone. The gate closes what was waiting. */
   close(): void {
-    this.settle();
+    this.closeForegroundWork();
     this.#closeTools('background');
 
-    for (const id of this.#promptsLeft) this.settlePrompt(id, 'unconfirmed');
+    for (const id of this.#promptsSent) this.settlePrompt(id, 'unconfirmed');
     // The next process may use the same ids.
     for (const seen of [this.#tools, this.#endedTools, this.#questions]) seen.clear();
   }

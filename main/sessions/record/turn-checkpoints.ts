@@ -1,30 +1,27 @@
 import { messageOf } from '../../../shared/problem.ts';
 import { firstLine } from '../../../shared/text.ts';
 import type { Checkpoints } from '../../repos/checkpoints.ts';
-import type { Journal } from './journal.ts';
-import type { Recorder } from './recorded-session.ts';
+import type { RecordedSession } from './recorded-session.ts';
 
 const LABEL_LENGTH = 80;
 
-/** Brackets a session's turns with checkpoints. A message in mid-turn joins that turn. Nothing here stops a turn. */
+/** Takes a checkpoint before and after each turn. A message in mid-turn joins that turn. A failure stops no turn. */
 export class TurnCheckpoints {
   readonly #checkpoints: Checkpoints;
-  readonly #journal: Journal;
-  readonly #recorder: Recorder;
+  readonly #record: RecordedSession;
   #open = false;
 
-  constructor(checkpoints: Checkpoints, journal: Journal, recorder: Recorder) {
+  constructor(checkpoints: Checkpoints, record: RecordedSession) {
     this.#checkpoints = checkpoints;
-    this.#journal = journal;
-    this.#recorder = recorder;
-    checkpoints.warm(journal.session);
+    this.#record = record;
+    checkpoints.warm(record.session);
   }
 
   async begin(prompt: string): Promise<void> {
     if (this.#open) return;
     this.#open = true;
-    await this.#checkpoints.beginTurn(this.#journal.session, firstLine(prompt, LABEL_LENGTH)).catch((error) =>
-      this.#recorder.timeline.notice('warning', {
+    await this.#checkpoints.beginTurn(this.#record.session, firstLine(prompt, LABEL_LENGTH)).catch((error) =>
+      this.#record.timeline.notice('warning', {
         message: 'No checkpoint was taken, so this turn cannot be undone.',
         detail: messageOf(error),
       }),
@@ -35,6 +32,6 @@ export class TurnCheckpoints {
     if (!this.#open) return;
     this.#open = false;
     // Without its end, a turn is compared with the start of the next.
-    await this.#checkpoints.endTurn(this.#journal.session, this.#recorder.lastTurn?.seq).catch(() => undefined);
+    await this.#checkpoints.endTurn(this.#record.session, this.#record.lastTurn?.seq).catch(() => undefined);
   }
 }

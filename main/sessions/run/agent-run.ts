@@ -1,23 +1,27 @@
 import { type Problem, ProblemError, problemOf } from '../../../shared/problem.ts';
-import type { Adapter, AgentEvent, Connection, StartOptions, Verdict } from '../../agents/adapter.ts';
+import type { Adapter, AgentEvent, AgentHost, Connection, StartOptions, Verdict } from '../../agents/adapter.ts';
 import type { AgentRegistry } from '../../agents/registry.ts';
 import { type Log, prefixed } from '../../common/log.ts';
 import { kindOfPath } from '../../common/paths.ts';
-import type { GatedSession } from '../../gate/decision-recorder.ts';
 import { type GateServices, SessionGate } from '../../gate/session-gate.ts';
 import type { Store } from '../../store/store.ts';
+import { recordEvent } from '../record/record-event.ts';
+import type { RecordedSession } from '../record/recorded-session.ts';
 
 export interface AgentRunServices extends GateServices {
   agents: Pick<AgentRegistry, 'environment'>;
   store: Store;
 }
 
-interface Listener {
-  heard(event: AgentEvent): void;
-  answered(verdict: Verdict): void;
+export interface AgentRunListener {
+  /** The event is in the session's record by now. */
+  onEvent(event: AgentEvent): void;
+  onVerdict(verdict: Verdict): void;
+  /** Not called once the agent has exited, so the last count is the one at its exit. */
+  onWaitingChanged(count: number): void;
 }
 
-export async function folderGone(folder: string): Promise<Problem | undefined> {
+export async function missingFolderProblem(folder: string): Promise<Problem | undefined> {
   if ((await kindOfPath(folder)) === 'folder') return undefined;
   return {
     message: `${folder} is not there any more.`,
@@ -29,56 +33,73 @@ export async function folderGone(folder: string): Promise<Problem | undefined> {
 /** One process of a session's agent, with a gate of its own: no request outlives the process that made it. */
 export class AgentRun {
   readonly gate: SessionGate;
+  /** How many tasks the agent says are running in the background. */
+  backgroundTasks = 0;
+  readonly #record: RecordedSession;
+  readonly #listener: AgentRunListener;
   readonly #connection: Promise<Connection | void>;
   readonly #log: Log;
-  #over = false;
+  #exited = false;
 
-  constructor(adapter: Adapter, session: GatedSession, services: AgentRunServices, listener: Listener) {
-    const gate = (this.gate = new SessionGate(session, services));
-    this.#log = prefixed(services.log, `[${session.current().id}]`);
-    const emit = (event: AgentEvent): void => {
-      if (this.#over) return;
-      this.#over = event.type === 'exit';
-      listener.heard(event);
-    };
-    this.#connection = this.#options(adapter, session, services)
-      .then((options) =>
-        adapter.start(options, {
-          emit,
-          screen: (call) => gate.screen(call),
-          async approve(call, how) {
-            const verdict = await gate.approve(call, how);
-            listener.answered(verdict);
-            return verdict;
-          },
-          ask: (question, signal) => gate.ask(question, signal),
-          usesOwnReviewer: () => session.current().mode === 'reviewer',
-          reviewed: (id, call, review) => gate.reviewed(id, call, review),
-        }),
-      )
+  constructor(adapter: Adapter, record: RecordedSession, services: AgentRunServices, listener: AgentRunListener) {
+    this.#record = record;
+    this.#listener = listener;
+    this.#log = prefixed(services.log, `[${record.session.id}]`);
+    this.gate = new SessionGate(record, adapter, services);
+    this.gate.events.on('waiting', (count) => {
+      if (!this.#exited) listener.onWaitingChanged(count);
+    });
+    this.#connection = this.#startOptions(adapter, services)
+      .then((options) => adapter.start(options, this.#host()))
       .catch((error) =>
-        emit({ type: 'exit', problem: { ...problemOf(error), lasting: error instanceof ProblemError } }),
+        this.#receive({ type: 'exit', problem: { ...problemOf(error), lasting: error instanceof ProblemError } }),
       );
   }
 
-  /** Does nothing if the agent never started. */
-  async use(action: (connection: Connection) => void | Promise<void>): Promise<void> {
+  /** Does nothing if the agent never started, or has exited. */
+  async withConnection(action: (connection: Connection) => void | Promise<void>): Promise<void> {
     const connection = await this.#connection;
-    if (connection && !this.#over) await action(connection);
+    if (connection && !this.#exited) await action(connection);
   }
 
+  /** Like `withConnection`, for a caller that does not wait. A failure is logged. */
   tell(action: (connection: Connection) => void): void {
-    this.use(action).catch((error) => this.#log.error('The agent could not be told', error));
+    this.withConnection(action).catch((error) => this.#log.error('The agent could not be told', error));
   }
 
-  async #options(adapter: Adapter, session: GatedSession, { agents, store }: AgentRunServices): Promise<StartOptions> {
-    const { id, folder, model } = session.current();
-    const [gone, environment, resumeToken] = await Promise.all([
-      folderGone(folder),
+  #host(): AgentHost {
+    const { gate } = this;
+    return {
+      emit: (event) => this.#receive(event),
+      screen: (call) => gate.screen(call),
+      approve: async (call, options) => {
+        const verdict = await gate.approve(call, options);
+        this.#listener.onVerdict(verdict);
+        return verdict;
+      },
+      ask: (question, signal) => gate.ask(question, signal),
+      usesOwnReviewer: () => this.#record.session.mode === 'reviewer',
+      reviewed: (id, call, review) => gate.reviewed(id, call, review),
+    };
+  }
+
+  #receive(event: AgentEvent): void {
+    if (this.#exited) return;
+    if (event.type === 'background') this.backgroundTasks = event.tasks;
+    if (event.type === 'tool-end') this.gate.callEnded(event);
+    if (event.type === 'exit') this.#exited = true;
+    else recordEvent(this.#record, event);
+    this.#listener.onEvent(event);
+  }
+
+  async #startOptions(adapter: Adapter, { agents, store }: AgentRunServices): Promise<StartOptions> {
+    const { id, folder, model } = this.#record.session;
+    const [missing, environment, resumeToken] = await Promise.all([
+      missingFolderProblem(folder),
       agents.environment(adapter.id),
-      store.tables.sessions.resumeToken(id),
+      this.#record.journal.save().then(() => store.tables.sessions.resumeToken(id)),
     ]);
-    if (gone) throw new ProblemError(gone);
+    if (missing) throw new ProblemError(missing);
     return { ...environment, log: this.#log, folder, model, resumeToken };
   }
 }

@@ -14,6 +14,6 @@ export function attentionAfter(
   if (state === 'failed' || state === 'stalled') return raise(state);
   if (state === 'idle' && outcome === 'completed') return raise('finished');
   if (state === 'idle' && outcome === 'failed') return raise(limit ? 'limit' : 'failed');
-  // What nobody has seen is still news after a restart or a stop, but not once the work goes on.
+  // An entry that the person has not seen survives a restart or a stop. New work clears it.
   return isBusy(state) || attention?.kind === 'stalled' ? undefined : attention;
 }

@@ -107,7 +107,7 @@ export function step(state: Lifecycle, event: LifecycleEvent): [Lifecycle, Effec
         ? [{ ...state, phase: 'starting', problem: undefined }, ['start-agent']]
         : [state, []];
     default:
-      // Between two processes, whatever else is heard comes from the one that has gone.
+      // While a restart is awaited, any other event is a late one from the process that has exited.
       return phase === 'restarting' ? [state, []] : fromAgent(state, event);
   }
 }

@@ -15,10 +15,12 @@ export class LimitTimer {
     this.#onReset = onReset;
   }
 
-  /** Without a time, it only cancels. */
-  set(resetsAt?: number): void {
+  cancel(): void {
     this.#cancel?.();
-    if (resetsAt === undefined) return;
+  }
+
+  set(resetsAt: number): void {
+    this.cancel();
     const left = resetsAt + MARGIN_MS - this.#clock.now();
     this.#cancel = this.#clock.after(Math.max(0, Math.min(left, LOOK_EVERY_MS)), () =>
       left > 0 ? this.set(resetsAt) : this.#onReset(),

@@ -1,26 +1,26 @@
 import { randomUUID } from 'node:crypto';
+import type { SlashCommand } from '../../../shared/agent.ts';
 import { messageOf, type Problem, ProblemError } from '../../../shared/problem.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { SettingsState } from '../../../shared/settings.ts';
-import { firstLine } from '../../../shared/text.ts';
-import type { NoticeItem, TurnItem } from '../../../shared/transcript.ts';
+import type { TurnItem } from '../../../shared/transcript.ts';
 import type { Adapter, AgentEvent, Prompt } from '../../agents/adapter.ts';
 import type { Cancel } from '../../common/clock.ts';
 import { Serial } from '../../common/serial.ts';
+import type { SessionGate } from '../../gate/session-gate.ts';
 import type { Checkpoints } from '../../repos/checkpoints.ts';
-import { ContinuationWriter } from '../record/continuation-writer.ts';
-import { AgentRun, type AgentRunServices, folderGone } from './agent-run.ts';
+import type { RecordedSession } from '../record/recorded-session.ts';
+import { TurnCheckpoints } from '../record/turn-checkpoints.ts';
+import { AgentRun, type AgentRunServices, missingFolderProblem } from './agent-run.ts';
 import { attentionAfter } from './attention.ts';
 import type { Breaker } from './breaker.ts';
 import { FollowUp } from './follow-up.ts';
-import { Journal, type JournalServices } from '../record/journal.ts';
 import { type Effect, isCrash, type LifecycleEvent, restartDelayMs, STARTING, stateOf, step } from './lifecycle.ts';
 import { LimitTimer } from './limit-timer.ts';
-import { Recorder } from '../record/recorded-session.ts';
 import { StallGuard } from './stall-guard.ts';
-import { TurnCheckpoints } from '../record/turn-checkpoints.ts';
+import type { Activity } from './watchdog.ts';
 
-export interface RunnerServices extends AgentRunServices, JournalServices {
+export interface RunnerServices extends AgentRunServices {
   settings: () => SettingsState;
   breaker: Breaker;
   checkpoints: Checkpoints;
@@ -36,60 +36,54 @@ export interface SendOptions extends Pick<Prompt, 'images' | 'literal'> {
 export const CARRY_ON =
   'You were cut off in the middle of your work. A call that was waiting did not run. Check what was done, then carry on.';
 const AFTER_LIMIT = 'The usage limit has reset. Carry on.';
-const TITLE_LENGTH = 80;
-const REQUESTS_FOR_GUARDIAN = 4;
 const INTERRUPT_BEFORE_STOP_MS = 500;
 
-/** One run of one session, across any restarts of its agent. It performs the lifecycle's effects. */
+/** Keeps a session's agent running, across any restarts. It feeds the lifecycle its events, and runs its effects. */
 export class Runner {
-  readonly journal: Journal;
+  readonly record: RecordedSession;
   readonly adapter: Adapter;
-  readonly recorder: Recorder;
+  commands: SlashCommand[] = [];
   readonly #services: RunnerServices;
   readonly #stalls: StallGuard;
   readonly #limit: LimitTimer;
-  readonly #continuations: ContinuationWriter;
   readonly #checkpoints: TurnCheckpoints;
   readonly #followUp = new FollowUp();
   readonly #finished = Promise.withResolvers<void>();
   readonly #sending = new Serial();
-  readonly #held: Prompt[] = [];
-  #attempt: AgentRun;
+  readonly #heldPrompts: Prompt[] = [];
+  #run: AgentRun;
   #lifecycle = STARTING;
-  #requests: string[] = [];
   #cancelRestart?: Cancel;
   #onceIdle?: () => void;
-  /** How the last turn ended, until the agent has come to rest. */
+  /** How the last turn ended. It is kept until the agent is idle, which is when the person is told. */
   #outcome?: TurnItem['outcome'];
   /** True when a turn was cut off by something other than the person. */
   #cutOff = false;
 
-  constructor(services: RunnerServices, session: Session, adapter: Adapter, itemCount: number) {
+  constructor(services: RunnerServices, record: RecordedSession, adapter: Adapter) {
     this.#services = services;
+    this.record = record;
     this.adapter = adapter;
-    this.journal = new Journal(services, session, itemCount);
-    this.recorder = new Recorder(this.journal, adapter, services.clock);
-    this.#continuations = new ContinuationWriter(this.journal, services.store, services.log);
-    this.#checkpoints = new TurnCheckpoints(services.checkpoints, this.journal, this.recorder);
+    this.#checkpoints = new TurnCheckpoints(services.checkpoints, record);
     this.#limit = new LimitTimer(services.clock, () => this.sendAutomatic(AFTER_LIMIT));
     this.#stalls = new StallGuard(
       {
-        doing: () => this.#doing(),
-        lastActivity: () => this.recorder.lastActivity,
+        doing: () => this.#activity(),
+        lastActivity: () => record.session.doing ?? 'starting the turn',
         show: (on, quiet) => {
-          this.journal.patch({ quiet, attention: quiet && { kind: 'stalled', since: quiet.since } });
+          record.journal.patch({ quiet, attention: quiet && { kind: 'stalled', since: quiet.since } });
           this.#advance({ type: 'stalled', on });
         },
-        warn: (problem) => this.notice('warning', problem),
+        warn: (problem) => record.timeline.notice('warning', problem),
         interrupt: () => this.#advance({ type: 'interrupt' }),
         send: (text) => this.sendAutomatic(text),
-        restart: (problem) => this.#attempt.tell((connection) => connection.stop(problem)),
+        restart: (problem) => this.#run.tell((connection) => connection.stop(problem)),
       },
       services.clock,
       () => services.settings().values.stallSeconds * 1000,
     );
-    this.#attempt = this.#startAgent();
-    if (session.limit?.continues) this.continueAfterLimit(true);
+    this.#run = this.#startAgent();
+    if (record.session.limit?.continues) this.continueAfterLimit(true);
   }
 
   /** Resolves once the agent has gone and everything about it is on disk. */
@@ -97,34 +91,36 @@ export class Runner {
     return this.#finished.promise;
   }
 
+  /** The gate of the agent's current process. */
+  get gate(): SessionGate {
+    return this.#run.gate;
+  }
+
   /** Resolves once the prompt is on disk. Only then does the agent get it. */
   async send(
     text: string,
     { automatic, images, literal = automatic, keepsDraft = automatic }: SendOptions = {},
   ): Promise<void> {
-    const objection = this.adapter.refuseMessage?.(text);
-    if (objection) throw new ProblemError(objection);
-    if (!this.#isOpen())
+    const { journal, timeline, session } = this.record;
+    const refusal = this.adapter.refuseMessage?.(text);
+    if (refusal) throw new ProblemError(refusal);
+    if (!['starting', 'running', 'restarting'].includes(this.#lifecycle.phase))
       throw new ProblemError({
         message: 'This session is stopping.',
         hint: 'Send your message again once it has stopped.',
       });
-    if (!automatic) {
-      this.#personActed();
-      this.#requests = [...this.#requests, text].slice(-REQUESTS_FOR_GUARDIAN);
-    }
-    // A slash command counts only at the very start of a message.
-    const pendingNote = text.trimStart().startsWith('/') ? undefined : this.journal.session.pendingNote;
-    const prompt = { id: randomUUID(), text: pendingNote ? `${pendingNote}\n\n${text}` : text, images, literal };
-    this.recorder.timeline.prompt(prompt.id, { text, automatic, images: images?.length });
-    this.#limit.set();
-    this.journal.patch({ title: this.journal.session.title ?? firstLine(text, TITLE_LENGTH), limit: undefined });
+    if (!automatic) this.#personActed();
+    // A slash command counts only at the very start of a message, so the note waits for the next one.
+    const note = text.trimStart().startsWith('/') ? undefined : session.pendingNote;
+    const prompt = { id: randomUUID(), text: note ? `${note}\n\n${text}` : text, images, literal };
+    this.record.addPrompt(prompt.id, { text, automatic, images: images?.length });
+    this.#limit.cancel();
     this.#advance({ type: 'storing' });
-    const stored = this.journal.commit((tx) => keepsDraft ?? tx.drafts.put(this.journal.session.id, ''));
+    const stored = journal.commit(keepsDraft ? undefined : (tx) => tx.drafts.put(session.id, ''));
     try {
       await Promise.all([stored, this.#sending.run(() => this.#prepareFor(text))]);
     } catch (error) {
-      this.recorder.timeline.settlePrompt(prompt.id, 'unsent');
+      timeline.settlePrompt(prompt.id, 'unsent');
       this.#advance({ type: 'unsent' });
       throw new ProblemError({
         message: 'Your message could not be saved, so it was not sent.',
@@ -132,14 +128,15 @@ export class Runner {
         detail: messageOf(error),
       });
     }
-    if (pendingNote) this.journal.patch({ pendingNote: undefined });
-    this.#held.push(prompt);
+    if (note) journal.patch({ pendingNote: undefined });
+    this.#heldPrompts.push(prompt);
     this.#advance({ type: 'prompt' });
   }
 
+  /** Sends a prompt that Gatehouse wrote. */
   sendAutomatic(text: string): void {
     this.send(text, { automatic: true }).catch((error) =>
-      this.#services.log.warn('A prompt of our own was not sent', error),
+      this.#services.log.warn('An automatic prompt was not sent', error),
     );
   }
 
@@ -157,42 +154,30 @@ export class Runner {
     this.#advance({ type: 'restart-due' });
   }
 
-  /** While nothing can be recorded, nothing should be done. */
+  /** Interrupts the agent while the store cannot be written, and sends it on afterwards. */
   pause(paused: boolean): void {
     if (paused && this.#lifecycle.busy) {
       this.#cutOff = true;
       this.#advance({ type: 'interrupt' });
     }
-    if (!paused) void this.journal.save().then(() => this.#carryOn());
+    if (!paused) void this.record.journal.save().then(() => this.#continueCutOffTurn());
   }
 
   continueAfterLimit(continues: boolean): void {
-    const { limit } = this.journal.session;
-    if (limit) this.journal.patch({ limit: { ...limit, continues } });
-    this.#limit.set(continues ? limit?.resetsAt : undefined);
+    const { limit } = this.record.session;
+    if (limit) this.record.journal.patch({ limit: { ...limit, continues } });
+    if (continues && limit?.resetsAt !== undefined) this.#limit.set(limit.resetsAt);
+    else this.#limit.cancel();
   }
 
   setModel(model: string): Promise<void> {
-    return this.#attempt.use((connection) => connection.setModel(model));
-  }
-
-  notice(level: NoticeItem['level'], problem: Problem): void {
-    this.recorder.timeline.notice(level, problem);
-  }
-
-  /** For when the rules or the mode have changed. */
-  reconsider(): Promise<void> {
-    return this.#attempt.gate.reconsider();
+    return this.#run.withConnection((connection) => connection.setModel(model));
   }
 
   async #prepareFor(text: string): Promise<void> {
     await this.#checkpoints.begin(text);
-    const forgets = /^\s*\/(compact|clear)\b/.exec(text)?.[1];
-    if (forgets) await this.#continuations.archive(forgets === 'clear' ? 'clear' : 'compact');
-  }
-
-  #isOpen(): boolean {
-    return ['starting', 'running', 'restarting'].includes(this.#lifecycle.phase);
+    const command = /^\s*\/(compact|clear)\b/.exec(text)?.[1];
+    if (command) await this.record.continuations.write(command === 'clear' ? 'clear' : 'compact');
   }
 
   #personActed(): void {
@@ -201,88 +186,82 @@ export class Runner {
     this.#stalls.note({ type: 'person', now: this.#services.clock.now() });
   }
 
-  #doing(): 'nothing' | 'waiting' | 'tool' | 'thinking' {
+  #activity(): Activity {
     const { phase, busy, waiting } = this.#lifecycle;
     if (phase !== 'running' || !busy) return 'nothing';
-    const tools = this.recorder.timeline.toolsAtWork();
+    const tools = this.record.timeline.toolsAtWork();
     if (waiting > 0 || tools === 'in-review') return 'waiting';
-    return tools === 'running' || this.recorder.backgroundTasks > 0 ? 'tool' : 'thinking';
+    return tools === 'running' || this.#run.backgroundTasks > 0 ? 'tool' : 'thinking';
   }
 
   #startAgent(): AgentRun {
-    const { journal, adapter } = this;
-    const { timeline } = this.recorder;
-    const attempt: AgentRun = new AgentRun(
-      adapter,
-      {
-        current: () => journal.session,
-        commit: (write) => journal.commit(write),
-        keepTrying: (write) => void journal.save(write),
-        showCall: (call, decision) => timeline.showCall(call, decision),
-        showReview: (call, review) => timeline.showReview(call, review),
-        showQuestion: (id, question, decision) => timeline.showQuestion(id, question, decision),
-        requests: () => this.#requests,
-        waitingChanged: (count) => this.#advance({ type: 'waiting', count }),
-        reviewEnded: (review) => this.recorder.addReview(review),
+    return new AgentRun(this.adapter, this.record, this.#services, {
+      onEvent: (event) => this.#onEvent(event),
+      onWaitingChanged: (count) => this.#advance({ type: 'waiting', count }),
+      onVerdict: (verdict) => {
+        if (this.adapter.capabilities.denialEndsTurn) this.#followUp.note(verdict);
       },
-      this.#services,
-      {
-        heard: (event) => this.#heard(event, attempt),
-        answered: (verdict) => adapter.capabilities.denialEndsTurn && this.#followUp.note(verdict),
-      },
-    );
-    return attempt;
+    });
   }
 
-  #heard(event: AgentEvent, { gate }: AgentRun): void {
-    if (event.type === 'exit') return void this.#exited(event.problem);
-    this.recorder.record(event, gate);
-    const progress = event.type === 'text' || event.type === 'tool-start' || event.type === 'tool-end';
-    this.#stalls.note({ type: 'heard', now: this.#services.clock.now(), progress });
-    if (event.type === 'ready') this.#carryOn();
-    if (event.type === 'ready' || event.type === 'busy') this.#advance(event);
-    if (event.type === 'turn-end') this.#turnEnded(event.outcome);
-    if (event.type === 'context-lost') void this.#continuations.archive(event.cause);
-    if (event.type === 'limit') {
-      this.journal.patch({ limit: { resetsAt: event.resetsAt } });
-      // A time that has passed would retry without end.
-      this.continueAfterLimit(
-        this.#services.settings().values.continueAfterLimit && (event.resetsAt ?? 0) > this.#services.clock.now(),
-      );
+  #onEvent(event: AgentEvent): void {
+    if (event.type === 'exit') {
+      void this.#onExit(event.problem);
+      return;
     }
-    if (event.type !== 'idle') return;
-    this.#stalls.note(event);
-    this.#advance(event);
-    this.#onceIdle?.();
+    const now = this.#services.clock.now();
+    const progress = event.type === 'text' || event.type === 'tool-start' || event.type === 'tool-end';
+    this.#stalls.note({ type: 'heard', now, progress });
+    switch (event.type) {
+      case 'ready':
+        this.#continueCutOffTurn();
+        return this.#advance(event);
+      case 'busy':
+        return this.#advance(event);
+      case 'commands':
+        this.commands = event.commands;
+        return;
+      case 'turn-end':
+        return this.#onTurnEnd(event.outcome);
+      case 'limit':
+        // A reset time in the past would retry without end.
+        return this.continueAfterLimit(
+          this.#services.settings().values.continueAfterLimit && (event.resetsAt ?? 0) > now,
+        );
+      case 'idle':
+        this.#stalls.note(event);
+        this.#advance(event);
+        return this.#onceIdle?.();
+      default:
+        return;
+    }
   }
 
-  #turnEnded(outcome: TurnItem['outcome']): void {
+  #onTurnEnd(outcome: TurnItem['outcome']): void {
     this.#outcome = outcome;
     this.#stalls.note({ type: 'turn-end', outcome });
-    this.#services.onTurnEnd(this.journal.session);
+    this.#services.onTurnEnd(this.record.session);
     const next = this.#followUp.take();
     if (outcome !== 'completed' || !next) return;
     if (next !== 'exhausted') return this.sendAutomatic(next.prompt);
-    this.notice('warning', {
+    this.record.timeline.notice('warning', {
       message: 'The agent keeps running into denials, so it has not been sent on.',
       hint: 'Tell it what to do instead.',
     });
   }
 
-  #carryOn(): void {
-    if (this.#cutOff && this.#held.length === 0) this.sendAutomatic(CARRY_ON);
+  #continueCutOffTurn(): void {
+    if (this.#cutOff && this.#heldPrompts.length === 0) this.sendAutomatic(CARRY_ON);
     this.#cutOff = false;
   }
 
-  async #exited(reported: Problem | undefined): Promise<void> {
+  async #onExit(reported: Problem | undefined): Promise<void> {
     const { breaker, clock } = this.#services;
-    const { folder, repoPath } = this.journal.session;
-    const before = this.#lifecycle;
-    this.#attempt.gate.close();
-    const problem = (isCrash(before, reported) ? await folderGone(folder) : undefined) ?? reported;
-    await this.#attempt.gate.drained();
-    // Requests have expired since, but it is the state at the exit that tells a crash from a clean end.
-    this.#lifecycle = { ...this.#lifecycle, waiting: before.waiting };
+    const { folder, repoPath } = this.record.session;
+    this.gate.close();
+    const missing = isCrash(this.#lifecycle, reported) ? await missingFolderProblem(folder) : undefined;
+    const problem = missing ?? reported;
+    await this.gate.drained();
     this.#advance({
       type: 'exit',
       problem,
@@ -290,87 +269,95 @@ export class Runner {
     });
   }
 
+  /** The only place where the lifecycle changes. */
   #advance(event: LifecycleEvent): void {
     const [lifecycle, effects] = step(this.#lifecycle, event);
     this.#lifecycle = lifecycle;
     const state = stateOf(lifecycle);
-    const attention = attentionAfter(this.journal.session, state, this.#outcome, this.#services.clock.now());
-    this.journal.patch({ state, attention, problem: lifecycle.problem });
+    const attention = attentionAfter(this.record.session, state, this.#outcome, this.#services.clock.now());
+    this.record.journal.patch({ state, attention, problem: lifecycle.problem });
     if (state === 'idle') {
       this.#outcome = undefined;
       void this.#checkpoints.end();
     }
-    for (const effect of effects) this.#perform(effect);
+    for (const effect of effects) this.#runEffect(effect);
     this.#stalls.update();
   }
 
-  #perform(effect: Effect): void {
-    const attempt = this.#attempt;
+  #runEffect(effect: Effect): void {
+    const run = this.#run;
     switch (effect) {
       case 'deliver-prompts': {
-        const prompts = this.#held.splice(0);
-        this.recorder.beginTurn(false);
-        for (const { id } of prompts) this.recorder.timeline.promptLeft(id);
-        return attempt.tell((connection) => prompts.forEach((prompt) => connection.send(prompt)));
+        const prompts = this.#heldPrompts.splice(0);
+        this.record.beginTurn();
+        for (const { id } of prompts) this.record.timeline.markPromptSent(id);
+        return run.tell((connection) => prompts.forEach((prompt) => connection.send(prompt)));
       }
       case 'interrupt-agent':
-        return attempt.tell((connection) => {
+        return run.tell((connection) => {
           // In this order, or the agent would take the withdrawal for a denial and carry on.
           connection.interrupt();
-          attempt.gate.withdrawAll();
+          run.gate.withdrawAll();
         });
       case 'stop-agent':
         return this.#stopAgent();
       case 'close-gate':
-        return attempt.gate.close();
+        return run.gate.close();
       case 'end-turn':
-        return this.recorder.timeline.settle();
+        return this.record.timeline.closeForegroundWork();
       case 'schedule-restart':
         return this.#scheduleRestart();
       case 'start-agent':
         this.#cancelRestart?.();
-        this.journal.patch({ restartAt: undefined });
-        return void (this.#attempt = this.#startAgent());
+        this.record.journal.patch({ restartAt: undefined });
+        this.#run = this.#startAgent();
+        return;
       case 'finish':
-        return void this.#finish();
+        void this.#finish();
+        return;
     }
   }
 
-  /** An agent that is interrupted first leaves its own record of the conversation in order. */
+  /** A busy agent is interrupted first, so that it can save its own copy of the conversation. */
   #stopAgent(): void {
-    const terminate = (): void => this.#attempt.tell((connection) => connection.stop());
+    const terminate = (): void => this.#run.tell((connection) => connection.stop());
     if (!this.#lifecycle.busy) return terminate();
-    this.#attempt.tell((connection) => connection.interrupt());
-    const cancel = this.#services.clock.after(INTERRUPT_BEFORE_STOP_MS, terminate);
-    this.#onceIdle = () => [cancel(), terminate()];
+    this.#run.tell((connection) => connection.interrupt());
+    const cancelTimer = this.#services.clock.after(INTERRUPT_BEFORE_STOP_MS, terminate);
+    this.#onceIdle = () => {
+      cancelTimer();
+      terminate();
+    };
   }
 
   #scheduleRestart(): void {
     const { clock } = this.#services;
+    const { record } = this;
     const delayMs = restartDelayMs(this.#lifecycle);
-    this.#cutOff ||= this.recorder.midTurn;
-    this.recorder.close();
-    void this.#continuations.archive('restart');
+    this.#cutOff ||= record.midTurn;
+    record.closeOpenWork();
+    void record.continuations.write('restart');
     this.#stalls.note({ type: 'restarted', now: clock.now() });
-    if (this.#lifecycle.problem) this.notice('warning', this.#lifecycle.problem);
-    this.journal.patch({ restartAt: clock.now() + delayMs });
+    if (this.#lifecycle.problem) record.timeline.notice('warning', this.#lifecycle.problem);
+    record.journal.patch({ restartAt: clock.now() + delayMs });
     this.#cancelRestart = clock.after(delayMs, () => this.restartNow());
   }
 
   async #finish(): Promise<void> {
+    const { record } = this;
     this.#cancelRestart?.();
-    this.#limit.set();
-    if (this.#lifecycle.problem) this.notice('error', this.#lifecycle.problem);
-    await this.#attempt.gate.drained();
-    await this.#sending.run(() => Promise.resolve());
-    this.recorder.close();
-    this.recorder.timeline.dropHeldPrompts();
-    await Promise.all([this.#checkpoints.end(), this.#continuations.archive('stop')]);
-    await this.recorder.summarise(this.#services.store);
+    this.#limit.cancel();
+    if (this.#lifecycle.problem) record.timeline.notice('error', this.#lifecycle.problem);
+    await this.gate.drained();
+    await this.#sending.settled();
+    record.closeOpenWork();
+    record.timeline.dropHeldPrompts();
+    await Promise.all([this.#checkpoints.end(), record.continuations.write('stop')]);
+    await record.addSummary();
 
-    this.journal.patch({ restartAt: undefined });
-    await this.journal.save();
-    this.#services.onTurnEnd(this.journal.session);
+    record.journal.patch({ restartAt: undefined });
+    await record.journal.save();
+    this.#services.onTurnEnd(record.session);
     this.#finished.resolve();
   }
 }

@@ -2,6 +2,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { Cancel, Clock } from '../../common/clock.ts';
 import {
+  type Activity,
   isStalled,
   MOST_RECOVERIES,
   tickMs,
@@ -15,7 +16,7 @@ import {
 const RECOVERY = 'Your last turn went silent and was interrupted. Check what was done, then carry on from there.';
 
 export interface StallTarget {
-  doing(): (WatchEvent & { type: 'tick' })['doing'];
+  doing(): Activity;
   /** The last thing that the agent did, in words. */
   lastActivity(): string;
   show(stalled: boolean, quiet: Session['quiet']): void;
@@ -25,7 +26,7 @@ export interface StallTarget {
   restart(problem: Problem): void;
 }
 
-/** Runs the watchdog on a clock, and performs its effects. It ticks only during a turn. */
+/** Runs the watchdog on a clock, and runs its effects. It ticks only during a turn. */
 export class StallGuard {
   readonly #session: StallTarget;
   readonly #clock: Clock;
@@ -49,7 +50,7 @@ export class StallGuard {
         watch.stage === 'watching' ? undefined : { since: before.quietSince, activity: this.#session.lastActivity() };
       this.#session.show(isStalled(watch), quiet);
     }
-    for (const effect of effects) this.#perform(effect);
+    for (const effect of effects) this.#runEffect(effect);
   }
 
   /** Starts or stops the ticking, to match what the session is doing. */
@@ -71,7 +72,7 @@ export class StallGuard {
     });
   }
 
-  #perform(effect: WatchEffect): void {
+  #runEffect(effect: WatchEffect): void {
     const session = this.#session;
     const silence = `${Math.round(this.#stallMs() / 1000)} s`;
     switch (effect) {

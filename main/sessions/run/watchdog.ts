@@ -5,6 +5,9 @@ export const MOST_RECOVERIES = 3;
 const SLEEP_GAP_MS = 3000;
 export const INTERRUPT_GRACE_MS = 30_000;
 
+/** What a session is doing. Only silence during `tool` and `thinking` counts. */
+export type Activity = 'nothing' | 'waiting' | 'tool' | 'thinking';
+
 export interface Watch {
   /** `interrupting`: a stalled turn is being ended. `ended`: it has, and its recovery prompt is due once it is idle. */
   stage: 'watching' | 'pointed-out' | 'interrupting' | 'ended' | 'given-up';
@@ -14,9 +17,9 @@ export interface Watch {
 }
 
 export type WatchEvent =
-  /** `progress` is output or a tool's work, as against a mere sign of life. */
+  /** `progress` is true for text and tool calls, and false for events that only show that the agent is alive. */
   | { type: 'heard'; now: number; progress: boolean }
-  | { type: 'tick'; now: number; stallMs: number; doing: 'nothing' | 'waiting' | 'tool' | 'thinking' }
+  | { type: 'tick'; now: number; stallMs: number; doing: Activity }
   | { type: 'turn-end'; outcome: TurnItem['outcome'] }
   | { type: 'idle' }
   /** The person has taken over. */
@@ -57,7 +60,7 @@ export function watchStep(watch: Watch, event: WatchEvent): [Watch, WatchEffect[
     case 'tick':
       return tick(watch, event);
     case 'heard':
-      // What an interrupt shakes loose is no progress.
+      // An interrupted agent often sends some last output. That must not count as having recovered.
       return [
         {
           ...watch,
@@ -67,7 +70,7 @@ export function watchStep(watch: Watch, event: WatchEvent): [Watch, WatchEffect[
         [],
       ];
     case 'turn-end':
-      // A turn that finished by itself, however narrowly, needs no recovery.
+      // If the turn finished by itself just as it was interrupted, it needs no recovery prompt.
       return [{ ...watch, stage: ending && event.outcome === 'interrupted' ? 'ended' : 'watching' }, []];
     case 'idle':
       return [{ ...watch, stage: 'watching' }, watch.stage === 'ended' ? ['send-recovery'] : []];

@@ -4,8 +4,8 @@ import { isLive, type Session } from '../../../shared/session.ts';
 import type { Cancel } from '../../common/clock.ts';
 import { secureAddress } from '../outbox/address.ts';
 import type { Handler } from '../outbox/dispatcher.ts';
-import type { Endpoint, HubCalls } from '../sharing.ts';
-import type { HubContext, HubParts } from './context.ts';
+import type { Endpoint } from '../outbox/endpoint.ts';
+import type { HubContext, HubListener, HubParts } from './context.ts';
 import { SessionLink } from './session-link.ts';
 import { SupervisorLink } from './supervisor-link.ts';
 
@@ -27,12 +27,12 @@ export class HubBridge implements Endpoint {
   readonly #detached = new Set<string>();
   readonly #unsubscribe: Cancel[];
 
-  constructor(parts: HubParts, url: string, key: string, calls: HubCalls) {
+  constructor(parts: HubParts, url: string, key: string, listener: HubListener) {
     const { feed, pending, supervisor } = parts;
-    this.#context = { ...parts, key, calls, address: secureAddress(url, '/ws/agent', 'ws') };
+    this.#context = { ...parts, key, listener, address: secureAddress(url, '/ws/agent', 'ws') };
     this.#supervisor = new SupervisorLink(this.#context, () => [...this.#links.values()]);
     this.#unsubscribe = [
-      feed.tap({
+      feed.listen({
         mirrors: (sessionId) => this.#linkOf(sessionId) !== undefined,
         session: (session) => this.#sessionChanged(session),
         item: (sessionId, item) => {

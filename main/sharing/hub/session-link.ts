@@ -7,6 +7,7 @@ import type { Session } from '../../../shared/session.ts';
 import { head } from '../../../shared/text.ts';
 import type { Item } from '../../../shared/transcript.ts';
 import { Coalescer } from '../../common/clock.ts';
+import { withForwardSlashes } from '../../common/paths.ts';
 import { previewOf } from '../../sessions/record/items.ts';
 import { type HubContext, VIA_HUB } from './context.ts';
 import { offersFor, toolNameOf, valueOfAnswer } from './offers.ts';
@@ -35,7 +36,6 @@ const incoming = z.discriminatedUnion('type', [
 ]);
 
 export const cliKindOf = ({ agentId }: Pick<Session, 'agentId'>): string => (agentId === 'codex' ? 'codex' : 'claude');
-export const slashed = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
 
 /** The hub's one session for a folder, and the session of ours that it mirrors, if any. */
 export class SessionLink {
@@ -61,7 +61,7 @@ export class SessionLink {
         api_key: context.key,
         role: 'agent',
         hostname: hostname(),
-        project_dir: slashed(about.folder),
+        project_dir: withForwardSlashes(about.folder),
         cli_kind: cliKindOf(about),
       },
       longestRetryMs: 15_000,
@@ -69,7 +69,7 @@ export class SessionLink {
       onReady: (reply) => {
         this.hubSessionId = z.string().parse(reply.session_id);
         this.#catchUp();
-        context.calls.reachable();
+        context.listener.reachable();
       },
       onFrame: (frame) => (frame.type === 'shutdown' ? dismissed() : this.#receive(frame)),
       onClose: (code) => DISMISSED.includes(code) && dismissed(),

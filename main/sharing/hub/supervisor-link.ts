@@ -3,10 +3,10 @@ import { z } from 'zod';
 import { isLive, type Session } from '../../../shared/session.ts';
 import { head } from '../../../shared/text.ts';
 import type { Cancel } from '../../common/clock.ts';
-import { realTarget } from '../../common/paths.ts';
+import { realTarget, withForwardSlashes } from '../../common/paths.ts';
 import type { HubContext } from './context.ts';
 import { remoteLaunch, startFrame } from './remote-launch.ts';
-import { cliKindOf, type SessionLink, slashed } from './session-link.ts';
+import { cliKindOf, type SessionLink } from './session-link.ts';
 import { type Frame, HubSocket } from './socket.ts';
 
 const HELLO_ACK_MS = 2000;
@@ -50,7 +50,7 @@ export class SupervisorLink {
       onClose: () => {
         this.#greeted = false;
         this.#cancel?.();
-        context.calls.changed();
+        context.listener.changed();
       },
     });
   }
@@ -73,7 +73,7 @@ export class SupervisorLink {
       type: 'supervisor.state',
       state,
       run_id: runIdOf(session),
-      repo_path: slashed(session.folder),
+      repo_path: withForwardSlashes(session.folder),
       last_exit: isLive(ours) ? undefined : exit,
     });
     if (isLive(ours)) this.#told.set(id, state);
@@ -85,23 +85,23 @@ export class SupervisorLink {
       settings: { values },
       version,
       clock,
-      calls,
+      listener,
     } = this.#context;
     this.socket.send({
       type: 'supervisor.hello',
-      ...{
-        version,
-        os: process.platform,
-        hostname: hostname(),
-        roots: values.roots.slice(0, 50),
-        capabilities: ['supervisor', 'agent'],
-      },
+      version,
+      os: process.platform,
+      hostname: hostname(),
+      roots: values.roots.slice(0, 50),
+      capabilities: ['supervisor', 'agent'],
       allow_dangerous_skip_permissions: values.hub.allowUnattended && values.allowUnattended,
-      ...{ restrict_to_git: values.requireGit, max_concurrent: values.maxConcurrent, audit_log_enabled: true },
+      restrict_to_git: values.requireGit,
+      max_concurrent: values.maxConcurrent,
+      audit_log_enabled: true,
     });
     // Frames that overtake the hello are lost, and its acknowledgement may never come.
     this.#cancel = clock.after(HELLO_ACK_MS, () => this.#greet());
-    calls.changed();
+    listener.changed();
   }
 
   #greet(): void {
@@ -132,7 +132,7 @@ export class SupervisorLink {
       .map(({ link, session }) => ({
         session_id: link.hubSessionId,
         cli_kind: cliKindOf(session),
-        project_dir: slashed(session.folder),
+        project_dir: withForwardSlashes(session.folder),
         started_at: new Date(session.createdAt).toISOString(),
         last_activity_at: new Date(session.updatedAt).toISOString(),
         status:
@@ -150,7 +150,7 @@ export class SupervisorLink {
       .all()
       .filter(({ origin, status }) => origin !== 'demo' && status?.kind !== 'missing');
     return listed.map(({ path, name, status }) => ({
-      path: slashed(path),
+      path: withForwardSlashes(path),
       name,
       isGit: status?.kind !== 'plain',
       branch: status?.kind === 'git' ? status.branch : undefined,
@@ -179,7 +179,7 @@ export class SupervisorLink {
 
   async #receive(frame: Frame): Promise<void> {
     const { type, req_id } = frame;
-    const { repos, supervisor, calls } = this.#context;
+    const { repos, supervisor, listener } = this.#context;
     if (Object.hasOwn(REFUSED_OPERATIONS, type))
       return this.socket.send({
         type: 'repo.op_result',
@@ -222,7 +222,7 @@ export class SupervisorLink {
       case 'session.status':
         return this.#showRuns();
       case 'key_rotated':
-        return calls.rotateKey(z.string().min(1).parse(frame.new_api_key));
+        return listener.rotateKey(z.string().min(1).parse(frame.new_api_key));
     }
   }
 

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 
 export type AppStateKey = 'view' | 'panes' | 'last-good-settings';
 
-/** Small single values that outlive a restart. Readers check their shape. */
+/** Small single values that outlive a restart. Readers check their shape. The SQL table is `memos`. */
 export interface AppStateTable {
   get(name: AppStateKey): unknown;
   put(name: AppStateKey, value: unknown): void;

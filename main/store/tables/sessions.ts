@@ -12,6 +12,14 @@ export interface SessionsTable {
 type Columns = 'id' | 'repoPath' | 'folder' | 'agentId' | 'mode' | 'state' | 'createdAt' | 'updatedAt';
 type Row = Pick<Session, Columns> & { details: string };
 
+/** The other fields, stored as JSON. `pendingNote` is stored under its released name. */
+type Details = Omit<Session, Columns | 'pendingNote'> & { untold?: string };
+
+function sessionOf({ details, ...columns }: Row): Session {
+  const { untold, ...rest } = JSON.parse(details) as Details;
+  return { ...rest, ...columns, ...(untold === undefined ? {} : { pendingNote: untold }) };
+}
+
 export function sessionsTable(db: Database): SessionsTable {
   const all = db.prepare<[], Row>(`
     SELECT id, repo_path AS repoPath, folder, agent_id AS agentId, mode, state,
@@ -25,9 +33,10 @@ export function sessionsTable(db: Database): SessionsTable {
   const setToken = db.prepare('UPDATE sessions SET resume_token = ? WHERE id = ?');
   const remove = db.prepare('DELETE FROM sessions WHERE id = ?');
   return {
-    all: () => all.all().map(({ details, ...row }) => ({ ...(JSON.parse(details) as Omit<Session, Columns>), ...row })),
-    put({ id, repoPath, folder, agentId, mode, state, createdAt, updatedAt, ...details }) {
-      put.run({ id, repoPath, folder, agentId, mode, state, createdAt, updatedAt, details: JSON.stringify(details) });
+    all: () => all.all().map(sessionOf),
+    put({ id, repoPath, folder, agentId, mode, state, createdAt, updatedAt, pendingNote, ...rest }) {
+      const details = JSON.stringify({ ...rest, untold: pendingNote } satisfies Details);
+      put.run({ id, repoPath, folder, agentId, mode, state, createdAt, updatedAt, details });
     },
     remove: (id) => void remove.run(id),
     resumeToken: (id) => token.get(id) ?? undefined,

@@ -1,24 +1,14 @@
-import { realpathSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
-import { expandHome, isWithin } from '../../../common/paths.ts';
+import { expandHome, isWithin, realPathOrSelf, withForwardSlashes } from '../../../common/paths.ts';
 
-const slashed = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
 const WILD = /(^|[^\\])[*?[{]/;
 const unescaped = (text: string): string => text.replace(/\\(.)/g, '$1');
-
-function realOr(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
-}
 
 /** The keys under which a pattern that matches this path can be filed. */
 export const keysOfPath = (path: string): string[] => [
   '',
-  ...slashed(path)
+  ...withForwardSlashes(path)
     .toLowerCase()
     .split('/')
     .flatMap((name) => [name, `*.${name.split('.').at(-1)}`]),
@@ -50,9 +40,11 @@ export class PathPattern {
       segments.slice(0, wild < 0 ? undefined : wild).join('/') + (pattern.startsWith('/') ? '/' : ''),
     );
     const rest = wild < 0 ? [] : segments.slice(wild);
-    const onDisk = /^(\/\/|~(\/|$)|\$HOME\b|[A-Za-z]:\/)/.test(pattern) || pattern.startsWith(`${slashed(home)}/`);
+    const onDisk =
+      /^(\/\/|~(\/|$)|\$HOME\b|[A-Za-z]:\/)/.test(pattern) || pattern.startsWith(`${withForwardSlashes(home)}/`);
     const absolute = resolve(expandHome(fixed, home).replace(/^\/\//, '/'));
-    const absolutes = onDisk || (strict && pattern.startsWith('/')) ? [...new Set([absolute, realOr(absolute)])] : [];
+    const absolutes =
+      onDisk || (strict && pattern.startsWith('/')) ? [...new Set([absolute, realPathOrSelf(absolute)])] : [];
     const anywhere = strict && segments[0] === '**';
     this.#bases = (folder) => (onDisk ? absolutes : anywhere ? ['/'] : [join(folder, fixed), ...absolutes]);
     this.#rest =
@@ -79,7 +71,7 @@ export class PathPattern {
   matches(path: string, folder: string): boolean {
     return this.#bases(folder).some((base) => {
       const [from, to] = this.#strict ? [base.toLowerCase(), path.toLowerCase()] : [base, path];
-      return isWithin(from, to) && (this.#rest?.(slashed(relative(from, to))) ?? true);
+      return isWithin(from, to) && (this.#rest?.(withForwardSlashes(relative(from, to))) ?? true);
     });
   }
 

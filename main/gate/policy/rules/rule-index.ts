@@ -1,4 +1,4 @@
-import { parseRule, ROUTINE, type RuleRef, type RuleSubject } from '../../../../shared/rules.ts';
+import { parseRule, ROUTINE, type RuleList, type RuleRef, type RuleSubject } from '../../../../shared/rules.ts';
 import { CommandPattern } from './command-pattern.ts';
 import { keysOfPath, PathPattern } from './path-pattern.ts';
 import { ROUTINE_RULES } from './routine.ts';
@@ -8,6 +8,8 @@ export interface Rule extends RuleRef {
   command?: CommandPattern;
   path?: PathPattern;
 }
+
+export type RuleSet = Record<RuleList, RuleIndex[]>;
 
 const LEAD_WORDS = 3;
 /** Agents spell one server's name with dots, dashes or underscores. */

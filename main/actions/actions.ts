@@ -1,0 +1,130 @@
+import type { Handlers } from '../../shared/contract.ts';
+import type { Session } from '../../shared/session.ts';
+import type { Core } from '../core.ts';
+import { archiveSession } from './archive-session.ts';
+import { deleteSession } from './delete-session.ts';
+import type { Desktop } from './desktop.ts';
+import { exportAudit } from './export-audit.ts';
+import { exportName, exportSession } from './export-session.ts';
+import { importableRules } from './importable-rules.ts';
+import { requireKnownFolder } from './known-folder.ts';
+import { launchDemo } from './launch-demo.ts';
+import { openFolderIn, openSettingsFile } from './open-in.ts';
+import { leaveStopped, resumeAll } from './resume-all.ts';
+import { changeMode, changeModel } from './session-options.ts';
+import { undo } from './undo.ts';
+
+/** The calls that are about the window or the app itself. `desktop/` answers these. */
+type WindowMethod =
+  'snapshot' | 'saveView' | 'openLink' | 'copyText' | 'chooseFolders' | 'addFolders' | 'drawn' | 'exportDiagnostics';
+
+/** What each call of the contract does. Anything longer than a few lines has a file of its own in this folder. */
+export function createActions(core: Core, desktop: Desktop): Omit<Handlers, WindowMethod> {
+  const { store, settings, repos, worktrees, checkpoints, branches, agents, feed, supervisor, sharing } = core;
+  const sessionOf = (id: string): Session => supervisor.session(id);
+  const thenRefreshRepo = <T>(id: string, work: Promise<T>): Promise<T> =>
+    work.finally(() => repos.refresh([sessionOf(id).repoPath]));
+  return {
+    savePanes: (panes) => store.tables.appState.put('panes', panes).catch(() => undefined),
+    removeRepo: (path) => repos.remove(path),
+    refreshRepos: (paths) => repos.refresh(paths),
+    rescan: () => repos.rescan(),
+    detectAgents: () => agents.detectAll(),
+    openIn: (request) => openFolderIn(core, desktop, request),
+
+    launch: (request) => core.launcher.launch(request),
+    launchDemo: () => launchDemo(core),
+    send: ({ sessionId, text, ...options }) => supervisor.send(sessionId, text, options),
+    changeMode: ({ sessionId, mode }) => changeMode(core, sessionId, mode),
+    changeModel: ({ sessionId, model }) => changeModel(core, sessionId, model),
+    interrupt: (id) => supervisor.interrupt(id),
+    stop: (id) => supervisor.stop(id),
+    restartNow: (id) => supervisor.runner(id)?.restartNow(),
+    continueAfterLimit: ({ sessionId, on }) => supervisor.runner(sessionId)?.continueAfterLimit(on),
+    resumeAll: async () => (await resumeAll(core)).forEach((problem) => desktop.showProblem(problem)),
+    leaveStopped: () => leaveStopped(core),
+    answer: ({ requestId, answer }) => supervisor.answer(requestId, answer),
+
+    async watch(id) {
+      feed.watch(id);
+      const { drafts } = store.tables;
+      const [items, draft, comments] = await Promise.all([supervisor.items(id), drafts.get(id), drafts.comments(id)]);
+      return { items, draft, comments };
+    },
+    setPace(ms) {
+      feed.paceMs = ms;
+    },
+    unwatch: (id) => feed.unwatch(id),
+    loadItems: ({ sessionId, from }) => supervisor.items(sessionId, from),
+    loadWholeItem: ({ sessionId, seq }) => supervisor.wholeItem(sessionId, seq),
+    saveDraft: ({ sessionId, text }) => store.tables.drafts.put(sessionId, text),
+    completeFile: ({ sessionId, typed }) => core.files.find(sessionOf(sessionId).folder, typed),
+    slashCommands: (id) => supervisor.runner(id)?.commands ?? [],
+    recentPrompts: () => store.tables.items.recentPrompts(),
+
+    markSeen: (id) => supervisor.change(id, { attention: undefined }),
+    renameSession: ({ sessionId, title }) => supervisor.change(sessionId, { title }),
+    archiveSession: ({ sessionId, archived }) => archiveSession(core, sessionId, archived),
+    deleteSession: (id) => deleteSession(core, id),
+    async exportSession(id) {
+      const file = await desktop.askWhereToSave(exportName(sessionOf(id)));
+      if (file) await exportSession(core, id, file);
+      return file;
+    },
+    search: ({ term, before }) => core.search.search(term, before),
+    async findInSession({ sessionId, term }) {
+      await supervisor.flush(sessionId);
+      return store.reader.search.within(sessionId, term);
+    },
+    usageSince: (at) => store.tables.usage.since(at),
+
+    worktreeOptions: async (repoPath) => worktrees.options(await requireKnownFolder(core, repoPath)),
+    async setWorktreeFiles({ repoPath, list }) {
+      const [key = repoPath] = await worktrees.settingKeys(repoPath);
+      await settings.change(['worktreeFiles', key], list);
+    },
+    createWorktree: async ({ repoPath, base, branch }) =>
+      worktrees.create(await requireKnownFolder(core, repoPath), base, branch),
+    worktreeLeftovers: (path) => worktrees.leftovers(path),
+    removeWorktree: ({ path, fingerprint }) => worktrees.remove(path, fingerprint),
+
+    checkpoints: (id) => store.tables.checkpoints.of(id),
+    changes: ({ sessionId, checkpointId }) => checkpoints.changes(sessionOf(sessionId), checkpointId),
+    fileDiff: ({ sessionId, from, to, ...file }) => checkpoints.diff(sessionOf(sessionId), { from, to }, file),
+    saveComments: ({ sessionId, comments }) => store.tables.drafts.putComments(sessionId, comments),
+    previewUndo: ({ sessionId, checkpointId }) => checkpoints.preview(sessionOf(sessionId), checkpointId),
+    undo: (request) => undo(core, request),
+
+    branchStatus: (id) => branches.status(sessionOf(id).folder),
+    commit: ({ sessionId, message, paths }) =>
+      thenRefreshRepo(sessionId, branches.commit(sessionOf(sessionId).folder, message, paths)),
+    push: (id) => branches.push(sessionOf(id).folder),
+    merge: (id) => thenRefreshRepo(id, branches.merge(worktrees.require(sessionOf(id).folder))),
+    pullRequest({ sessionId, ...text }) {
+      const { folder } = sessionOf(sessionId);
+      return branches.pullRequest(folder, { ...text, base: worktrees.at(folder)?.base });
+    },
+
+    listRules: () => core.rules.list(),
+    addRules: (refs) => core.rules.add(refs),
+    revokeRule: (ref) => core.rules.revoke(ref),
+    importableRules: () => importableRules(core),
+    explain: ({ command, repoPath, mode }) => core.policy.explain(command, repoPath, mode),
+    auditRows: ({ filter, before }) => store.reader.audit.rows(filter, before),
+    auditEntry: (id) => store.reader.audit.entry(id),
+    async exportAudit({ filter, format }) {
+      const file = await desktop.askWhereToSave(`gatehouse-audit.${format}`);
+      return file ? { file, count: await exportAudit(store, filter, format, file) } : undefined;
+    },
+
+    setToken: ({ destination, token }) => sharing.setToken(destination, token),
+    testRelay: () => sharing.testRelay(),
+    deliverNow: () => sharing.tryNow(),
+    abandonBacklog: (destination) => sharing.abandon(destination),
+    poisonedRecords: () => store.tables.outbox.poisoned(),
+    settlePoisoned: ({ seq, how }) => sharing.settlePoisoned(seq, how),
+
+    changeSetting: ({ key, value }) => settings.change(key, value),
+    openSettingsFile: () => openSettingsFile(core, desktop),
+  };
+}
