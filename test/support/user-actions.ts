@@ -1,0 +1,65 @@
+// What the window can ask of the core. The release tests reach main/ through this file and core.ts alone.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { exportAudit } from '../../main/gate/audit-export.ts';
+import { archiveSession } from '../../main/sessions/keeping.ts';
+import { undo } from '../../main/sessions/undo.ts';
+import { startCore } from './core.ts';
+import type { Machine } from './machine.ts';
+
+export async function openApp(machine: Machine) {
+  const core = await startCore(machine);
+  const { tables } = core.store;
+  const sessionOf = (id: string) => core.drive(id).current();
+  return {
+    launch: core.launch,
+    drive: core.drive,
+    audit: core.audit,
+    quit: () => core.close(),
+    problems: () => core.pushes.flatMap((push) => push.problem ?? []),
+
+    sessions: () => core.supervisor.all(),
+    wholeItem: (id: string, seq: number) => core.supervisor.wholeItem(id, seq),
+    archive: (id: string) => archiveSession(core, id, true),
+    /** What Continue with… would hand to the next agent. */
+    continuation: (id: string) => tables.archives.newest(id, 1_000_000),
+    search: async (term: string) => (await core.search.search(term)).hits,
+    recentPrompts: () => tables.items.recentPrompts(),
+    usage: () => tables.usage.since(0),
+    draft: (id: string) => tables.drafts.get(id),
+    saveDraft: (id: string, text: string) => tables.drafts.put(id, text),
+    comments: (id: string) => tables.drafts.comments(id),
+    saveComments: (id: string, comments) => tables.drafts.putComments(id, comments),
+    layout: async () => ({ view: await tables.memos.get('view'), panes: await tables.memos.get('panes') }),
+    saveLayout: ({ view, panes }) => Promise.all([tables.memos.put('view', view), tables.memos.put('panes', panes)]),
+
+    settings: () => core.settings.state,
+    changeSetting: (key: string[], value) => core.settings.change(key, value),
+    rules: () => core.rules.list(),
+    trusted: (repo: string, agentId: string) => tables.trust.fingerprint(repo, agentId),
+    async exportAudit(format: 'csv' | 'jsonl') {
+      const file = join(machine.root, `audit.${format}`);
+      await exportAudit(core.store, {}, format, file);
+      return readFileSync(file, 'utf8');
+    },
+
+    repos: () => core.repos.all(),
+    rescan: () => core.repos.rescan(),
+    worktrees: () => core.worktrees.all(),
+    createWorktree: async (repo: string, branch: string) =>
+      (await core.worktrees.create(repo, 'main', branch)).worktree.path,
+    checkpoints: (id: string) => tables.checkpoints.of(id),
+    changes: async (id: string, checkpointId: string) =>
+      (await core.checkpoints.changes(sessionOf(id), checkpointId)).files,
+    async undo(sessionId: string, checkpointId: string) {
+      const preview = await core.checkpoints.preview(sessionOf(sessionId), checkpointId);
+      await undo(core, { sessionId, checkpointId, seen: preview.from });
+    },
+
+    setRelayToken: (token: string) => core.sharing.setToken('relay', token),
+    relayStatus: async () => (await core.sharing.status()).relay,
+    testRelay: () => core.sharing.testRelay(),
+    refusedRecords: () => tables.outbox.poisoned(),
+    retryRecord: (seq: number) => core.sharing.settlePoisoned(seq, 'retry'),
+  };
+}
