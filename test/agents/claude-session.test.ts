@@ -187,7 +187,7 @@ test('Stop ends a running command, and a conversation that Claude Code has lost 
   const pid = await until(() => existsSync(join(repo, 'pid')) && Number(readFileSync(join(repo, 'pid'), 'utf8')));
   await session.stop();
   await until(() => !isAlive(pid));
-  expect(await session.items('tool')).not.toMatchObject([{ status: 'running' }]);
+  expect(await session.items('tool')).toMatchObject([{ status: expect.stringMatching(/cancelled|failed/) }]);
 
   rmSync(join(machine.home, '.claude', 'projects'), { recursive: true });
   await session.resume();

@@ -134,9 +134,9 @@ describe('the hub', () => {
     await remote();
     expect(await attempt('twice', repo)).toBe('duplicate_run');
     expect(await attempt('full', machine.repo('other'))).toBe('concurrency_cap');
-    expect(
-      (await core.audit('launch')).every(({ decision }) => decision.reason.startsWith('Asked for by the hub')),
-    ).toBe(true);
+    const checks = await core.audit('launch');
+    expect(checks.map(({ subject }) => subject.check)).toContain('trust');
+    for (const { decision } of checks) expect(decision.reason).toMatch(/^Asked for by the hub/);
   });
 
   test.each([
