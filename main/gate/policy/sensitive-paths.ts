@@ -1,35 +1,86 @@
-// All of these ignore case, as the file systems of macOS and Windows do.
+// The tables ignore case, as the file systems of macOS and Windows do. Only build output must match in case.
+import { matchesAny, type PatternRow } from './shell/pattern-table.ts';
 
-const SECRET_NAME =
-  /^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars|\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token)|_netrc|id_(rsa|dsa|ecdsa|ed25519)[^.]*|.+\.(pem|key|p12|pfx|jks|keystore|ppk|kdbx|p8|tfstate|tfvars)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt|xml|csv))?|service[-_]?account.*\.json|kubeconfig|key(store)?\.properties|\.(\w+_history|my\.cnf|terraformrc|s3cfg|boto|databrickscfg)|auth\.json)$/i;
-const SECRET_FOLDER =
-  /\/(\.(ssh|aws|gnupg|kube|azure|docker|password-store|secrets)|\.config\/(gh|gcloud|hub|op|doctl|rclone)|\.gradle\/gradle\.properties|\.m2\/settings(-security)?\.xml|\.dbt\/profiles\.yml|\.terraform\.d\/credentials[^/]*|\.snowsql|keychains)(\/|$)|^\/(etc\/g?shadow|proc\/[^/]+\/environ)/i;
+/** Matched against a file's name alone. */
+export const SECRET_NAMES: PatternRow[] = [
+  ['.env.local', /^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars)$/i],
+  ['.npmrc', /^(\.(netrc|npmrc|pypirc|pgpass|git-credentials|htpasswd|vault-token)|_netrc)$/i],
+  ['.my.cnf', /^\.(my\.cnf|terraformrc|s3cfg|boto|databrickscfg)$/i],
+  ['.bash_history', /^\.\w+_history$/i],
+  ['id_ed25519', /^id_(rsa|dsa|ecdsa|ed25519)[^.]*$/i],
+  ['server.pem', /^.+\.(pem|key|p12|pfx|jks|keystore|ppk|kdbx|p8)$/i],
+  ['prod.tfvars', /^.+\.(tfstate|tfvars)$/i],
+  ['secrets.yaml', /^\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt|xml|csv))?$/i],
+  ['service-account.json', /^service[-_]?account.*\.json$/i],
+  ['kubeconfig', /^(kubeconfig|key(store)?\.properties|auth\.json)$/i],
+];
+
+export const SECRET_PATHS: PatternRow[] = [
+  ['/home/me/.ssh/config', /\/\.(ssh|aws|gnupg|kube|azure|docker|password-store|secrets|snowsql)(\/|$)/i],
+  ['/home/me/.config/gh/hosts.yml', /\/\.config\/(gh|gcloud|hub|op|doctl|rclone)(\/|$)/i],
+  ['/home/me/.m2/settings.xml', /\/(\.gradle\/gradle\.properties|\.m2\/settings(-security)?\.xml)(\/|$)/i],
+  ['/home/me/.dbt/profiles.yml', /\/(\.dbt\/profiles\.yml|\.terraform\.d\/credentials[^/]*)(\/|$)/i],
+  ['/Users/me/Library/Keychains/login', /\/keychains(\/|$)/i],
+  ['/etc/shadow', /^\/etc\/g?shadow/i],
+  ['/proc/self/environ', /^\/proc\/[^/]+\/environ/i],
+];
+
+/** Names such as `.env.example` and `id_rsa.pub`, which are meant to be shared. */
 const TEMPLATE = /\.(example|sample|template|dist|pub)$/i;
-const AGENT_SETTINGS =
-  /\/(\.claude\.json|\.mcp\.json|opencode\.jsonc?|managed-settings\.json|\.claude(\/(settings[^/]*|hooks(\/.*)?))?|(\.codex|\.copilot|\.gemini|\.opencode|\.config\/opencode|\.github\/(hooks|copilot))(\/.*)?)$/i;
-const RUNS_LATER =
-  /\/(\.git|\.husky|\.githooks|\.github\/workflows|\.circleci|LaunchAgents|\.config\/(autostart|systemd|fish|git))(\/|$)|\/(\.(bash|zsh)rc|\.(bash_|z)?profile|\.zshenv|\.gitconfig|\.gitlab-ci\.yml|Jenkinsfile)$/i;
+
+export const AGENT_SETTINGS: PatternRow[] = [
+  ['/app/.mcp.json', /\/(\.claude\.json|\.mcp\.json|opencode\.jsonc?|managed-settings\.json)$/i],
+  ['/app/.claude/settings.local.json', /\/\.claude(\/(settings[^/]*|hooks(\/.*)?))?$/i],
+  ['/home/me/.codex/config.toml', /\/(\.codex|\.copilot|\.gemini|\.opencode|\.config\/opencode)(\/.*)?$/i],
+  ['/app/.github/hooks/check.json', /\/\.github\/(hooks|copilot)(\/.*)?$/i],
+];
+
+export const RUNS_LATER: PatternRow[] = [
+  ['/app/.git/hooks/pre-commit', /\/(\.git|\.husky|\.githooks)(\/|$)/i],
+  ['/app/.github/workflows/test.yml', /\/(\.github\/workflows|\.circleci)(\/|$)/i],
+  ['/app/.gitlab-ci.yml', /\/(\.gitlab-ci\.yml|Jenkinsfile)$/i],
+  ['/home/me/.config/autostart/app.desktop', /\/(LaunchAgents|\.config\/(autostart|systemd|fish|git))(\/|$)/i],
+  ['/home/me/.bashrc', /\/(\.(bash|zsh)rc|\.(bash_|z)?profile|\.zshenv|\.gitconfig)$/i],
+];
+
+export const DEFINES_COMMANDS: PatternRow[] = [
+  ['/app/package.json', /\/(package\.json|composer\.json|deno\.jsonc?)$/i],
+  ['/app/Makefile', /\/((GNU)?makefile|[^/]+\.mk|justfile|taskfile\.ya?ml|rakefile)$/i],
+  ['/app/tox.ini', /\/(tox\.ini|noxfile\.py)$/i],
+  ['/app/.yarnrc.yml', /\/\.(npmrc|yarnrc(\.yml)?|pnpmfile\.cjs|envrc)$/i],
+  ['/app/.cargo/config.toml', /\/(\.?mise\.toml|\.cargo\/config(\.toml)?|\.vscode\/tasks\.json)$/i],
+  ['/app/gradlew', /\/(gradlew|mvnw)$/i],
+  ['/app/node_modules/.bin/vitest', /\/node_modules\/.*$/i],
+];
+
+export const BUILD_OUTPUT: PatternRow[] = [
+  ['node_modules', /(^|\/)(node_modules|vendor|deps|Pods|\.?venv)(\/|$)/],
+  ['dist/index.js', /(^|\/)(dist|_?build|out|target|bin|obj|DerivedData|generated|gen)(\/|$)/],
+  ['cmake-build-debug', /(^|\/)(cmake-build[^/]*|build-[^/]+)(\/|$)/],
+  ['_site', /(^|\/)(_?site|public|storybook-static)(\/|$)/],
+  ['coverage', /(^|\/)(\.?coverage|htmlcov|\.nyc_output|playwright-report|test-results)(\/|$)/],
+  ['tmp', /(^|\/)(te?mp|logs?|\.DS_Store)(\/|$)/],
+  ['web/.next', /(^|\/)\.(next|nuxt|output|turbo|vite|svelte-kit|astro|expo|docusaurus)(\/|$)/],
+  ['.gradle', /(^|\/)\.(gradle|build|cxx|terraform|tox|dart_tool|ipynb_checkpoints)(\/|$)/],
+  ['.pytest_cache', /(^|\/)(__pycache__|\.?([\w.-]+[-_])?cache)(\/|$)/],
+  ['src/main.o', /(^|\/)[^/]+\.(egg-info|pyc|o|class|log|tsbuildinfo)(\/|$)/],
+];
 
 const slashed = (path: string): string => path.replaceAll('\\', '/');
 
 export function isSecret(path: string): boolean {
   const name = slashed(path).split('/').at(-1) ?? '';
-  return !TEMPLATE.test(name) && (SECRET_NAME.test(name) || SECRET_FOLDER.test(slashed(path)));
+  return !TEMPLATE.test(name) && (matchesAny(SECRET_NAMES, name) || matchesAny(SECRET_PATHS, slashed(path)));
 }
 
-/** Files that decide what an agent may do unasked. */
-export const isAgentSettings = (path: string): boolean => AGENT_SETTINGS.test(slashed(path));
+/** Files that decide what an agent may do without asking. */
+export const isAgentSettings = (path: string): boolean => matchesAny(AGENT_SETTINGS, slashed(path));
 
 /** Start-up files, git's own files and CI: what is written there runs later, with nobody asking. */
-export const runsLater = (path: string): boolean => RUNS_LATER.test(slashed(path));
-
-const DEFINES_COMMANDS =
-  /\/(package\.json|composer\.json|deno\.jsonc?|(GNU)?makefile|[^/]+\.mk|justfile|taskfile\.ya?ml|rakefile|tox\.ini|noxfile\.py|\.(npmrc|yarnrc(\.yml)?|pnpmfile\.cjs|envrc)|\.?mise\.toml|\.cargo\/config(\.toml)?|\.vscode\/tasks\.json|gradlew|mvnw|node_modules\/.*)$/i;
-const BUILD_OUTPUT =
-  /(^|\/)(node_modules|dist|_?build|out|target|bin|obj|coverage|htmlcov|vendor|deps|Pods|DerivedData|_?site|public|te?mp|logs?|generated|gen|cmake-build[^/]*|build-[^/]+|storybook-static|playwright-report|test-results|__pycache__|venv|\.(venv|next|nuxt|output|turbo|vite|svelte-kit|astro|expo|gradle|build|cxx|terraform|tox|nyc_output|docusaurus|dart_tool|coverage|DS_Store|ipynb_checkpoints)|\.?([\w.-]+[-_])?cache|[^/]+\.(egg-info|pyc|o|class|log|tsbuildinfo))(\/|$)/;
+export const runsLater = (path: string): boolean => matchesAny(RUNS_LATER, slashed(path));
 
 /** Files that decide what an allowed command, such as `npm test`, runs. */
-export const definesCommands = (path: string): boolean => DEFINES_COMMANDS.test(slashed(path));
+export const definesCommands = (path: string): boolean => matchesAny(DEFINES_COMMANDS, slashed(path));
 
-/** By its name, something that a build or an install makes again. */
-export const isBuildOutput = (path: string): boolean => BUILD_OUTPUT.test(slashed(path));
+/** True if its name suggests that a build or an install would create it again. */
+export const isBuildOutput = (path: string): boolean => matchesAny(BUILD_OUTPUT, slashed(path));

@@ -1,12 +1,24 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Options, splitGit } from './options.ts';
+import { matchesAny, type PatternRow } from './pattern-table.ts';
 import type { Word } from './words.ts';
 
 const REWRITES = 'Rewrites history.';
 const DISCARDS = 'Discards uncommitted work.';
-const RUNS_CODE =
-  /^(alias\.|include|core\.(hooksPath|fsmonitor|sshCommand|askPass)|credential|filter\.|diff\.external|remote\..*\.(push|mirror)|url\.|protocol\.)|\.(command|cmd|textconv|driver|program)(=|$)|^core\.(pager|editor)(?!=(cat|true|:)?$)/i;
+
+/** Settings that make git run a program, or send its traffic elsewhere. Each is matched as `key` or `key=value`. */
+export const RISKY_GIT_SETTINGS: PatternRow[] = [
+  ['alias.st=!./script', /^alias\./i],
+  ['include.path=other.config', /^include/i],
+  ['core.hooksPath=hooks', /^core\.(hooksPath|fsmonitor|sshCommand|askPass)/i],
+  ['core.pager=./script', /^core\.(pager|editor)(?!=(cat|true|:)?$)/i],
+  ['credential.helper=store', /^credential/i],
+  ['filter.lfs.clean=./script', /^(filter\.|diff\.external)/i],
+  ['merge.ours.driver=./script', /\.(command|cmd|textconv|driver|program)(=|$)/i],
+  ['remote.origin.mirror=true', /^remote\..*\.(push|mirror)/i],
+  ['protocol.ext.allow=always', /^(url|protocol)\./i],
+];
 
 function pushHazard(options: Options): string | undefined {
   if (options.has('-n --dry-run')) return undefined;
@@ -30,13 +42,13 @@ function configHazard(options: Options): string | undefined {
   )
     return undefined;
   if (options.has('--global --system')) return "Changes git's settings outside the repository.";
-  return RUNS_CODE.test(key) ? 'Changes what git runs later without asking.' : undefined;
+  return matchesAny(RISKY_GIT_SETTINGS, key) ? 'Changes what git runs later without asking.' : undefined;
 }
 
 /** What is dangerous about a git command, if anything is. */
 export function gitHazard(words: Word[], cwds: string[]): string | undefined {
   const { global, subcommand, args } = splitGit(words);
-  if (global.values('-c --config-env').some(({ text }) => RUNS_CODE.test(text)))
+  if (global.values('-c --config-env').some(({ text }) => matchesAny(RISKY_GIT_SETTINGS, text)))
     return 'Makes git run another program.';
   const options = new Options(args, subcommand === 'commit' || subcommand === 'tag' ? '-m -F' : '');
   const [first = ''] = options.texts;

@@ -1,40 +1,61 @@
-// The built-in list: commands that change nothing and run nothing. The files that they read are judged apart.
+// The built-in list: commands that change nothing and run nothing. The files that they read are checked separately.
 import { READERS } from './file-use.ts';
 import type { Invocation } from './line.ts';
 import { isSystemProgram, Options, programOf, splitGit } from './options.ts';
+import { matchesAny, oneOf, type PatternRow } from './pattern-table.ts';
 import type { Word } from './words.ts';
 
-const SAFE_VARIABLE =
-  /^(CI|TZ|LANG|LANGUAGE|LC_\w+|TERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR|DEBUG|VERBOSE|LOG_LEVEL|PORT|(NODE|RAILS|RACK|APP|MIX|FLASK)_ENV|RUST_(LOG|BACKTRACE)|GOOS|GOARCH|CGO_ENABLED|PYTHON(UNBUFFERED|DONTWRITEBYTECODE|HASHSEED))=|^(GIT_)?PAGER=(cat)?$/;
-// zsh ties some lower-case names to the upper-case ones, and many programs read the others.
+/** Assignments that cannot make a program run other code. */
+export const SAFE_ASSIGNMENTS: PatternRow[] = [
+  ['CI=1', /^(CI|PORT)=/],
+  ['LC_ALL=C', /^(TZ|LANG|LANGUAGE|LC_\w+)=/],
+  ['NO_COLOR=1', /^(TERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR)=/],
+  ['DEBUG=app', /^(DEBUG|VERBOSE|LOG_LEVEL|RUST_(LOG|BACKTRACE))=/],
+  ['NODE_ENV=test', /^(NODE|RAILS|RACK|APP|MIX|FLASK)_ENV=/],
+  ['GOOS=linux', /^(GOOS|GOARCH|CGO_ENABLED)=/],
+  ['PYTHONUNBUFFERED=1', /^PYTHON(UNBUFFERED|DONTWRITEBYTECODE|HASHSEED)=/],
+  ['GIT_PAGER=cat', /^(GIT_)?PAGER=(cat)?$/],
+];
+// A lower-case variable is normally the script's own. The exceptions change how zsh behaves (`path` sets `PATH`) or
+// are read by other programs (`https_proxy`).
 const LOCAL_VARIABLE = /^(?!(\w*path|\w+_proxy|npm_config\w*|histchars|auto_resume|argv)=)[a-z_][a-z_\d]*=/;
+/** Variables that hold no secret, so a command may print them. */
 const PUBLIC_VARIABLE =
   /^(PATH|HOME|PWD|OLDPWD|SHELL|USER|LANG|TERM|PIPESTATUS|VIRTUAL_ENV|JAVA_HOME|GOPATH|NODE_ENV|[a-z_\d]+)$/;
-const INERT =
-  /^(true|false|:|pwd|echo|sleep|seq|whoami|id|uname|nproc|which|type|basename|dirname|tr|exit|break|continue)$/;
+const ALWAYS_HARMLESS = oneOf(
+  'true false : exit break continue sleep',
+  'pwd echo seq whoami id uname nproc which type basename dirname tr',
+);
+/** Readers that stay harmless when `find` or `git ls-files` supplies their files. */
 const TAKES_ANY_FILES = /^(cat|nl|wc|head|tail|grep|rg|ls|stat|file|du|\w+sum)$/;
-const HAS_VERSION =
-  /^(node|npm|pnpm|yarn|bun|deno|python3?|pip3?|uv|ruby|bundle|java|javac|rustc|cargo|gcc|g\+\+|clang|cmake|make|git|docker|terraform|swift|dotnet|php)$/;
+const HAS_VERSION = oneOf(
+  'node npm pnpm yarn bun deno python python3 pip pip3 uv ruby bundle java javac rustc cargo',
+  'gcc g++ clang cmake make git docker terraform swift dotnet php',
+);
 
+/** A regular expression inside a sed script, up to the delimiter `end`. */
 const SED_PATTERN = (end: string): string =>
   String.raw`(?:\\.|\[\^?(?:\[:\w+:\]|[^\]\[\\\n${end}^])+\]|[^\\\[\n${end}])*`;
 const SED_ADDRESS = String.raw`(?:\d+|\$|/${SED_PATTERN('/')}/I?)`;
 const SED_SUBSTITUTE = ['/', '#', '|']
   .map((end) => String.raw`s[${end}]${SED_PATTERN(end)}[${end}](?:\\.|[^\\\n${end}])*[${end}][gpiI\d]*`)
   .join('|');
-/** Printing, deleting and substituting. The commands `w`, `r` and `e` write, read and execute. */
+/** A script that only prints, deletes and substitutes. It has no `w`, `r` or `e`, which write, read and execute. */
 const SED_SCRIPT = new RegExp(
   String.raw`^(?: *(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?)? *!?(?:[pdq=l]|${SED_SUBSTITUTE}) *(?:;|$))+$`,
 );
 
-const GIT_READS =
-  /^(status|log|diff|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|cat-file|merge-base|show-ref|for-each-ref|name-rev|check-ignore|diff-tree|range-diff|cherry|count-objects)$/;
+const GIT_READS = oneOf(
+  'status log diff show blame grep shortlog describe range-diff cherry',
+  'rev-parse rev-list ls-files ls-tree cat-file merge-base show-ref for-each-ref name-rev',
+  'check-ignore diff-tree count-objects',
+);
 const GIT_RUNS_OR_WRITES =
   '--output --ext-diff --textconv --filters --open-files-in-pager -O --show-signature --no-index --no-exclude-standard --help';
 const GIT_LISTING =
   '-a -r -v -l -n --all --remotes --verbose --list --show-current --contains --merged --no-merged --points-at --sort --format --no-color';
 
-export const isSafeAssignment = ({ text, unknown }: Word): boolean => !unknown && SAFE_VARIABLE.test(text);
+export const isSafeAssignment = ({ text, unknown }: Word): boolean => !unknown && matchesAny(SAFE_ASSIGNMENTS, text);
 
 function isHarmlessGit(words: Word[]): boolean {
   const { global, subcommand, args } = splitGit(words);
@@ -82,10 +103,11 @@ function isHarmlessReader(program: string, args: Word[]): boolean {
 }
 
 function isHarmlessProgram(words: Word[]): boolean {
-  const [program, args] = [programOf(words), words.slice(1)];
+  const program = programOf(words);
+  const args = words.slice(1);
   const line = args.map(({ text }) => text).join(' ');
   const certain = args.every((word) => !word.unknown || (word.below && TAKES_ANY_FILES.test(program)));
-  if (INERT.test(program)) return true;
+  if (ALWAYS_HARMLESS.test(program)) return true;
   if (program === 'printf')
     return !args[0]?.unknown && !line.startsWith('-') && !/%[^a-zA-Z%]*n/.test(args[0]?.text ?? '');
   if (program === 'test' || program === '[')
@@ -108,7 +130,7 @@ function isHarmlessProgram(words: Word[]): boolean {
   return isHarmlessReader(program, args);
 }
 
-/** `words` are the invocation's own, with file patterns expanded: a file's name can be a flag. */
+/** `words` must have their file patterns expanded, because `*` can match a file whose name is a flag. */
 export function isHarmless({ assignments }: Invocation, words: Word[]): boolean {
   if (words.length === 0) return assignments.every((word) => isSafeAssignment(word) || LOCAL_VARIABLE.test(word.text));
   const readsEnvironment = words.some(({ variables = [] }) => variables.some((name) => !PUBLIC_VARIABLE.test(name)));

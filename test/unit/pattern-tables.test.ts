@@ -1,0 +1,46 @@
+// Each row's example must match that row, and must get the table's verdict from the function that the gate calls.
+import { describe, expect, test } from 'vitest';
+import * as paths from '../../main/gate/sensitive-paths.ts';
+import { RISKY_GIT_SETTINGS } from '../../main/gate/shell/git-hazards.ts';
+import { isHarmless, SAFE_ASSIGNMENTS } from '../../main/gate/shell/harmless.ts';
+import { DESTRUCTIVE_QUERIES, HAZARDOUS_COMMANDS } from '../../main/gate/shell/hazardous-commands.ts';
+import { commandHazards } from '../../main/gate/shell/hazards.ts';
+import { parseShell } from '../../main/gate/shell/parse.ts';
+import { oneOf } from '../../main/gate/shell/pattern-table.ts';
+
+const invocationOf = (command: string) => parseShell(command, '/app', '/home/me').invocations[0];
+
+function hasHazard(command: string, text: string) {
+  const invocation = invocationOf(command);
+  return commandHazards(invocation, invocation.words).some((hazard) => hazard.text === text);
+}
+
+function isHarmlessCommand(command: string) {
+  const invocation = invocationOf(command);
+  return isHarmless(invocation, invocation.words);
+}
+
+describe.each([
+  ...HAZARDOUS_COMMANDS.map(({ text, rows }) => [text, rows, (command) => hasHazard(command, text)]),
+  ['queries', DESTRUCTIVE_QUERIES, (query) => hasHazard(`psql -c '${query}'`, 'Destroys data in a database.')],
+  ['git settings', RISKY_GIT_SETTINGS, (pair) => hasHazard(`git -c '${pair}' log`, 'Makes git run another program.')],
+  ['safe assignments', SAFE_ASSIGNMENTS, (assignment) => isHarmlessCommand(`${assignment} ls`)],
+  ['secret names', paths.SECRET_NAMES, (name) => paths.isSecret(`/app/${name}`)],
+  ['secret paths', paths.SECRET_PATHS, paths.isSecret],
+  ['agent settings', paths.AGENT_SETTINGS, paths.isAgentSettings],
+  ['files that run later', paths.RUNS_LATER, paths.runsLater],
+  ['files that define commands', paths.DEFINES_COMMANDS, paths.definesCommands],
+  ['build output', paths.BUILD_OUTPUT, paths.isBuildOutput],
+])('%s', (_, rows, applies) => {
+  test.each(rows)('%s', (example, pattern) => {
+    expect(rows.filter(([, each]) => each.test(example))).toEqual([[example, pattern]]);
+    expect(applies(example)).toBe(true);
+  });
+
+  test('leaves an ordinary word alone', () => expect(applies('readme')).toBe(false));
+});
+
+test('a list of names matches those names exactly', () => {
+  const names = ['g++', 'manage.py', 'make', 'g', 'manage-py', 'cmake', 'makefile'];
+  expect(names.filter((name) => oneOf('g++ manage.py', 'make').test(name))).toEqual(['g++', 'manage.py', 'make']);
+});
