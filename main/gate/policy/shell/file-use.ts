@@ -13,7 +13,7 @@ export interface Reach {
 
 export interface FileUse {
   word: Word;
-  /** `list` sees names alone. `mention` is an argument of a program that Gatehouse does not know. */
+  /** `list` reads names but no contents. `mention` is an argument of a program that Gatehouse does not know. */
   use: 'list' | 'read' | 'write' | 'delete' | 'mention';
   /** Set when a folder's contents are read too. */
   reach?: Reach;
@@ -28,7 +28,7 @@ interface Reader {
   refused?: string;
   /** The first operand is a pattern or a program, unless `-e` gives one. */
   codeFirst?: boolean;
-  /** A further operand would be written to. */
+  /** An operand beyond this many is an output file, as in `uniq in out`. */
   mostOperands?: number;
   namesOnly?: boolean;
 }
@@ -85,7 +85,7 @@ const NO_FILES =
 const MESSAGE_FLAGS = '--message --title --body --notes --grep --author';
 
 export const INTERPRETER = /^(python[\d.]*|node|deno|bun|ruby|perl|php|osascript)$/;
-/** Programs for which an argument that only running can tell may be a hazard. */
+/** Programs that may be dangerous when an argument's value is not known before the line runs. */
 export const ARGUMENTS_MATTER =
   /^(git|find|rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|tee|touch|mkdir|truncate|chmod|chown|dd|tar|source|\.)$/;
 
@@ -126,7 +126,7 @@ function searchReach(program: string, options: Options): Reach | undefined {
   if (program !== 'rg') return undefined;
   const globs = texts('-g --glob');
   const include = globs.filter((glob) => !glob.startsWith('!'));
-  // A glob that includes a file overrides ripgrep's ignoring of it.
+  // ripgrep searches a file that a glob names even if the file is ignored.
   const widened = include.length > 0 || options.has('--iglob');
   const ignored = widened || options.flags.some(({ name }) => /^(-u|--unrestricted|--no-ignore)/.test(name));
   const hidden = ignored || options.has('-. --hidden -t --type');
@@ -171,7 +171,7 @@ function copyUses(program: string, args: Word[]): FileUse[] {
   const [target = options.operands.at(-1)] = options.values('-t --target-directory');
   const sources = options.operands.filter((word) => word !== target);
   if (!target || (program === 'scp' && target.text.includes(':'))) return as('read', sources, EVERYTHING);
-  // The target can be a folder, and then it is the file in it that is written.
+  // If the target is a folder, each source is written into it under its own name.
   const written = [target, ...sources.map((word) => rewritten(target, `${target.text}/${basename(word.text)}`))];
   return [
     ...as('read', sources, program === 'ln' ? undefined : EVERYTHING),
@@ -247,9 +247,10 @@ function findUses(words: Word[]): FileUse[] {
   ];
 }
 
-/** The files that a command names, and what it does with each. `fed` is true when it has input of its own. */
+/** The files that a command names, and what it does with each. `fed`: a pipe or here-document is its input. */
 export function fileUses(words: Word[], input: Word | undefined, fed: boolean): FileUse[] {
-  const [program, args] = [programOf(words), words.slice(1)];
+  const program = programOf(words);
+  const args = words.slice(1);
   const reader = Object.hasOwn(READERS, program) ? READERS[program] : undefined;
   if (reader) return readerUses(program, reader, words, fed);
   if (NO_FILES.test(program)) return [];

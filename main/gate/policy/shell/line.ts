@@ -4,12 +4,12 @@ import type { Word } from './words.ts';
 /** One program that a line would run. */
 export interface Invocation {
   words: Word[];
-  /** `NAME=value`, before the program or in its place. */
+  /** The `NAME=value` words before the program. A command can consist of these alone. */
   assignments: Word[];
   /** The folders that it could run in. */
   cwds: string[];
   span: Span;
-  /** The commands around it that are only wrappers. Deny rules see these too. */
+  /** The commands that it runs inside, such as `timeout 5` or `env`. Deny rules are matched against these too. */
   wrappers: Word[][];
   /** True inside a command whose own rule covers it, such as `npx` or `docker exec`. */
   coveredByWrapper: boolean;

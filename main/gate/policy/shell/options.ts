@@ -3,10 +3,10 @@ import type { Word } from './words.ts';
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 
-/** The name that hazards and deny rules go by: `/bin/rm` is `rm`. */
+/** The program's name without its folder, which hazards and deny rules match: `/bin/rm` is `rm`. */
 export const programOf = (words: Word[]): string => basename(words[0]?.text ?? '').replace(/\.exe$/i, '');
 
-/** True unless the program is a file of the agent's choosing that only shares a well-known name. */
+/** True for `ls` and `/usr/bin/ls`. False for `./ls`, which could be any program. */
 export const isSystemProgram = (words: Word[]): boolean =>
   !words[0]?.text.includes('/') || SYSTEM_FOLDER.test(words[0].text);
 
@@ -65,7 +65,7 @@ export class Options {
   }
 }
 
-/** git's own options, its subcommand and that one's arguments. */
+/** Splits `git -C app log -5` into git's own options, the subcommand and the subcommand's arguments. */
 export function splitGit(words: Word[]): { global: Options; subcommand: string; args: Word[] } {
   const global = new Options(words.slice(1), '-C -c --git-dir --work-tree --namespace --config-env', true);
   return { global, subcommand: global.texts[0] ?? '', args: global.operands.slice(1) };

@@ -26,7 +26,7 @@ function listedBy({ words, assignments }: Invocation): Word['below'] {
     : undefined;
 }
 
-/** The files that a pipe lists, when it is a lister followed only by filters that keep its lines whole. */
+/** Where the files are that a pipe such as `find src | sort` prints. Its filters may drop lines, but not edit them. */
 export function filesListed([first, ...filters]: Invocation[]): Word['below'] {
   const keepsLines = ({ words, input }: Invocation): boolean => {
     const options = new Options(words.slice(1), '-n');
@@ -40,7 +40,7 @@ export function filesListed([first, ...filters]: Invocation[]): Word['below'] {
   return first && filters.every(keepsLines) ? listedBy(first) : undefined;
 }
 
-/** What a substitution prints, where that is certain or at least bounded. */
+/** What `$(…)` prints, if that is a known text or a list of files under known folders. */
 export function outputOf(invocations: Invocation[]): Word | undefined {
   const [only] = invocations;
   if (!only || !invocations.slice(1).every(({ piped }) => piped)) return undefined;

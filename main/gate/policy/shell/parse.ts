@@ -16,7 +16,7 @@ const MOST_FOLDERS = 16;
 /** Where a command stands in its line. */
 interface Position {
   scope: Scope;
-  /** Inside a string, offsets mean nothing, and everything is marked as the string. */
+  /** For code in a string, as in `bash -c '…'`: the string's span, used in place of the code's own offsets. */
   within?: Span;
   coveredByWrapper: boolean;
   wrappers: Word[][];
@@ -92,7 +92,10 @@ class Walker {
         for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) this.#words(word, at);
         return node.items.forEach(({ body }) => this.#maybe(at, (inner) => this.#node(body, inner)));
       case 'While':
-        return this.#repeated(at, (inner) => [node.clause, node.body].forEach((list) => this.#node(list, inner)));
+        return this.#repeated(at, (inner) => {
+          this.#node(node.clause, inner);
+          this.#node(node.body, inner);
+        });
       case 'For':
         return this.#forLoop(node, at);
       case 'TestCommand':
@@ -106,7 +109,7 @@ class Walker {
   #pipeline({ commands }: ast.Pipeline, at: Position): void {
     if (commands.length === 1) return this.#node(commands[0], at);
     let { pipe } = at;
-    // zsh runs the last stage in the shell itself.
+    // A stage's `cd` or assignment may outlast the pipe, because zsh runs the last stage in the shell itself.
     for (const command of commands)
       pipe = [...pipe, ...this.#collect(() => this.#maybe({ ...at, pipe }, (inner) => this.#node(command, inner)))];
   }
@@ -116,14 +119,17 @@ class Walker {
     this.#node(first, at);
     const chain = at.scope.copy();
     for (const [index, command] of rest.entries()) {
-      if (operators[index] === '||' || operators[index - 1] === '||')
-        [before, at.scope].forEach((scope) => chain.merge(scope));
+      // Next to `||`, the earlier commands may have failed or been skipped.
+      if (operators[index] === '||' || operators[index - 1] === '||') {
+        chain.merge(before);
+        chain.merge(at.scope);
+      }
       this.#node(command, { ...at, scope: chain });
       at.scope.merge(chain);
     }
   }
 
-  /** A second pass sees what the first one changed. */
+  /** Walks a loop's body. If that changes a variable, walks it again as the next iteration would see it. */
   #repeated(at: Position, walk: (inner: Position) => void): void {
     const { cwds, variables } = at.scope.copy();
     this.#maybe(at, walk);
@@ -214,11 +220,9 @@ class Walker {
   }
 
   #command(node: ast.Command, at: Position): void {
-    let [words, assigned, input]: [Word[], { name: string; value: Word; word: Word }[], Word | undefined] = [
-      [],
-      [],
-      undefined,
-    ];
+    let words: Word[] = [];
+    let assigned: { name: string; value: Word; word: Word }[] = [];
+    let input: Word | undefined;
     const substituted = this.#collect(() => {
       assigned = node.prefix.flatMap((entry) => {
         if (entry.type !== 'Assignment') return [];
@@ -261,7 +265,7 @@ class Walker {
       piped: at.pipe.length > 0,
       fedBy: [...at.pipe, ...substituted],
     };
-    // What a wrapper is fed still matters when its code is unknown.
+    // A transparent wrapper is left out unless its code is unknown, since `sh -c "$(curl …)"` runs a download.
     if (!wrapping?.transparent || wrapping.script?.unknown) this.line.invocations.push(invocation);
     if (!wrapping) return changeShell(words, at, this.#context(at));
 

@@ -16,7 +16,7 @@ export class Scope {
     return new Scope(this.cwds, new Map(this.variables));
   }
 
-  /** After this, either scope may be the true one. */
+  /** Joins two branches: the shell may be in the folders of either, and a variable that differs is unknown. */
   merge(other: Scope): void {
     this.cwds = [...new Set([...this.cwds, ...other.cwds])];
     for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {

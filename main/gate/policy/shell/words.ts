@@ -4,12 +4,12 @@ import type { Span } from '../../../../shared/action.ts';
 
 /** One argument, as far as it can be known before the line runs. */
 export interface Word {
-  /** Its value. A piece that is not known stands as it was written. */
+  /** Its value. A piece whose value is not known is kept as written, such as `$NAME`. */
   text: string;
   span: Span;
   /** The pattern that the shell will replace with file names. */
   glob?: string;
-  /** Only running the line tells its value, which stays `one` argument or can split into `many`. */
+  /** Set when its value is not known before the line runs. It then stays `one` argument, or can split into `many`. */
   unknown?: 'one' | 'many';
   /** It names files somewhere under these folders, as `find` and `git ls-files` supply them. */
   below?: { folders: string[]; names: string[]; visibleOnly: boolean };
@@ -20,7 +20,7 @@ export interface Word {
 export interface WordContext {
   home: string;
   variable(name: string): Word | undefined;
-  /** Looks at the commands inside, and returns what they print if that is certain. */
+  /** Records the commands inside a substitution, and returns what they print if that is known. */
   substitute(script: ast.ParsedScript | undefined): Word | undefined;
   giveUp: (why: string) => void;
   spanOf(node: { pos: number; end: number }): Span;
@@ -78,7 +78,7 @@ class Builder {
         context.substitute(part.script);
         return this.text('/dev/stdin');
       case 'ArithmeticExpansion':
-        // Arithmetic evaluates a variable's value as code.
+        // In arithmetic, bash evaluates a variable's value as an expression, which can run commands.
         if (!PLAIN_ARITHMETIC.test(part.text)) context.giveUp('it does arithmetic on variables');
         return this.#value(undefined, part.text, true);
       default:
@@ -146,7 +146,7 @@ export function evaluate(node: ast.Word, context: WordContext): Word[] {
   if (node.parts) for (const part of node.parts) builder.part(part, false);
   else builder.text(node.value);
   const word = builder.finish();
-  // Text after a supplied name could lead anywhere.
+  // Text that is added to a listed file's name, as in `$file/../..`, can point outside the listed folders.
   if (
     word.below &&
     (node.parts?.length !== 1 || (node.parts[0]?.type === 'DoubleQuoted' && node.parts[0].parts.length > 1))

@@ -16,7 +16,10 @@ export interface Wrapping {
 export const SHELL = /^(ba|z|da|k)?sh$/;
 export const FIND_RUNS = /^-(exec|execdir|ok|okdir)$/;
 
-/** Wrappers with their flags that take a value, the flags that make them do more, and the operands that they keep. */
+/**
+ * Wrappers that only run the command after them. `valued` lists the flags that take a value, `plain` the flags that
+ * are known to be safe, and `skip` counts the operands before the command, such as the duration in `timeout 5 make`.
+ */
 const PASS_THROUGH: Record<string, { valued?: string; plain: string; skip?: number }> = {
   time: { plain: '-p -v -l' },
   nohup: { plain: '--' },
@@ -46,7 +49,7 @@ const joined = (words: Word[]): Word | undefined =>
     unknown: words.find((word) => word.unknown)?.unknown,
   };
 
-/** What `find` supplies: files under its starting points. */
+/** The files that a `find` command can match: its starting folders, and its `-name` patterns if they limit it. */
 export function foundBy(words: Word[]): NonNullable<Word['below']> {
   const args = words
     .slice(1)
@@ -72,7 +75,10 @@ function findCommands(words: Word[]): Wrapping | undefined {
           ? { ...word, unknown: 'one', below: word.text === '{}' ? foundBy(words) : undefined }
           : word,
       );
-    else if (FIND_RUNS.test(word.text)) commands.push((current = []));
+    else if (FIND_RUNS.test(word.text)) {
+      current = [];
+      commands.push(current);
+    }
   }
   const elsewhere = words.some(({ text }) => text === '-execdir' || text === '-okdir');
   return commands.length > 0
@@ -140,6 +146,7 @@ function passThrough(words: Word[], program: string): Wrapping | undefined {
   };
 }
 
+/** The command inside a runner such as `npx`, `docker exec` or `ssh`. A rule for the runner covers it. */
 function covering(words: Word[]): Omit<Wrapping, 'transparent'> | undefined {
   const program = programOf(words);
   const line = [program, ...words.slice(1, 8).map(({ text }) => text)].join(' ');
