@@ -17,8 +17,10 @@ function giveUp(error: unknown): void {
 
 async function load(): Promise<void> {
   const { wants, ...commandLine } = parseCommandLine(process.argv, process.cwd(), !process.defaultApp);
-  if (wants)
-    return void process.stdout.write(`${wants === 'help' ? usage.join('\n') : app.getVersion()}\n`, () => app.exit(0));
+  if (wants) {
+    process.stdout.write(`${wants === 'help' ? usage.join('\n') : app.getVersion()}\n`, () => app.exit(0));
+    return;
+  }
   const dataFolder = prepareDataFolder();
   enableCompileCache(join(app.getPath('userData'), 'compiled'));
   const { start } = await import('./desktop/start.ts');

@@ -37,7 +37,8 @@ function firstCut(
     if (fence) {
       if (marker?.startsWith(fence) && line.trim() === marker) fence = opening = undefined;
     } else if (marker) {
-      [fence, opening] = [marker, line.trimStart()];
+      fence = marker;
+      opening = line.trimStart();
     } else if (line.trim() === '') {
       opening = undefined;
     } else if (!opening && TABLE_RULE.test(line)) {

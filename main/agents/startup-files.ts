@@ -39,7 +39,8 @@ export async function jsonEntries(
   if (!text?.trim()) return [];
   try {
     return Object.entries(JSON.parse(text) as object).flatMap(([key, value]) => {
-      const [label, content] = [labelOf(key), JSON.stringify(value, null, 2)];
+      const label = labelOf(key);
+      const content = JSON.stringify(value, null, 2);
       return label && !['{}', '[]', 'null', 'false'].includes(content) ? [{ file, label, content }] : [];
     });
   } catch {

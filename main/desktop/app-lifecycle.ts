@@ -40,8 +40,10 @@ export class AppLifecycle {
     let closing: Promise<void> | undefined;
     app.on('before-quit', (event) => {
       // The Dock's Quit bypasses the menu. Elsewhere this event comes from the system or a script, which cannot answer.
-      if (process.platform !== 'darwin' || this.#quitting || parts.running().length === 0)
-        return void (this.#quitting = true);
+      if (process.platform !== 'darwin' || this.#quitting || parts.running().length === 0) {
+        this.#quitting = true;
+        return;
+      }
       event.preventDefault();
       void this.askToQuit();
     });

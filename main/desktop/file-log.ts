@@ -32,5 +32,11 @@ export function openLog(dataFolder: string, debugFile: string | undefined, redac
     );
     logger[level]('%s', head(redactor.redact(text), LONGEST_ENTRY));
   });
-  return { ...log, file: path, setDebug: (on) => void (debug = on || debugFile !== undefined) };
+  return {
+    ...log,
+    file: path,
+    setDebug: (on) => {
+      debug = on || debugFile !== undefined;
+    },
+  };
 }

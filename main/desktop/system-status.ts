@@ -29,7 +29,8 @@ export class SystemStatus {
   update(): void {
     const { supervisor, pending, settings } = this.#core;
     const { theme, notifications, keepAwake } = settings.values;
-    const [running, needs] = [supervisor.running(), needsOf(supervisor.byId(), pending.all())];
+    const running = supervisor.running();
+    const needs = needsOf(supervisor.byId(), pending.all());
     void this.#icon.update(running.length, needs.length);
     this.#notifier.update(needs, notifications && !this.#window.current?.isFocused());
     if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme;

@@ -36,7 +36,8 @@ export class LineReader {
   flush(): void {
     if (this.#length > this.#maxBytes) return;
     const line = this.#line + this.#decoder.end();
-    [this.#line, this.#length] = ['', 0];
+    this.#line = '';
+    this.#length = 0;
     if (line.trim() !== '') this.#onLine(line);
   }
 }

@@ -45,7 +45,8 @@ export async function openIn(
       stdio: 'ignore',
     });
     child.unref();
-    return void (await once(child, 'spawn'));
+    await once(child, 'spawn');
+    return;
   }
   throw new ProblemError({
     message: configured ? `The ${kind} "${configured}" was not found.` : `No ${kind} was found.`,

@@ -1,9 +1,9 @@
 // What the window can ask of the core. The release tests reach main/ through this file and core.ts alone.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { exportAudit } from '../../main/gate/audit-export.ts';
-import { archiveSession } from '../../main/sessions/keeping.ts';
-import { undo } from '../../main/sessions/undo.ts';
+import { exportAudit } from '../../main/actions/export-audit.ts';
+import { archiveSession } from '../../main/actions/archive-session.ts';
+import { undo } from '../../main/actions/undo.ts';
 import { startCore } from './core.ts';
 import type { Machine } from './machine.ts';
 
@@ -22,7 +22,7 @@ export async function openApp(machine: Machine) {
     wholeItem: (id: string, seq: number) => core.supervisor.wholeItem(id, seq),
     archive: (id: string) => archiveSession(core, id, true),
     /** What Continue with… would hand to the next agent. */
-    continuation: (id: string) => tables.archives.newest(id, 1_000_000),
+    continuation: (id: string) => tables.continuations.newest(id, 1_000_000),
     search: async (term: string) => (await core.search.search(term)).hits,
     recentPrompts: () => tables.items.recentPrompts(),
     usage: () => tables.usage.since(0),
@@ -30,8 +30,9 @@ export async function openApp(machine: Machine) {
     saveDraft: (id: string, text: string) => tables.drafts.put(id, text),
     comments: (id: string) => tables.drafts.comments(id),
     saveComments: (id: string, comments) => tables.drafts.putComments(id, comments),
-    layout: async () => ({ view: await tables.memos.get('view'), panes: await tables.memos.get('panes') }),
-    saveLayout: ({ view, panes }) => Promise.all([tables.memos.put('view', view), tables.memos.put('panes', panes)]),
+    layout: async () => ({ view: await tables.appState.get('view'), panes: await tables.appState.get('panes') }),
+    saveLayout: ({ view, panes }) =>
+      Promise.all([tables.appState.put('view', view), tables.appState.put('panes', panes)]),
 
     settings: () => core.settings.state,
     changeSetting: (key: string[], value) => core.settings.change(key, value),

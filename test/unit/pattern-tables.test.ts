@@ -1,12 +1,12 @@
 // Each row's example must match that row, and must get the table's verdict from the function that the gate calls.
 import { describe, expect, test } from 'vitest';
-import * as paths from '../../main/gate/sensitive-paths.ts';
-import { RISKY_GIT_SETTINGS } from '../../main/gate/shell/git-hazards.ts';
-import { isHarmless, SAFE_ASSIGNMENTS } from '../../main/gate/shell/harmless.ts';
-import { DESTRUCTIVE_QUERIES, HAZARDOUS_COMMANDS } from '../../main/gate/shell/hazardous-commands.ts';
-import { commandHazards } from '../../main/gate/shell/hazards.ts';
-import { parseShell } from '../../main/gate/shell/parse.ts';
-import { oneOf } from '../../main/gate/shell/pattern-table.ts';
+import * as paths from '../../main/gate/policy/sensitive-paths.ts';
+import { RISKY_GIT_SETTINGS } from '../../main/gate/policy/shell/git-hazards.ts';
+import { isHarmless, SAFE_ASSIGNMENTS } from '../../main/gate/policy/shell/harmless.ts';
+import { DESTRUCTIVE_QUERIES, HAZARDOUS_COMMANDS } from '../../main/gate/policy/shell/hazardous-commands.ts';
+import { commandHazards } from '../../main/gate/policy/shell/hazards.ts';
+import { parseShell } from '../../main/gate/policy/shell/parse.ts';
+import { oneOf } from '../../main/gate/policy/shell/pattern-table.ts';
 
 const invocationOf = (command: string) => parseShell(command, '/app', '/home/me').invocations[0];
 

@@ -90,7 +90,8 @@ export class Conversation implements Connection {
     this.#opened = { ...session, agent };
     if (hello.agentInfo?.name === 'Copilot') this.#totals = NO_USAGE;
 
-    const [wanted, current] = [this.#options.model, modelOption(session.configOptions)?.current];
+    const wanted = this.#options.model;
+    const current = modelOption(session.configOptions)?.current;
     if (wanted && wanted !== current) {
       const problem = { message: `${this.#vendor.name} did not take the model ${wanted}, and uses its own.` };
       await this.setModel(wanted).catch((error) =>

@@ -29,7 +29,8 @@ export class StreamTranslator {
   endTurn(): void {
     this.#endText();
     this.#turn.abort();
-    [this.#turn, this.failed] = [new AbortController(), false];
+    this.#turn = new AbortController();
+    this.failed = false;
     for (const seen of [this.#uses, this.#asked, this.#refused]) seen.clear();
   }
 

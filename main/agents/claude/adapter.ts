@@ -79,7 +79,9 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       const content = blocks.length > 0 ? [...blocks, { type: 'text', text }] : text;
       claude.write({ type: 'user', uuid: id, client_composed: literal, message: { role: 'user', content } });
     },
-    setModel: async (name) => void (await channel.request({ subtype: 'set_model', model: name })),
+    setModel: async (name) => {
+      await channel.request({ subtype: 'set_model', model: name });
+    },
     interrupt: () => tell({ subtype: 'interrupt' }),
     stop: (problem) => claude.stop(problem),
   };

@@ -81,7 +81,8 @@ export class StreamTranslator {
         return this.#emit({ type: 'context-lost', cause: 'clear' });
       case 'rate_limit_event': {
         const { status, resetsAt } = wire.rateLimitEvent.parse(message).rate_limit_info;
-        return void (this.#limitResetsAt = status === 'rejected' && resetsAt ? resetsAt * 1000 : undefined);
+        this.#limitResetsAt = status === 'rejected' && resetsAt ? resetsAt * 1000 : undefined;
+        return;
       }
       default:
         return this.#options.log.debug(`Skipped a "${message.type}" event from Claude Code.`);

@@ -85,7 +85,8 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   const { folder, log } = options;
   const codex = await spawnCodex(await locateCli(PROGRAM, options), folder);
   void codex.ended.then((problem) => host.emit({ type: 'exit', problem }));
-  const [rpc, open] = [new Rpc(codex, log), new OpenCalls()];
+  const rpc = new Rpc(codex, log);
+  const open = new OpenCalls();
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
   const turns = new Turns({ rpc, host, open, resumeState, log });
   const stream = new StreamTranslator({ host, open, turns, resumeState, folder });

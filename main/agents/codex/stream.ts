@@ -56,7 +56,8 @@ export class StreamTranslator {
       case 'turn/started':
       case 'turn/completed': {
         const { threadId, turn } = wire.turnEvent.parse(params);
-        const [thread, turnId] = [threadId ?? open.mainThread, turn.id ?? undefined];
+        const thread = threadId ?? open.mainThread;
+        const turnId = turn.id ?? undefined;
         if (method === 'turn/started') return turns.started(thread, turnId);
         if (turn.status === 'completed') this.#leaveCommandsRunning(thread);
         return turns.ended(thread, turnId, turn.status ?? undefined);
@@ -87,8 +88,8 @@ export class StreamTranslator {
         const full = Object.values(wire.limitsEvent.parse(params).rateLimits).filter(
           (limit) => limit && limit.usedPercent >= 100,
         );
-        return void (this.#limitResetsAt =
-          Math.max(0, ...full.map((limit) => (limit?.resetsAt ?? 0) * 1000)) || undefined);
+        this.#limitResetsAt = Math.max(0, ...full.map((limit) => (limit?.resetsAt ?? 0) * 1000)) || undefined;
+        return;
       }
       case 'item/commandExecution/outputDelta':
       case 'item/fileChange/patchUpdated':
@@ -206,7 +207,8 @@ export class StreamTranslator {
     const totals = { inputTokens: total.inputTokens, outputTokens: total.outputTokens, costUsd: 0 };
     if (threadId && this.#parts.open.subagentOf(threadId)) {
       this.#host.emit({ type: 'usage', usage: usageSince(this.#subagentTotals.get(threadId) ?? NO_USAGE, totals) });
-      return void this.#subagentTotals.set(threadId, totals);
+      this.#subagentTotals.set(threadId, totals);
+      return;
     }
     this.#parts.resumeState.reportTotals(totals);
     if (size) this.#host.emit({ type: 'context', used: last.totalTokens, size });

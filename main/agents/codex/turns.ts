@@ -111,7 +111,8 @@ export class Turns {
     if (running === undefined || (turnId && running && turnId !== running)) return;
     this.#running.delete(threadId);
     if (threadId === open.mainThread) {
-      [this.#lastEnded, this.#overridden] = [running, undefined];
+      this.#lastEnded = running;
+      this.#overridden = undefined;
       host.emit({ type: 'turn-end', outcome: status === 'interrupted' || status === 'failed' ? status : 'completed' });
     }
     this.#retryOverrideOrIdle();

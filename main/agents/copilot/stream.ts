@@ -46,7 +46,8 @@ export class StreamTranslator {
     if (this.#turn)
       this.#emit({ type: 'turn-end', outcome: aborted ? 'interrupted' : this.#failed ? 'failed' : 'completed' });
     this.#turn?.abort();
-    [this.#turn, this.#failed] = [undefined, false];
+    this.#turn = undefined;
+    this.#failed = false;
     this.calls.clear();
     this.#streamed.clear();
     this.#emit({ type: 'background', tasks: 0 });
@@ -80,10 +81,8 @@ export class StreamTranslator {
       case 'assistant.reasoning':
         return this.#textEnd(event.data.reasoningId, 'thinking', event.data.content, subagent);
       case 'subagent.started':
-        return void this.#subagents.set(
-          event.agentId ?? '',
-          event.data.agentDescription || event.data.agentDisplayName,
-        );
+        this.#subagents.set(event.agentId ?? '', event.data.agentDescription || event.data.agentDisplayName);
+        return;
       case 'tool.execution_start': {
         if (event.data.toolName === 'ask_user') return;
         const call = { ...announcedCall(event.data, this.#folder), subagent };

@@ -1,4 +1,5 @@
 // The tables ignore case, as the file systems of macOS and Windows do. Only build output must match in case.
+import { withForwardSlashes } from '../../common/paths.ts';
 import { matchesAny, type PatternRow } from './shell/pattern-table.ts';
 
 /** Matched against a file's name alone. */
@@ -66,21 +67,23 @@ export const BUILD_OUTPUT: PatternRow[] = [
   ['src/main.o', /(^|\/)[^/]+\.(egg-info|pyc|o|class|log|tsbuildinfo)(\/|$)/],
 ];
 
-const slashed = (path: string): string => path.replaceAll('\\', '/');
+/** A backslash counts as a separator on every system, since a command can name a path in Windows' style. */
+const matchesPath = (table: PatternRow[], path: string): boolean =>
+  matchesAny(table, withForwardSlashes(path, 'win32'));
 
 export function isSecret(path: string): boolean {
-  const name = slashed(path).split('/').at(-1) ?? '';
-  return !TEMPLATE.test(name) && (matchesAny(SECRET_NAMES, name) || matchesAny(SECRET_PATHS, slashed(path)));
+  const name = path.split(/[/\\]/).at(-1) ?? '';
+  return !TEMPLATE.test(name) && (matchesAny(SECRET_NAMES, name) || matchesPath(SECRET_PATHS, path));
 }
 
 /** Files that decide what an agent may do without asking. */
-export const isAgentSettings = (path: string): boolean => matchesAny(AGENT_SETTINGS, slashed(path));
+export const isAgentSettings = (path: string): boolean => matchesPath(AGENT_SETTINGS, path);
 
 /** Start-up files, git's own files and CI: what is written there runs later, with nobody asking. */
-export const runsLater = (path: string): boolean => matchesAny(RUNS_LATER, slashed(path));
+export const runsLater = (path: string): boolean => matchesPath(RUNS_LATER, path);
 
 /** Files that decide what an allowed command, such as `npm test`, runs. */
-export const definesCommands = (path: string): boolean => matchesAny(DEFINES_COMMANDS, slashed(path));
+export const definesCommands = (path: string): boolean => matchesPath(DEFINES_COMMANDS, path);
 
 /** True if its name suggests that a build or an install would create it again. */
-export const isBuildOutput = (path: string): boolean => matchesAny(BUILD_OUTPUT, slashed(path));
+export const isBuildOutput = (path: string): boolean => matchesPath(BUILD_OUTPUT, path);

@@ -78,7 +78,8 @@ export class WorkspaceFiles {
     const files = under?.length ? under : await walk(folder);
     const [included, excluded] = [include, exclude].map((globs) => picomatch(globs.filter(Boolean), { dot: true }));
     return files?.filter((file) => {
-      const [route, name] = [relative(folder, file), basename(file)];
+      const route = relative(folder, file);
+      const name = basename(file);
       const wanted = include.length === 0 || include.some((glob) => glob.includes('/')) || included?.(name);
       return wanted && !route.split(sep).some((part) => excluded?.(part) || (!hidden && part.startsWith('.')));
     });
@@ -132,7 +133,8 @@ export class WorkspaceFiles {
 }
 
 async function walk(root: string): Promise<string[] | undefined> {
-  const [files, folders]: [string[], string[]] = [[], [root]];
+  const files: string[] = [];
+  const folders: string[] = [root];
   for (let folder = folders.pop(); folder; folder = folders.pop()) {
     for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
       if (!entry.isDirectory()) files.push(join(folder, entry.name));

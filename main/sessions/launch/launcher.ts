@@ -114,7 +114,8 @@ export class Launcher {
     via?: string,
   ): Promise<LaunchOutcome> {
     const { supervisor, repos, worktrees, store } = this.#deps;
-    const [sessionId, resuming] = [wanted.id, request.target.kind === 'resume'];
+    const sessionId = wanted.id;
+    const resuming = request.target.kind === 'resume';
     if (resuming && (await supervisor.isRunning(sessionId))) return { kind: 'started', sessionId };
 
     const folder = await realTarget(wanted.folder);

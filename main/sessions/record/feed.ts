@@ -62,7 +62,8 @@ export class Feed {
     this.#sessions.set(session.id, session);
     if (this.#inBurst && session.state !== 'working') {
       this.#cancel?.();
-      [this.#cancel, this.#inBurst] = [undefined, false];
+      this.#cancel = undefined;
+      this.#inBurst = false;
     }
     this.#request();
   }
@@ -89,7 +90,8 @@ export class Feed {
 
   flush(): void {
     this.#cancel?.();
-    [this.#cancel, this.#sentAt] = [undefined, this.#clock.now()];
+    this.#cancel = undefined;
+    this.#sentAt = this.#clock.now();
     [this.#inBurst, this.#added] = [this.#added >= BURST.calls, 0];
     for (const session of this.#sessions.values()) this.#push({ kind: 'session', session });
     if (this.#watched && this.#items.size > 0) {

@@ -74,8 +74,10 @@ export class Timeline {
     let item =
       this.#texts.get(id) ??
       this.#journal.append<ReplyItem | ThinkingItem>({ kind: channel, text: '', streaming: true, subagent });
-    if (item.kind === 'thinking')
-      return void this.#texts.set(id, this.#journal.replace({ ...item, text: item.text + delta }));
+    if (item.kind === 'thinking') {
+      this.#texts.set(id, this.#journal.replace({ ...item, text: item.text + delta }));
+      return;
+    }
     const parts = splitMarkdown({ text: item.text + delta, leadIn: item.leadIn }, REPLY_PART_SIZES);
     for (const [index, part] of parts.entries()) {
       const content = { ...part, kind: 'reply' as const, streaming: index === parts.length - 1, subagent };
@@ -133,8 +135,10 @@ export class Timeline {
     if (!item) return;
     // A call that the gate refused keeps that status, and needs no echo of the refusal as its output.
     if (!ran && item.decision && item.decision.outcome !== 'allowed' && item.decision.by !== 'agent') return;
-    if (!ran && (item.review?.status === 'in-progress' || item.review?.status === 'aborted'))
-      return void this.#journal.replace(closeItem({ ...item, status: 'running' }));
+    if (!ran && (item.review?.status === 'in-progress' || item.review?.status === 'aborted')) {
+      this.#journal.replace(closeItem({ ...item, status: 'running' }));
+      return;
+    }
     const review = item.review?.status === 'in-progress' ? undefined : item.review;
     this.#journal.replace({ ...item, status: outcome, output, review });
   }

@@ -162,7 +162,9 @@ export class SessionLink {
     this.#deltas.cancel();
     this.socket.dropOffers();
     this.#toolsShown.clear();
-    [this.#replies, this.#streamed, this.#status] = [new Map<number, string>(), 0, ''];
+    this.#replies = new Map<number, string>();
+    this.#streamed = 0;
+    this.#status = '';
   }
 
   #streamText(): void {

@@ -128,14 +128,18 @@ export class HubSocket {
 
   #receive(received: Frame): void {
     if (received.type === 'ping') return this.send({ type: 'pong' });
-    if (received.type === 'auth_error')
-      return void (this.problem = {
+    if (received.type === 'auth_error') {
+      this.problem = {
         message: 'The hub refused the API key.',
         hint: 'Enter a new one under Sharing.',
         detail: String(received.error).slice(0, 200),
-      });
+      };
+      return;
+    }
     if (received.type !== 'auth_ok') return this.ready ? this.#options.onFrame(received) : undefined;
-    [this.ready, this.problem, this.#failures] = [true, undefined, 0];
+    this.ready = true;
+    this.problem = undefined;
+    this.#failures = 0;
     this.#options.onReady(received);
   }
 

@@ -144,7 +144,8 @@ export class Dispatcher {
         saveProgress: (progress) => outbox.saveProgress(record.seq, progress),
         signal: this.#stopped.signal,
       });
-      [this.problem, this.#outages] = [undefined, 0];
+      this.problem = undefined;
+      this.#outages = 0;
       return true;
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
@@ -158,7 +159,10 @@ export class Dispatcher {
     const now = this.#services.clock.now();
     this.problem = problemOf(error);
     this.#services.log.debug(`Delivery to the ${this.#destination} failed: ${this.problem.message}`);
-    if (!(error instanceof Unavailable)) return void (state.notBefore = now + backoffMs(++state.failures));
+    if (!(error instanceof Unavailable)) {
+      state.notBefore = now + backoffMs(++state.failures);
+      return;
+    }
     if (this.#pausedUntil <= now) this.#pausedUntil = now + backoffMs(++this.#outages);
     this.#heldUntil = Math.max(this.#heldUntil, now + (error.retryAfterMs ?? 0));
   }

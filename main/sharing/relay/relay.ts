@@ -41,8 +41,10 @@ export class Relay {
   readonly deliver: Handler = async (record, tools) => {
     const { key, seq, kind, sessionId, payload } = record;
     const common = { key, seq, kind, sessionId, occurredAt: new Date(record.occurredAt).toISOString() };
-    if (kind !== 'continuation-archive')
-      return void (await this.#post('/v1/records', { ...common, payload }, tools.signal));
+    if (kind !== 'continuation-archive') {
+      await this.#post('/v1/records', { ...common, payload }, tools.signal);
+      return;
+    }
 
     const stored = await this.#options.store.reader.continuations.bytes(sessionId, Number(payload.generation));
     if (!stored) throw new Refused({ message: 'The archive is no longer stored.' });

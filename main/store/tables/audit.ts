@@ -106,10 +106,8 @@ export function auditTable(db: Database): AuditTable {
   return {
     put({ subject, decision, sessionId, ...entry }) {
       const { outcome, by, who, reason, waitedMs } = decision ?? {};
-      const [risk, summary] = [
-        subject.kind === 'call' ? subject.risk : null,
-        head(subjectInFull(subject, false), SUMMARY_CHARS),
-      ];
+      const risk = subject.kind === 'call' ? subject.risk : null;
+      const summary = head(subjectInFull(subject, false), SUMMARY_CHARS);
       return (
         put.run({
           ...entry,

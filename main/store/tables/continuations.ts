@@ -51,7 +51,8 @@ export function continuationsTable(db: Database): ContinuationsTable {
 
   function sinceLastGeneration(sessionId: string): { text: Buffer; total: number; upTo: number } {
     const pieces: Buffer[] = [];
-    let [total, upTo] = [0, 0];
+    let total = 0;
+    let upTo = 0;
     for (const json of since.iterate(sessionId, last.get(sessionId)?.upTo ?? 0)) {
       const item = JSON.parse(json) as Item;
       const piece = Buffer.from(itemAsText(item));

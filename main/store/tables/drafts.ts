@@ -16,7 +16,8 @@ export function draftsTable(db: Database): DraftsTable {
     db.prepare(
       `INSERT INTO drafts (session_id, ${column}) SELECT id, ? FROM sessions WHERE id = ? ON CONFLICT DO UPDATE SET ${column} = excluded.${column}`,
     );
-  const [put, putComments] = [setter('text'), setter('comments')];
+  const put = setter('text');
+  const putComments = setter('comments');
   return {
     get: (sessionId) => get.get(sessionId) ?? '',
     put: (sessionId, text) => void put.run(text, sessionId),

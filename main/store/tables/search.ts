@@ -31,7 +31,8 @@ function hitIn({ sessionId, json }: Row, pattern: RegExp): SearchHit | undefined
   const text = searchedText(item);
   const match = pattern.exec(text);
   if (!match) return undefined;
-  const [start, end] = [match.index, match.index + match[0].length];
+  const start = match.index;
+  const end = match.index + match[0].length;
   const part = (from: number, to: number): string =>
     text.slice(safeCut(text, Math.max(0, from)), safeCut(text, to)).replace(/\s+/g, ' ');
   const before = (start > CONTEXT.before ? '…' : '') + part(start - CONTEXT.before, start);
@@ -87,7 +88,8 @@ export function searchTable(db: Database): SearchTable {
       return { hits: rows.flatMap((row) => hitIn(row, pattern) ?? []), next: rows[PAGE - 1]?.id };
     },
     within(sessionId, term) {
-      const [pattern, found]: [RegExp, number[]] = [patternOf(term), []];
+      const pattern: RegExp = patternOf(term);
+      const found: number[] = [];
       for (const row of ofSession.iterate(sessionId)) {
         const hit = hitIn(row, pattern);
         if (hit && found.push(hit.seq) === MOST_MATCHES) break;

@@ -20,7 +20,8 @@ export class Scope {
   merge(other: Scope): void {
     this.cwds = [...new Set([...this.cwds, ...other.cwds])];
     for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {
-      const [mine, theirs] = [this.variables.get(name), other.variables.get(name)];
+      const mine = this.variables.get(name);
+      const theirs = other.variables.get(name);
       const either = mine ?? theirs;
       if (either && mine !== theirs) this.variables.set(name, { text: `$${name}`, span: either.span, unknown: 'one' });
     }
