@@ -17,7 +17,7 @@ export function AuditDetails({ row, close }: { row: AuditRow; close: () => void 
   const session = useApp((app) => app.sessions.get(row.sessionId ?? ''));
   const subject = entry?.subject;
   return (
-    <Dialog label="Audit entry" className="request-dialog" onDismiss={close}>
+    <Dialog label="Audit entry" kind="request" className="request-dialog" onDismiss={close}>
       <header>
         <div className="grow">
           <h2>{row.decision ? decisionInFull(row.decision) : 'Waiting for you'}</h2>

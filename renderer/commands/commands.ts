@@ -3,13 +3,14 @@ import type { CommandId } from '../../shared/commands.ts';
 import { needsOf } from '../../shared/needs.ts';
 import { isBusy, isLive, type Session } from '../../shared/session.ts';
 import { useChanges } from '../changes/changes.ts';
-import { COMPOSER_ID } from '../composer/drafts.ts';
+import { focusComposer } from '../composer/focus.ts';
 import { launch, launchDemo, resume } from '../launch/launch.ts';
 import { attendTo, useAttention } from '../requests/attention.ts';
 import { startFinding } from '../search/find.ts';
 import { act, call } from '../state/api.ts';
 import { go, setPanes, shownSession, useApp } from '../state/app.ts';
 import { openDialog, type SessionDialog } from '../state/dialogs.ts';
+import { isDialogOpen } from '../state/mounted-dialogs.ts';
 import { showNews } from '../state/problems.ts';
 
 /** A command that cannot be run here and now has no action. */
@@ -19,9 +20,7 @@ type Actions = Partial<Record<CommandId, (() => unknown) | false>>;
 function nextNeed(): void {
   const { sessions, requests } = useApp.getState();
   const needs = needsOf(sessions, requests);
-  const current = needs.findIndex(
-    ({ key }) => key === useAttention.getState().chosen && document.querySelector('.request-dialog'),
-  );
+  const current = needs.findIndex(({ key }) => key === useAttention.getState().chosen && isDialogOpen('request'));
   const own = needs.find(({ kind, session }) => kind === 'request' && session.id === shownSession()?.id);
   const next = current >= 0 ? needs[(current + 1) % needs.length] : (own ?? needs[0]);
   if (next) attendTo(next);
@@ -57,7 +56,7 @@ function inSession({ id: sessionId, repoPath, folder, state, archived }: Session
   return {
     ...inFolder(repoPath, folder),
     changes: () => setPanes({ changes: !panes.changes }),
-    compose: () => document.getElementById(COMPOSER_ID)?.focus(),
+    compose: focusComposer,
     find: () => startFinding(sessionId),
     interrupt: isBusy(state) && (() => act('interrupt', sessionId)),
     stop: isLive(state) && (() => act('stop', sessionId)),

@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { COMMAND_IDS, COMMANDS } from '../../shared/commands.ts';
 import { closeDialog } from '../state/dialogs.ts';
+import { isDialogOpen } from '../state/mounted-dialogs.ts';
 import { hasMod } from '../ui/format.ts';
 import { runCommand } from './commands.ts';
 
@@ -13,7 +14,7 @@ function onKeyDown(event: KeyboardEvent): void {
   if (!id) return;
   event.preventDefault();
   // What is typed into a form must not be lost to a slip.
-  if (event.repeat || document.querySelector('dialog.form')) return;
+  if (event.repeat || isDialogOpen('form')) return;
   closeDialog();
   runCommand(id);
 }

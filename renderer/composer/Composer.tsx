@@ -8,7 +8,8 @@ import { isBusy, isLive, type Session } from '../../shared/session.ts';
 import { act } from '../state/api.ts';
 import { useAgentName } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
-import { COMPOSER_ID, editDraft, saveDrafts, useDrafts } from './drafts.ts';
+import { editDraft, saveDrafts, useDrafts } from './drafts.ts';
+import { registerComposer } from './focus.ts';
 import { attach, editImages, useImages } from './images.ts';
 import { sendMessage } from './send.ts';
 import { Steering } from './Steering.tsx';
@@ -76,6 +77,7 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
   const images = useImages((all) => all[id]) ?? [];
   const agentName = useAgentName(session.agentId);
   const field = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => (field.current ? registerComposer(field.current) : undefined), []);
   useLayoutEffect(() => field.current?.focus(), []);
   const [caret, setCaret] = useState(0);
   const recall = useHistory(id, draft);
@@ -114,7 +116,6 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
       {images.length > 0 && <Attached sessionId={id} images={images} />}
       <textarea
         ref={field}
-        id={COMPOSER_ID}
         aria-label="Message"
         aria-autocomplete="list"
         aria-controls={suggesting ? 'suggestions' : undefined}

@@ -2,7 +2,6 @@ import { create } from 'zustand';
 import { MAX_PROMPT_CHARS } from '../../shared/limits.ts';
 import { act } from '../state/api.ts';
 
-export const COMPOSER_ID = 'composer';
 const SAVE_AFTER_MS = 250;
 
 export const useDrafts = create<Record<string, string | undefined>>(() => ({}));

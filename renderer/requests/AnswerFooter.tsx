@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Answer } from '../../shared/request.ts';
-import { Button } from '../ui/Button.tsx';
 import { MOD } from '../ui/format.ts';
 import { editAnswer, useAttention } from './attention.ts';
+import { ShortcutButton } from './ShortcutButton.tsx';
 
 export interface Answering {
   /** False while input is ignored. */
@@ -39,9 +39,9 @@ export function AnswerFooter({ requestId, refusal, reasonPrompt, armed, answer, 
           }}
         />
       )}
-      <Button look="danger" keys={`${MOD} D`} data-shortcut="d" aria-disabled={!armed} onClick={refuse}>
+      <ShortcutButton look="danger" keys={`${MOD} D`} shortcut="d" aria-disabled={!armed} onClick={refuse}>
         {refusal}
-      </Button>
+      </ShortcutButton>
       <span className="grow" />
       {children}
     </footer>

@@ -5,13 +5,13 @@ import type { ApprovalRequest } from '../../shared/request.ts';
 import { ALL_EDITS, ROUTINE } from '../../shared/rules.ts';
 import { firstLine } from '../../shared/text.ts';
 import { ActionView } from '../action/ActionView.tsx';
-import { Button } from '../ui/Button.tsx';
 import { MOD } from '../ui/format.ts';
 import { Visible } from '../ui/Visible.tsx';
 import { AnswerFooter, type Answering } from './AnswerFooter.tsx';
 import { ReviewSummary } from './ReviewSummary.tsx';
 import { RiskBadge } from './RiskBadge.tsx';
 import { RuleEditor, useRuleDraft } from './RuleEditor.tsx';
+import { ShortcutButton } from './ShortcutButton.tsx';
 
 export function Approval({
   request,
@@ -24,18 +24,18 @@ export function Approval({
   const { rules, everywhere, fault } = draft;
   const editsHere = request.proposals?.some((rule) => rule.startsWith('Edit('));
   const wider = (rule: string, key: string, label: string, explanation: string): ReactNode => (
-    <Button
+    <ShortcutButton
       look="quiet"
       className="wider"
       icon={Plus}
       keys={`${MOD} ${key.toUpperCase()}`}
-      data-shortcut={key}
+      shortcut={key}
       title={explanation}
       aria-disabled={!armed}
       onClick={() => answer({ kind: 'allow', scope: 'session', rules: [rule] })}
     >
       {label}
-    </Button>
+    </ShortcutButton>
   );
   return (
     <>
@@ -88,33 +88,33 @@ export function Approval({
       >
         {grantable && (
           <>
-            <Button
+            <ShortcutButton
               keys={`${MOD} ⇧ A`}
-              data-shortcut="shift+a"
+              shortcut="shift+a"
               aria-disabled={!armed || !!fault || rules.length === 0}
               onClick={() => answer({ kind: 'allow', scope: 'always', rules, everywhere })}
             >
               Always allow
-            </Button>
-            <Button
+            </ShortcutButton>
+            <ShortcutButton
               keys={`${MOD} ⇧ ↵`}
-              data-shortcut="shift+enter"
+              shortcut="shift+enter"
               aria-disabled={!armed || !!fault}
               onClick={() => answer({ kind: 'allow', scope: 'session', rules })}
             >
               Allow for session
-            </Button>
+            </ShortcutButton>
           </>
         )}
-        <Button
+        <ShortcutButton
           look={isHazard(risk.level) || review ? 'plain' : 'primary'}
           keys={`${MOD} ↵`}
-          data-shortcut="enter"
+          shortcut="enter"
           aria-disabled={!armed}
           onClick={() => answer({ kind: 'allow', scope: 'once' })}
         >
           Allow once
-        </Button>
+        </ShortcutButton>
       </AnswerFooter>
     </>
   );

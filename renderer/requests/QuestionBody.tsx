@@ -2,13 +2,13 @@ import { type ReactNode, useState } from 'react';
 import { faultOfField, type Field, type FieldValues, valueOf } from '../../shared/question.ts';
 import type { QuestionRequest } from '../../shared/request.ts';
 import { CodePanel } from '../action/ActionView.tsx';
-import { Button } from '../ui/Button.tsx';
 import { MOD } from '../ui/format.ts';
 import { Link } from '../ui/Link.tsx';
 import { LongMarkdown } from '../ui/LongMarkdown.tsx';
 import { AnswerFooter, type Answering } from './AnswerFooter.tsx';
 import { editAnswer, useAttention } from './attention.ts';
 import { FieldInput } from './FieldInput.tsx';
+import { ShortcutButton } from './ShortcutButton.tsx';
 
 const WORDS = {
   plan: { agree: 'Approve plan', refusal: 'Deny', reasonPrompt: 'What should change (optional)' },
@@ -59,9 +59,9 @@ export function QuestionBody({
         ))}
       </div>
       <AnswerFooter requestId={id} {...refusing} armed={armed} answer={answer}>
-        <Button look="primary" keys={`${MOD} ↵`} data-shortcut="enter" aria-disabled={!armed} onClick={submit}>
+        <ShortcutButton look="primary" keys={`${MOD} ↵`} shortcut="enter" aria-disabled={!armed} onClick={submit}>
           {agree}
-        </Button>
+        </ShortcutButton>
       </AnswerFooter>
     </>
   );

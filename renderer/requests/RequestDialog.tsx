@@ -4,7 +4,8 @@ import { flushSync } from 'react-dom';
 import type { Answer, PendingRequest } from '../../shared/request.ts';
 import type { Session } from '../../shared/session.ts';
 
-import { COMPOSER_ID, editDraft } from '../composer/drafts.ts';
+import { editDraft } from '../composer/drafts.ts';
+import { composerHasFocus } from '../composer/focus.ts';
 import { act } from '../state/api.ts';
 import { useAgentName, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
@@ -14,6 +15,7 @@ import { Visible } from '../ui/Visible.tsx';
 import { Approval } from './Approval.tsx';
 import { postpone, review } from './attention.ts';
 import { QuestionBody } from './QuestionBody.tsx';
+import { pressShortcut } from './ShortcutButton.tsx';
 import { headingOf } from './summary.ts';
 import { useArmed } from './useArmed.ts';
 
@@ -24,20 +26,9 @@ interface Props {
   session: Session;
 }
 
-/** Presses the button that declares this key in `data-shortcut`. */
-function pressShortcut(event: KeyboardEvent<HTMLDialogElement>): void {
-  const name = `${event.shiftKey ? 'shift+' : ''}${event.key.toLowerCase()}`;
-  const button = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-shortcut]')].find(
-    ({ dataset }) => dataset.shortcut === name,
-  );
-  if (!button) return;
-  event.preventDefault();
-  if (!event.repeat) button.click();
-}
-
 export function RequestDialog({ request, siblings, session }: Props): ReactNode {
   const armed = useArmed(request.id);
-  const [interruptedTyping] = useState(() => (document.activeElement?.id === COMPOSER_ID ? request.id : undefined));
+  const [interruptedTyping] = useState(() => (composerHasFocus() ? request.id : undefined));
   const { kind, title } = headingOf(request, useAgentName(session.agentId));
   const home = useApp((app) => app.home);
   const elsewhere = useApp((app) => app.requests.length) - siblings.length;
@@ -59,6 +50,7 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
   return (
     <Dialog
       label={`${kind}: ${title}`}
+      kind="request"
       className="request-dialog"
       contentKey={request.id}
       onDismiss={later}

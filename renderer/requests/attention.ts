@@ -4,6 +4,7 @@ import type { FieldValues } from '../../shared/question.ts';
 import type { PendingRequest } from '../../shared/request.ts';
 import { act } from '../state/api.ts';
 import { go, useApp } from '../state/app.ts';
+import { isDialogOpen, isInsideDialog } from '../state/mounted-dialogs.ts';
 
 /** `held`: it arrived while the person was typing, or in another dialog. `later`: the person put it off. */
 type Postponement = 'held' | 'later';
@@ -31,7 +32,7 @@ const requestsOf = (sessionId: string): PendingRequest[] =>
 function isTyping(): boolean {
   const field = document.activeElement;
   const isField = field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement;
-  return isField && field.value !== '' && !field.closest('.request-dialog');
+  return isField && field.value !== '' && !isInsideDialog(field, 'request');
 }
 
 function mark(requests: PendingRequest[], how: Postponement | undefined): void {
@@ -42,12 +43,8 @@ function mark(requests: PendingRequest[], how: Postponement | undefined): void {
 
 export function requestArrived(request: PendingRequest): void {
   const { view } = useApp.getState();
-  if (
-    view.kind === 'session' &&
-    view.id === request.sessionId &&
-    (isTyping() || document.querySelector('dialog:not(.request-dialog)'))
-  )
-    mark([request], 'held');
+  if (view.kind !== 'session' || view.id !== request.sessionId) return;
+  if (isTyping() || isDialogOpen('form', 'other')) mark([request], 'held');
 }
 
 export function requestLeft(id: string): void {

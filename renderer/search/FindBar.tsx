@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useRef } from 'react';
 import { MAX_TERM_CHARS } from '../../shared/limits.ts';
 import { MOST_MATCHES } from '../../shared/search.ts';
-import { COMPOSER_ID } from '../composer/drafts.ts';
+import { focusComposer } from '../composer/focus.ts';
 import { call } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Button } from '../ui/Button.tsx';
@@ -12,7 +12,7 @@ const PAUSE_MS = 150;
 
 function close(): void {
   stopFinding();
-  document.getElementById(COMPOSER_ID)?.focus();
+  focusComposer();
 }
 
 function Bar({ sessionId }: { sessionId: string }): ReactNode {

@@ -19,7 +19,7 @@ export function ReviewDialog({
 }): ReactNode {
   const { call } = useWhole(item, true);
   return (
-    <Dialog label="Guardian review" className="request-dialog" onDismiss={close}>
+    <Dialog label="Guardian review" kind="request" className="request-dialog" onDismiss={close}>
       <header>
         <h2 className="grow">Guardian review</h2>
         <Button look="quiet" icon={X} aria-label="Close" onClick={close} />

@@ -41,6 +41,7 @@ export function FormDialog({ title, verb, submit, disabled, destructive, problem
   return (
     <Dialog
       label={title}
+      kind="form"
       className="form"
       onDismiss={closeDialog}
       onKeyDown={(event) => {

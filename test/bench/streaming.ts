@@ -52,7 +52,7 @@ async function* sampled(lines: string[], app, costs: number[]) {
 async function keyDelay({ page }) {
   await page.run(() => {
     window.delays = [];
-    const field = document.getElementById('composer');
+    const field = document.querySelector('.composer textarea');
     field.focus();
     field.onkeydown = ({ timeStamp }) =>
       void window.bench.painted().then(() => window.delays.push(performance.now() - timeStamp));
