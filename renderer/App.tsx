@@ -2,16 +2,16 @@ import './app.css';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useShortcuts } from './commands/useShortcuts.ts';
 import { Sidebar } from './sidebar/Sidebar.tsx';
-import { act } from './state/api.ts';
+import { fireAndForget } from './state/api.ts';
 import { useApp } from './state/app.ts';
 
 /** A window that is covered draws no frame. */
-const LONGEST_WAIT_MS = 300;
+const MAX_PAINT_WAIT_MS = 300;
 
 const afterPaint = (): Promise<void> =>
   new Promise((resolve) => {
     requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, LONGEST_WAIT_MS);
+    setTimeout(resolve, MAX_PAINT_WAIT_MS);
   });
 
 /** The list of repositories is drawn first. Most of the code belongs to the workspace beside it. */
@@ -23,7 +23,7 @@ export function App(): ReactNode {
     void afterPaint().then(async () => {
       const { Workspace } = await import('./Workspace.tsx');
       setWorkspace(<Workspace />);
-      act('drawn');
+      fireAndForget('drawn');
     });
   }, []);
   return (

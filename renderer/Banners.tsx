@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { plural } from '../shared/text.ts';
-import { act } from './state/api.ts';
+import { fireAndForget } from './state/api.ts';
 import { useApp } from './state/app.ts';
 import { Button } from './ui/Button.tsx';
 import { Note } from './ui/Note.tsx';
@@ -14,7 +14,7 @@ export function Banners(): ReactNode {
       {storage && <Note level="error" problem={storage} banner />}
       {settings && (
         <Note level="error" problem={settings} banner>
-          <Button onClick={() => act('openSettingsFile')}>Open the file</Button>
+          <Button onClick={() => fireAndForget('openSettingsFile')}>Open the file</Button>
         </Note>
       )}
       {cutOff > 0 && (
@@ -23,10 +23,10 @@ export function Banners(): ReactNode {
           problem={{ message: `${plural(cutOff, 'session was', 'sessions were')} running when Gatehouse last ended.` }}
           banner
         >
-          <Button look="quiet" onClick={() => act('leaveStopped')}>
+          <Button variant="quiet" onClick={() => fireAndForget('leaveStopped')}>
             Leave stopped
           </Button>
-          <Button look="primary" onClick={() => act('resumeAll')}>
+          <Button variant="primary" onClick={() => fireAndForget('resumeAll')}>
             Resume all
           </Button>
         </Note>

@@ -10,7 +10,7 @@ import { useDialog } from './state/dialogs.ts';
 import { NewWorktreeDialog } from './worktrees/NewWorktreeDialog.tsx';
 import { RemoveWorktreeDialog } from './worktrees/RemoveWorktreeDialog.tsx';
 
-const ABOUT_A_SESSION = {
+const SESSION_DIALOGS = {
   commit: CommitDialog,
   merge: MergeDialog,
   pullRequest: PullRequestDialog,
@@ -37,7 +37,7 @@ export function OpenDialog(): ReactNode {
     case 'undo':
       return <UndoDialog {...open} />;
     default: {
-      const Shown = ABOUT_A_SESSION[open.kind];
+      const Shown = SESSION_DIALOGS[open.kind];
       return session && <Shown session={session} />;
     }
   }

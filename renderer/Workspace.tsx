@@ -10,7 +10,7 @@ import { RepoPage } from './repo/RepoPage.tsx';
 import { SessionPage } from './session/SessionPage.tsx';
 
 import { useApp } from './state/app.ts';
-import { Fallible } from './ui/Fallible.tsx';
+import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
 import { Toasts } from './ui/Toasts.tsx';
 
 const AuditPage = lazy(async () => ({ default: (await import('./audit/AuditPage.tsx')).AuditPage }));
@@ -42,11 +42,11 @@ export function Workspace(): ReactNode {
     <>
       <main>
         <Banners />
-        <Fallible key={JSON.stringify(view)}>
+        <ErrorBoundary key={JSON.stringify(view)}>
           <Suspense>
             <Page />
           </Suspense>
-        </Fallible>
+        </ErrorBoundary>
       </main>
       <OpenDialog />
       <LaunchDialog />

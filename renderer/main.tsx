@@ -5,8 +5,8 @@ import './ui/dialog.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
 import { connect } from './state/connect.ts';
-import { calmMotion } from './ui/motion.ts';
+import { limitIdleAnimation } from './ui/motion.ts';
 
-calmMotion();
+limitIdleAnimation();
 const root = document.getElementById('root');
 if (root) void connect().then(() => createRoot(root).render(<App />));

@@ -4,10 +4,10 @@ import type { Action, Span } from '../../shared/action.ts';
 import { plural } from '../../shared/text.ts';
 import { Highlighted } from '../ui/Highlighted.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { Diff } from './Diff.tsx';
 
-const LONGEST_IN_ONE_PIECE = 15_000;
+const MAX_HIGHLIGHTED_CHARS = 15_000;
 
 interface CodeProps {
   code: string;
@@ -27,13 +27,13 @@ export function CodePanel({ code, language, heading, marks, limit }: CodeProps):
       {(heading ?? length) && (
         <div className="panel-heading">
           <span className="grow">
-            <Visible text={heading ?? ''} />
+            <EscapedText text={heading ?? ''} />
           </span>
           <span>{length}</span>
         </div>
       )}
       <div className="panel-code">
-        {shown.length > LONGEST_IN_ONE_PIECE ? (
+        {shown.length > MAX_HIGHLIGHTED_CHARS ? (
           <PlainText text={shown} label="Full text" exact />
         ) : (
           <Highlighted code={shown} language={language} marks={marks} exact />
@@ -50,10 +50,10 @@ interface Props {
   /** The most lines to draw of each part. Without it, all of the action is shown. */
   limit?: number;
   /** For a row that names the action already. */
-  bare?: boolean;
+  hideHeading?: boolean;
 }
 
-export function ActionView({ action, folder, marks, limit, bare }: Props): ReactNode {
+export function ActionView({ action, folder, marks, limit, hideHeading }: Props): ReactNode {
   switch (action.kind) {
     case 'shell': {
       const heading = [...(action.cwd === folder ? [] : [`In ${action.cwd}`]), ...(action.notes ?? [])].join(' · ');
@@ -69,7 +69,13 @@ export function ActionView({ action, folder, marks, limit, bare }: Props): React
     }
     case 'write':
       return action.files.map((file, index) => (
-        <Diff key={index} file={file} folder={folder} limit={limit} bare={bare && action.files.length === 1} />
+        <Diff
+          key={index}
+          file={file}
+          folder={folder}
+          limit={limit}
+          hideHeading={hideHeading && action.files.length === 1}
+        />
       ));
     case 'read': {
       const { search, paths } = action;
@@ -85,11 +91,13 @@ export function ActionView({ action, folder, marks, limit, bare }: Props): React
         <CodePanel
           code={action.args}
           language="json"
-          heading={bare ? undefined : `${action.server} · ${action.tool}`}
+          heading={hideHeading ? undefined : `${action.server} · ${action.tool}`}
           limit={limit}
         />
       );
     case 'other':
-      return <CodePanel code={action.args} language="json" heading={bare ? undefined : action.tool} limit={limit} />;
+      return (
+        <CodePanel code={action.args} language="json" heading={hideHeading ? undefined : action.tool} limit={limit} />
+      );
   }
 }

@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
 import type { FileChange } from '../../shared/action.ts';
-import { useSought } from '../search/find.ts';
+import { useFindMatcher } from '../search/find.ts';
 import { fromFolder } from '../ui/format.ts';
 import { Highlighted } from '../ui/Highlighted.tsx';
 import { Rows } from '../ui/Rows.tsx';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import type { DiffRow } from './diff-rows.ts';
 import { useDiffRows } from './useDiffRows.ts';
 
@@ -16,13 +16,13 @@ interface Props {
   folder: string;
   limit?: number;
   /** Leave out the heading, where the file is named already. */
-  bare?: boolean;
+  hideHeading?: boolean;
 }
 
-export function Diff({ file, folder, limit, bare }: Props): ReactNode {
+export function Diff({ file, folder, limit, hideHeading }: Props): ReactNode {
   const rows = useDiffRows(file.diff);
-  const sought = useSought();
-  const soughtRow = useMemo(() => sought && ((row: DiffRow) => sought(row.text)), [sought]);
+  const isMatch = useFindMatcher();
+  const isMatchingRow = useMemo(() => isMatch && ((row: DiffRow) => isMatch(row.text)), [isMatch]);
   const counts = useMemo(() => {
     const lines = { added: 0, removed: 0, context: 0, hunk: 0 };
     for (const { kind, number } of rows ?? []) if (number !== undefined) lines[kind]++;
@@ -31,10 +31,10 @@ export function Diff({ file, folder, limit, bare }: Props): ReactNode {
   const language = file.path.split('.').at(-1)?.toLowerCase();
   return (
     <div className="panel">
-      {!bare && (
+      {!hideHeading && (
         <div className="panel-heading">
           <code className="grow">
-            <Visible text={fromFolder(file.path, folder)} />
+            <EscapedText text={fromFolder(file.path, folder)} />
           </code>
           <span>{CHANGES[file.change]}</span>
           <span className="count-added">+{counts.added}</span>
@@ -43,7 +43,7 @@ export function Diff({ file, folder, limit, bare }: Props): ReactNode {
       )}
       <div className="diff">
         {!rows?.length && <div className="diff-row hunk">{rows ? 'No lines change.' : 'Reading a large diff…'}</div>}
-        <Rows rows={rows ?? []} label="Diff" limit={limit} sought={soughtRow}>
+        <Rows rows={rows ?? []} label="Diff" limit={limit} isMatch={isMatchingRow}>
           {({ kind, text, number }) => (
             <div className={`diff-row ${kind}`}>
               <span className="diff-number">{number}</span>

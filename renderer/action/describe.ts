@@ -9,7 +9,7 @@ export interface Description {
   verb: string;
   subject: string;
   /** Completes "The agent wants to…". */
-  wish: string;
+  intent: string;
 }
 
 const VERBS = { create: 'Create', modify: 'Edit', delete: 'Delete' };
@@ -25,14 +25,14 @@ export function describeCall({ action, description }: ToolCall, folder: string):
         icon: SquareTerminal,
         verb: 'Run',
         subject: firstLine(action.command, SUBJECT_LENGTH) + more,
-        wish: 'run a command',
+        intent: 'run a command',
       };
     }
     case 'write': {
       const only = action.files.length === 1 ? action.files[0] : undefined;
       const verb = VERBS[only?.change ?? 'modify'];
-      const wish = only ? `${verb.toLowerCase()} a file` : `change ${plural(action.files.length, 'file')}`;
-      return { icon: FilePen, verb, subject: list(action.files.map((file) => file.path)), wish };
+      const intent = only ? `${verb.toLowerCase()} a file` : `change ${plural(action.files.length, 'file')}`;
+      return { icon: FilePen, verb, subject: list(action.files.map((file) => file.path)), intent };
     }
     case 'read':
       return action.search
@@ -40,24 +40,24 @@ export function describeCall({ action, description }: ToolCall, folder: string):
             icon: Search,
             verb: 'Search',
             subject: firstLine(action.search.pattern, SUBJECT_LENGTH),
-            wish: 'search files',
+            intent: 'search files',
           }
-        : { icon: FileText, verb: 'Read', subject: list(action.paths), wish: 'read a file' };
+        : { icon: FileText, verb: 'Read', subject: list(action.paths), intent: 'read a file' };
     case 'url':
       return {
         icon: Globe,
         verb: 'Fetch',
         subject: firstLine(action.url, SUBJECT_LENGTH),
-        wish: 'fetch a web address',
+        intent: 'fetch a web address',
       };
     case 'mcp':
-      return { icon: Blocks, verb: 'MCP', subject: `${action.server} · ${action.tool}`, wish: 'use an MCP tool' };
+      return { icon: Blocks, verb: 'MCP', subject: `${action.server} · ${action.tool}`, intent: 'use an MCP tool' };
     case 'other':
       return {
         icon: action.delegates ? Bot : Wrench,
         verb: action.delegates ? 'Sub-agent' : action.tool,
         subject: firstLine(description ?? '', SUBJECT_LENGTH),
-        wish: 'use a tool',
+        intent: 'use a tool',
       };
   }
 }

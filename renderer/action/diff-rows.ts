@@ -1,4 +1,4 @@
-import { piecesOf } from '../ui/lines.ts';
+import { splitLongLine } from '../ui/lines.ts';
 
 export interface DiffRow {
   kind: 'hunk' | 'added' | 'removed' | 'context';
@@ -22,11 +22,11 @@ export function* diffRows(diff: string): Generator<DiffRow> {
       const hunk = HUNK.exec(line);
       if (hunk) [oldNumber, newNumber] = [Number(hunk[1]), Number(hunk[2])];
       // The first hunk's numbers are beside its lines already.
-      if (start > 0 || !line.endsWith('@@')) for (const text of piecesOf(line)) yield { kind: 'hunk', text };
+      if (start > 0 || !line.endsWith('@@')) for (const text of splitLongLine(line)) yield { kind: 'hunk', text };
       continue;
     }
     const kind = mark === '+' ? 'added' : mark === '-' ? 'removed' : 'context';
-    const [first = '', ...rest] = piecesOf(line.slice(1, line.endsWith('\r') ? -1 : undefined));
+    const [first = '', ...rest] = splitLongLine(line.slice(1, line.endsWith('\r') ? -1 : undefined));
     yield { kind, text: first, number: kind === 'removed' ? oldNumber : newNumber, oldNumber };
     for (const text of rest) yield { kind, text };
     if (kind !== 'added') oldNumber++;

@@ -1,18 +1,18 @@
 import { useEffect, useMemo, useState } from 'react';
 import { type DiffRow, diffRows } from './diff-rows.ts';
 
-const READ_AT_ONCE_CHARS = 200_000;
-const ROWS_IN_A_TASK = 10_000;
+const MAX_SYNC_CHARS = 200_000;
+const ROWS_PER_TASK = 10_000;
 
 /** The rows of a diff. A large one is read over several tasks, and gives nothing until it is whole. */
 export function useDiffRows(diff: string): DiffRow[] | undefined {
-  const small = useMemo(() => (diff.length <= READ_AT_ONCE_CHARS ? [...diffRows(diff)] : undefined), [diff]);
+  const small = useMemo(() => (diff.length <= MAX_SYNC_CHARS ? [...diffRows(diff)] : undefined), [diff]);
   const [large, setLarge] = useState<{ diff: string; rows: DiffRow[] }>();
   useEffect(() => {
     if (small) return;
     const [reader, rows]: [Generator<DiffRow>, DiffRow[]] = [diffRows(diff), []];
     function readMore(): void {
-      for (let count = 0; count < ROWS_IN_A_TASK; count++) {
+      for (let count = 0; count < ROWS_PER_TASK; count++) {
         const next = reader.next();
         if (next.done) return setLarge({ diff, rows });
         rows.push(next.value);

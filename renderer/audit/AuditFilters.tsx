@@ -2,15 +2,15 @@ import type { ReactNode } from 'react';
 import { type AuditFilter, DECIDERS, OUTCOMES } from '../../shared/audit.ts';
 import { useRepoOptions } from '../rules/scope.ts';
 import { useApp } from '../state/app.ts';
-import { DECIDER_NAMES } from '../transcript/decision-words.ts';
+import { DECIDER_NAMES } from '../transcript/decision-labels.ts';
 import { capitalised } from '../ui/format.ts';
 import { Select } from '../ui/Select.tsx';
 
-export type Choices = Omit<AuditFilter, 'since'> & { days?: string };
+export type FilterChoices = Omit<AuditFilter, 'since'> & { days?: string };
 
 const DAY_MS = 86_400_000;
 
-export const toFilter = ({ days, ...rest }: Choices): AuditFilter => ({
+export const toFilter = ({ days, ...rest }: FilterChoices): AuditFilter => ({
   ...rest,
   since: days ? Date.now() - Number(days) * DAY_MS : undefined,
 });
@@ -19,11 +19,11 @@ export function AuditFilters({
   choices,
   onChange,
 }: {
-  choices: Choices;
-  onChange: (choices: Choices) => void;
+  choices: FilterChoices;
+  onChange: (choices: FilterChoices) => void;
 }): ReactNode {
   const [repos, agents] = [useRepoOptions(), useApp((app) => app.agents)];
-  const select = (key: keyof Choices, label: string, any: string, options: [string, string][]): ReactNode => (
+  const select = (key: keyof FilterChoices, label: string, any: string, options: [string, string][]): ReactNode => (
     <Select
       label={label}
       value={choices[key] ?? ''}

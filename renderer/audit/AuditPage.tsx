@@ -3,17 +3,17 @@ import { RefreshCw, Upload } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { AUDIT_PAGE, type AuditRow } from '../../shared/audit.ts';
 import { firstLine, plural } from '../../shared/text.ts';
-import { call } from '../state/api.ts';
-import { go, useAgentName } from '../state/app.ts';
+import { invokeWithToast } from '../state/api.ts';
+import { navigate, useAgentName } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
-import { deciderOf } from '../transcript/decision-words.ts';
+import { deciderOf } from '../transcript/decision-labels.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName, capitalised, formatDuration, formatWhen } from '../ui/format.ts';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { AuditDetails } from './AuditDetails.tsx';
-import { AuditFilters, type Choices, toFilter } from './AuditFilters.tsx';
+import { AuditFilters, type FilterChoices, toFilter } from './AuditFilters.tsx';
 
 const TONES = {
   allowed: 'good',
@@ -24,7 +24,7 @@ const TONES = {
   waiting: 'accent',
 } as const;
 
-function Line({ row, open }: { row: AuditRow; open: () => void }): ReactNode {
+function EntryRow({ row, open }: { row: AuditRow; open: () => void }): ReactNode {
   const { decision, kind, summary, repoPath } = row;
   const outcome = decision?.outcome ?? 'waiting';
   return (
@@ -32,7 +32,7 @@ function Line({ row, open }: { row: AuditRow; open: () => void }): ReactNode {
       <small className="truncate">{formatWhen(row.at)}</small>
       <span className="side-text">
         <code className="truncate">
-          <Visible
+          <EscapedText
             text={firstLine(
               kind === 'launch' ? `${summary}. ${decision?.reason}` : summary.replaceAll(`${repoPath}/`, ''),
               200,
@@ -41,7 +41,7 @@ function Line({ row, open }: { row: AuditRow; open: () => void }): ReactNode {
         </code>
         <small className="truncate">
           {baseName(repoPath)} · {useAgentName(row.agentId)}
-          {outcome === 'allowed' && row.risk === 'critical' && <span className="fault"> · Critical risk</span>}
+          {outcome === 'allowed' && row.risk === 'critical' && <span className="error-text"> · Critical risk</span>}
         </small>
       </span>
       <span>
@@ -54,9 +54,9 @@ function Line({ row, open }: { row: AuditRow; open: () => void }): ReactNode {
 }
 
 export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
-  const [choices, setChoices] = useState<Choices>({ sessionId });
+  const [choices, setChoices] = useState<FilterChoices>({ sessionId });
   const [first, reload] = useLoaded(
-    useCallback(() => call('auditRows', { filter: toFilter(choices) }), [choices]),
+    useCallback(() => invokeWithToast('auditRows', { filter: toFilter(choices) }), [choices]),
     80,
   );
   const [older, setOlder] = useState<{ after: AuditRow[]; rows: AuditRow[]; ended: boolean }>();
@@ -66,7 +66,7 @@ export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
   const rows = [...(first ?? []), ...(more?.rows ?? [])];
 
   async function loadOlder(): Promise<void> {
-    const result = await call('auditRows', { filter: toFilter(choices), before: rows.at(-1)?.position });
+    const result = await invokeWithToast('auditRows', { filter: toFilter(choices), before: rows.at(-1)?.position });
     if (first && result.ok)
       setOlder({
         after: first,
@@ -76,23 +76,23 @@ export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
   }
 
   async function save(format: 'csv' | 'jsonl'): Promise<void> {
-    const result = await call('exportAudit', { filter: toFilter(choices), format });
+    const result = await invokeWithToast('exportAudit', { filter: toFilter(choices), format });
     if (result.ok && result.value)
       setExported(`Saved ${plural(result.value.count, 'entry', 'entries')} to ${result.value.file}`);
   }
 
-  const unfinished = first?.length === AUDIT_PAGE && !more?.ended;
+  const hasOlder = first?.length === AUDIT_PAGE && !more?.ended;
   return (
     <>
       <header className="page-header">
         <div className="grow">
           <h1>Audit log{sessionId && ' of one session'}</h1>
-          <p className="facts" aria-live="polite">
+          <p className="meta" aria-live="polite">
             {exported ?? 'Every launch and tool call, and who decided.'}
           </p>
         </div>
-        {sessionId && <Button onClick={() => go({ kind: 'audit' })}>All sessions</Button>}
-        <Button look="quiet" icon={RefreshCw} aria-label="Refresh" onClick={reload} />
+        {sessionId && <Button onClick={() => navigate({ kind: 'audit' })}>All sessions</Button>}
+        <Button variant="quiet" icon={RefreshCw} aria-label="Refresh" onClick={reload} />
         <Button icon={Upload} aria-label="Export CSV" onClick={() => void save('csv')}>
           CSV
         </Button>
@@ -107,13 +107,13 @@ export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
         role="group"
         aria-label="Entries"
         style={{ height: undefined }}
-        data={unfinished ? [...rows, undefined] : rows}
+        data={hasOlder ? [...rows, undefined] : rows}
       >
         {(row) =>
           row ? (
-            <Line key={row.id} row={row} open={() => setOpened(row)} />
+            <EntryRow key={row.id} row={row} open={() => setOpened(row)} />
           ) : (
-            <Button key="older" look="quiet" className="older" onClick={() => void loadOlder()}>
+            <Button key="older" variant="quiet" className="older" onClick={() => void loadOlder()}>
               Show older entries
             </Button>
           )

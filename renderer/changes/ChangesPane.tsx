@@ -6,7 +6,7 @@ import { plural } from '../../shared/text.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { runCommand } from '../commands/commands.ts';
 import { sendMessage } from '../composer/send.ts';
-import { act, attempt } from '../state/api.ts';
+import { fireAndForget, invoke } from '../state/api.ts';
 import { setPanes, useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
 import { useLoaded } from '../state/useLoaded.ts';
@@ -22,7 +22,7 @@ import { FileDiffView } from './FileDiffView.tsx';
 import { FileLine } from './FileLine.tsx';
 
 const FILE_ROW_PX = 26;
-const AFTER_A_STEP_MS = 1000;
+const RELOAD_AFTER_STEP_MS = 1000;
 
 function Files({ session, comparison }: { session: Session; comparison: Comparison }): ReactNode {
   const { files } = comparison;
@@ -55,14 +55,14 @@ function Files({ session, comparison }: { session: Session; comparison: Comparis
         <code className="grow truncate">{file.path}</code>
         {file.change !== 'deleted' && (
           <Button
-            look="quiet"
+            variant="quiet"
             icon={SquareArrowOutUpRight}
             aria-label="Open this file in the editor"
-            onClick={() => act('openIn', { opener: 'editor', folder: session.folder, file: file.path })}
+            onClick={() => fireAndForget('openIn', { opener: 'editor', folder: session.folder, file: file.path })}
           />
         )}
         <Button
-          look="quiet"
+          variant="quiet"
           icon={split ? Rows2 : Columns2}
           aria-label={split ? 'Show unified' : 'Show side by side'}
           onClick={() => setPanes({ split: !split })}
@@ -86,10 +86,10 @@ function Footer({ session }: { session: Session }): ReactNode {
         <small className="grow truncate">Click a line's number to comment.</small>
       ) : (
         <span className="grow">
-          <Button look="primary" onClick={() => void send()}>
+          <Button variant="primary" onClick={() => void send()}>
             Send {plural(comments.length, 'comment')}
           </Button>
-          <Button look="quiet" onClick={() => editComments(session.id, () => [])}>
+          <Button variant="quiet" onClick={() => editComments(session.id, () => [])}>
             Discard
           </Button>
         </span>
@@ -116,11 +116,11 @@ export function ChangesPane({ session }: { session: Session }): ReactNode {
   const { checkpoints, scope } = useChanges();
   const width = useApp((app) => app.panes.changesWidth);
   const [comparison, reload, problem] = useLoaded(
-    useCallback(() => attempt('changes', { sessionId, checkpointId: scope }), [sessionId, scope]),
+    useCallback(() => invoke('changes', { sessionId, checkpointId: scope }), [sessionId, scope]),
   );
   useEffect(reload, [checkpoints, reload]);
   useEffect(() => {
-    const timer = doing ? setTimeout(reload, AFTER_A_STEP_MS) : undefined;
+    const timer = doing ? setTimeout(reload, RELOAD_AFTER_STEP_MS) : undefined;
     window.addEventListener('focus', reload);
     return () => {
       clearTimeout(timer);
@@ -134,7 +134,7 @@ export function ChangesPane({ session }: { session: Session }): ReactNode {
     .reverse();
   return (
     <aside className="changes" aria-label="Changes" style={{ width }}>
-      <Splitter pane="changesWidth" label="Width of Changes" edge="left" least={340} most={1400} />
+      <Splitter pane="changesWidth" label="Width of Changes" edge="left" min={340} max={1400} />
       <header>
         <Select
           label="Changes to show"
@@ -147,7 +147,7 @@ export function ChangesPane({ session }: { session: Session }): ReactNode {
             {checkpoint.kind === 'restore' ? 'Redo…' : scope ? 'Undo…' : 'Undo last turn…'}
           </Button>
         )}
-        <Button look="quiet" icon={X} aria-label="Close Changes" onClick={() => setPanes({ changes: false })} />
+        <Button variant="quiet" icon={X} aria-label="Close Changes" onClick={() => setPanes({ changes: false })} />
       </header>
       {comparison ? (
         <Files session={session} comparison={comparison} />

@@ -4,41 +4,41 @@ import { type ReactNode, useCallback, useMemo } from 'react';
 import type { ChangedFile, LineComment, Range } from '../../shared/changes.ts';
 import type { DiffRow } from '../action/diff-rows.ts';
 import { useDiffRows } from '../action/useDiffRows.ts';
-import { attempt } from '../state/api.ts';
+import { invoke } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Button } from '../ui/Button.tsx';
 import { LongList } from '../ui/LongList.tsx';
 import { Highlighted } from '../ui/Highlighted.tsx';
 import { Note } from '../ui/Note.tsx';
-import { editComments, isAt, useComments } from './comments.ts';
+import { editComments, isSameLine, useComments } from './comments.ts';
 import { changedWords, type Pair, pairsOf } from './pairs.ts';
 
 const SIGNS = { added: '+', removed: '−', context: '', hunk: '' };
 
-interface Where {
+interface FileRef {
   sessionId: string;
   path: string;
 }
 
-const placeOf = (path: string, row?: DiffRow): Omit<LineComment, 'text'> | undefined =>
+const commentAnchorOf = (path: string, row?: DiffRow): Omit<LineComment, 'text'> | undefined =>
   row?.number === undefined
     ? undefined
     : { path, side: row.kind === 'removed' ? 'old' : 'new', line: row.number, code: row.text };
 
-function Cell({ sessionId, path, row, other, left }: Where & Pair & { left?: boolean }): ReactNode {
+function Cell({ sessionId, path, row, other, left }: FileRef & Pair & { left?: boolean }): ReactNode {
   if (!row) return <div className="diff-row absent" />;
-  const place = placeOf(path, row);
+  const anchor = commentAnchorOf(path, row);
   const number = left && row.kind === 'context' ? row.oldNumber : row.number;
-  const comment = (at: NonNullable<typeof place>): void =>
-    editComments(sessionId, (all) => (all.some((each) => isAt(each, at)) ? all : [...all, { ...at, text: '' }]));
+  const comment = (at: NonNullable<typeof anchor>): void =>
+    editComments(sessionId, (all) => (all.some((each) => isSameLine(each, at)) ? all : [...all, { ...at, text: '' }]));
   return (
     <div className={`diff-row ${row.kind}`}>
-      {place ? (
+      {anchor ? (
         <button
           type="button"
           className="diff-number"
-          aria-label={`Comment on ${row.kind === 'removed' ? 'removed ' : ''}line ${place.line}`}
-          onClick={() => comment(place)}
+          aria-label={`Comment on ${row.kind === 'removed' ? 'removed ' : ''}line ${anchor.line}`}
+          onClick={() => comment(anchor)}
         >
           {number}
         </button>
@@ -59,7 +59,7 @@ function Cell({ sessionId, path, row, other, left }: Where & Pair & { left?: boo
 }
 
 function CommentBox({ sessionId, comment }: { sessionId: string; comment: LineComment }): ReactNode {
-  const remove = (): void => editComments(sessionId, (all) => all.filter((each) => !isAt(each, comment)));
+  const remove = (): void => editComments(sessionId, (all) => all.filter((each) => !isSameLine(each, comment)));
   return (
     <div className="comment">
       <textarea
@@ -70,20 +70,22 @@ function CommentBox({ sessionId, comment }: { sessionId: string; comment: LineCo
         value={comment.text}
         onChange={({ target }) =>
           editComments(sessionId, (all) =>
-            all.map((each) => (isAt(each, comment) ? { ...each, text: target.value } : each)),
+            all.map((each) => (isSameLine(each, comment) ? { ...each, text: target.value } : each)),
           )
         }
         onBlur={() => comment.text === '' && remove()}
         onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
       />
-      <Button look="quiet" icon={Trash2} aria-label="Remove the comment" onClick={remove} />
+      <Button variant="quiet" icon={Trash2} aria-label="Remove the comment" onClick={remove} />
     </div>
   );
 }
 
-function Line({ pair: { row, other }, split, ...where }: Where & { pair: Pair; split: boolean }): ReactNode {
-  const places = (split ? [row, other] : [row]).flatMap((each) => placeOf(where.path, each) ?? []);
-  const comments = useComments(where.sessionId).filter((comment) => places.some((place) => isAt(place, comment)));
+function Line({ pair: { row, other }, split, ...where }: FileRef & { pair: Pair; split: boolean }): ReactNode {
+  const anchors = (split ? [row, other] : [row]).flatMap((each) => commentAnchorOf(where.path, each) ?? []);
+  const comments = useComments(where.sessionId).filter((comment) =>
+    anchors.some((anchor) => isSameLine(anchor, comment)),
+  );
   return (
     <>
       {split && row?.kind !== 'hunk' ? (
@@ -113,10 +115,7 @@ export function FileDiffView({
   split: boolean;
 }): ReactNode {
   const [diff, , problem] = useLoaded(
-    useCallback(
-      () => attempt('fileDiff', { sessionId, from, to, path, oldPath }),
-      [sessionId, from, to, path, oldPath],
-    ),
+    useCallback(() => invoke('fileDiff', { sessionId, from, to, path, oldPath }), [sessionId, from, to, path, oldPath]),
   );
   const hunks = diff?.hunks ?? '';
   const rows = useDiffRows(hunks);

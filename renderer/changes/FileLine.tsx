@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ChangedFile } from '../../shared/changes.ts';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 
-export function ChangeMark({ change }: { change: ChangedFile['change'] }): ReactNode {
+export function ChangeLetter({ change }: { change: ChangedFile['change'] }): ReactNode {
   return (
-    <span className={`change-mark ${change}`} role="img" aria-label={change} title={change}>
+    <span className={`change-letter ${change}`} role="img" aria-label={change} title={change}>
       {change.charAt(0).toUpperCase()}
     </span>
   );
@@ -14,9 +14,9 @@ export function FileLine({ file: { path, oldPath, change, lines } }: { file: Cha
   const name = oldPath ? `${oldPath} → ${path}` : path;
   return (
     <>
-      <ChangeMark change={change} />
+      <ChangeLetter change={change} />
       <span className="grow truncate" title={name}>
-        <Visible text={name} />
+        <EscapedText text={name} />
       </span>
       {!lines && <small>binary or huge</small>}
       {!!lines?.added && <small className="count-added">+{lines.added.toLocaleString('en-US')}</small>}

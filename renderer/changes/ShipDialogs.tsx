@@ -4,26 +4,26 @@ import type { Problem } from '../../shared/problem.ts';
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { editDraft, useDrafts } from '../composer/drafts.ts';
-import { act, attempt, perform } from '../state/api.ts';
+import { fireAndForget, invoke, invokeFromForm } from '../state/api.ts';
 import { useWorktree } from '../state/app.ts';
-import { showNews } from '../state/problems.ts';
+import { showNotice } from '../state/toasts.ts';
 import { useLoaded } from '../state/useLoaded.ts';
-import { FormDialog, Labelled, Listing, type Submitted } from '../ui/FormDialog.tsx';
+import { FormDialog, LabelledField, Listing, type SubmitResult } from '../ui/FormDialog.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
 import { Rows } from '../ui/Rows.tsx';
-import { Visible } from '../ui/Visible.tsx';
-import { ChangeMark } from './FileLine.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
+import { ChangeLetter } from './FileLine.tsx';
 
 function useBranchStatus(id: string): [BranchStatus | undefined, Problem | undefined] {
-  const [branchStatus, , problem] = useLoaded(useCallback(() => attempt('branchStatus', id), [id]));
+  const [branchStatus, , problem] = useLoaded(useCallback(() => invoke('branchStatus', id), [id]));
   return [branchStatus, problem];
 }
 
 const changeOf = (status: string): ChangedFile['change'] =>
   status.includes('D') ? 'deleted' : /[A?]/.test(status) ? 'added' : 'modified';
 
-function LeftBehind({ branchStatus }: { branchStatus?: BranchStatus }): ReactNode {
+function UncommittedWarning({ branchStatus }: { branchStatus?: BranchStatus }): ReactNode {
   const count = branchStatus?.uncommitted.length ?? 0;
   return (
     count > 0 && (
@@ -40,17 +40,17 @@ export function CommitDialog({ session: { id: sessionId, title = '' } }: { sessi
   // It outlasts the dialog, for when a hook sends the person back to the code.
   const key = `commit ${sessionId}`;
   const message = useDrafts((drafts) => drafts[key]) ?? title;
-  const [leftOut, setLeftOut] = useState(new Set<string>());
-  const paths = branchStatus?.uncommitted.map(({ path }) => path).filter((path) => !leftOut.has(path)) ?? [];
-  const commit = (): Promise<Submitted> =>
-    perform('commit', { sessionId, message, paths }, (id) => {
+  const [excluded, setLeftOut] = useState(new Set<string>());
+  const paths = branchStatus?.uncommitted.map(({ path }) => path).filter((path) => !excluded.has(path)) ?? [];
+  const commit = (): Promise<SubmitResult> =>
+    invokeFromForm('commit', { sessionId, message, paths }, (id) => {
       useDrafts.setState({ [key]: undefined });
-      showNews(`Committed ${id}.`);
+      showNotice(`Committed ${id}.`);
     });
   return (
     <FormDialog
       title={`Commit${branchStatus?.branch ? ` to ${branchStatus.branch}` : ''}`}
-      verb={`Commit ${plural(paths.length, 'file')}`}
+      submitLabel={`Commit ${plural(paths.length, 'file')}`}
       disabled={paths.length === 0 || !message.trim()}
       problem={problem}
       submit={commit}
@@ -69,12 +69,12 @@ export function CommitDialog({ session: { id: sessionId, title = '' } }: { sessi
             <label className="file-line">
               <input
                 type="checkbox"
-                checked={!leftOut.has(path)}
-                onChange={() => setLeftOut(leftOut.symmetricDifference(new Set([path])))}
+                checked={!excluded.has(path)}
+                onChange={() => setLeftOut(excluded.symmetricDifference(new Set([path])))}
               />
-              <ChangeMark change={changeOf(status)} />
+              <ChangeLetter change={changeOf(status)} />
               <span className="truncate">
-                <Visible text={path} />
+                <EscapedText text={path} />
               </span>
             </label>
           )}
@@ -90,9 +90,9 @@ export function MergeDialog({ session }: { session: Session }): ReactNode {
   const { base = '', branch: made = '' } = useWorktree(session.folder) ?? {};
   const branch = branchStatus?.branch ?? made;
   const [conflicts, setConflicts] = useState<string[]>();
-  const merge = (): Promise<Submitted> =>
-    perform('merge', session.id, (outcome): Submitted => {
-      if (outcome.kind === 'merged') return showNews(`Merged ${plural(outcome.commits, 'commit')} into ${base}.`);
+  const merge = (): Promise<SubmitResult> =>
+    invokeFromForm('merge', session.id, (outcome): SubmitResult => {
+      if (outcome.kind === 'merged') return showNotice(`Merged ${plural(outcome.commits, 'commit')} into ${base}.`);
       setConflicts(outcome.files);
       return 'stay';
     });
@@ -100,13 +100,13 @@ export function MergeDialog({ session }: { session: Session }): ReactNode {
     return (
       <FormDialog
         title={`Merge ${branch} into ${base}?`}
-        verb="Merge"
+        submitLabel="Merge"
         disabled={!branchStatus}
         problem={problem}
         submit={merge}
       >
         <p>Its commits go into {base}, in the folder that has it checked out. If they conflict, nothing changes.</p>
-        <LeftBehind branchStatus={branchStatus} />
+        <UncommittedWarning branchStatus={branchStatus} />
       </FormDialog>
     );
   }
@@ -114,7 +114,7 @@ export function MergeDialog({ session }: { session: Session }): ReactNode {
   return (
     <FormDialog
       title={`${branch} conflicts with ${base}`}
-      verb="Ask the agent to resolve"
+      submitLabel="Ask the agent to resolve"
       submit={() => editDraft(session.id, (draft) => [draft, request].filter(Boolean).join('\n\n'))}
     >
       <p>
@@ -128,7 +128,7 @@ export function MergeDialog({ session }: { session: Session }): ReactNode {
   );
 }
 
-function obstacleTo({ hasGh, hasRemote }: BranchStatus): Problem | undefined {
+function missingPrerequisite({ hasGh, hasRemote }: BranchStatus): Problem | undefined {
   if (!hasGh)
     return { message: "This needs GitHub's CLI, which was not found.", hint: 'Install `gh`, and run `gh auth login`.' };
   return hasRemote
@@ -140,21 +140,24 @@ export function PullRequestDialog({ session: { id: sessionId } }: { session: Ses
   const [branchStatus, problem] = useBranchStatus(sessionId);
   const [typed, setTitle] = useState<string>();
   const [body, setBody] = useState('');
-  const [title, obstacle] = [typed ?? branchStatus?.lastSubject ?? '', branchStatus && obstacleTo(branchStatus)];
-  const open = (): Promise<Submitted> =>
-    perform('pullRequest', { sessionId, title, body }, (url) => {
-      showNews(`Opened ${url}`);
-      if (url.startsWith('https://')) act('openLink', url);
+  const [title, missing] = [
+    typed ?? branchStatus?.lastSubject ?? '',
+    branchStatus && missingPrerequisite(branchStatus),
+  ];
+  const open = (): Promise<SubmitResult> =>
+    invokeFromForm('pullRequest', { sessionId, title, body }, (url) => {
+      showNotice(`Opened ${url}`);
+      if (url.startsWith('https://')) fireAndForget('openLink', url);
     });
   return (
     <FormDialog
       title="Open a pull request"
-      verb="Push and open"
-      disabled={!branchStatus || !!obstacle || !title.trim()}
-      problem={problem ?? obstacle}
+      submitLabel="Push and open"
+      disabled={!branchStatus || !!missing || !title.trim()}
+      problem={problem ?? missing}
       submit={open}
     >
-      <Labelled label="Title">
+      <LabelledField label="Title">
         <input
           className="field"
           data-autofocus
@@ -162,11 +165,11 @@ export function PullRequestDialog({ session: { id: sessionId } }: { session: Ses
           value={title}
           onChange={({ target }) => setTitle(target.value)}
         />
-      </Labelled>
-      <Labelled label="Description">
+      </LabelledField>
+      <LabelledField label="Description">
         <textarea className="field text" value={body} onChange={({ target }) => setBody(target.value)} />
-      </Labelled>
-      <LeftBehind branchStatus={branchStatus} />
+      </LabelledField>
+      <UncommittedWarning branchStatus={branchStatus} />
     </FormDialog>
   );
 }

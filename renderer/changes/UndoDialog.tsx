@@ -1,9 +1,9 @@
 import { type ReactNode, useCallback } from 'react';
 import { type Checkpoint, MAX_CHECKPOINT_FILE_BYTES } from '../../shared/changes.ts';
 import { plural } from '../../shared/text.ts';
-import { attempt, perform } from '../state/api.ts';
+import { invoke, invokeFromForm } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
-import { FormDialog, Listing, type Submitted } from '../ui/FormDialog.tsx';
+import { FormDialog, Listing, type SubmitResult } from '../ui/FormDialog.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { useChanges } from './changes.ts';
 import { FileLine } from './FileLine.tsx';
@@ -16,15 +16,15 @@ export function UndoDialog({
   checkpoint: Checkpoint;
 }): ReactNode {
   const [preview, reload, problem] = useLoaded(
-    useCallback(() => attempt('previewUndo', { sessionId, checkpointId }), [sessionId, checkpointId]),
+    useCallback(() => invoke('previewUndo', { sessionId, checkpointId }), [sessionId, checkpointId]),
   );
   const { files = [], from: seen = '' } = preview ?? {};
-  const restore = (): Promise<Submitted> =>
-    perform('undo', { sessionId, checkpointId, seen }, () => useChanges.setState({ scope: undefined }));
+  const restore = (): Promise<SubmitResult> =>
+    invokeFromForm('undo', { sessionId, checkpointId, seen }, () => useChanges.setState({ scope: undefined }));
   return (
     <FormDialog
       title={kind === 'turn' ? 'Undo this turn?' : 'Take back this undo?'}
-      verb={`Restore ${preview ? plural(files.length, 'file') : ''}`}
+      submitLabel={`Restore ${preview ? plural(files.length, 'file') : ''}`}
       disabled={files.length === 0}
       problem={problem}
       submit={() => restore().finally(reload)}

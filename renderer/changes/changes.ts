@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Checkpoint } from '../../shared/changes.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { setPanes } from '../state/app.ts';
 
 interface Changes {
@@ -15,7 +15,7 @@ export const useChanges = create<Changes>(() => ({ checkpoints: [] }));
 
 export async function loadCheckpoints(sessionId: string): Promise<void> {
   const shown = (): boolean => useChanges.getState().sessionId === sessionId;
-  const result = shown() && (await call('checkpoints', sessionId));
+  const result = shown() && (await invokeWithToast('checkpoints', sessionId));
   if (result && result.ok && shown()) useChanges.setState({ checkpoints: result.value });
 }
 

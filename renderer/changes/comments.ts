@@ -1,24 +1,24 @@
 import { create } from 'zustand';
 import type { LineComment } from '../../shared/changes.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 
 const NONE: LineComment[] = [];
-const useAll = create<Record<string, LineComment[] | undefined>>(() => ({}));
+const useCommentsBySession = create<Record<string, LineComment[] | undefined>>(() => ({}));
 
 /** Comments on a session's changes that have not been sent. */
-export const useComments = (sessionId: string): LineComment[] => useAll((all) => all[sessionId]) ?? NONE;
+export const useComments = (sessionId: string): LineComment[] => useCommentsBySession((all) => all[sessionId]) ?? NONE;
 
 export function editComments(sessionId: string, edit: (comments: LineComment[]) => LineComment[]): void {
-  const comments = edit(useAll.getState()[sessionId] ?? NONE);
-  useAll.setState({ [sessionId]: comments });
-  act('saveComments', { sessionId, comments });
+  const comments = edit(useCommentsBySession.getState()[sessionId] ?? NONE);
+  useCommentsBySession.setState({ [sessionId]: comments });
+  fireAndForget('saveComments', { sessionId, comments });
 }
 
 export function restoreComments(sessionId: string, stored: LineComment[]): void {
-  useAll.setState((all) => ({ [sessionId]: all[sessionId] ?? stored.filter(({ text }) => text) }));
+  useCommentsBySession.setState((all) => ({ [sessionId]: all[sessionId] ?? stored.filter(({ text }) => text) }));
 }
 
-export const isAt = (a: Omit<LineComment, 'text'>, b: Omit<LineComment, 'text'>): boolean =>
+export const isSameLine = (a: Omit<LineComment, 'text'>, b: Omit<LineComment, 'text'>): boolean =>
   a.path === b.path && a.side === b.side && a.line === b.line && a.code === b.code;
 
 export function commentsAsMessage(comments: LineComment[]): string {

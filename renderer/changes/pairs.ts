@@ -2,9 +2,9 @@ import { diffWordsWithSpace } from 'diff';
 import type { Span } from '../../shared/action.ts';
 import type { DiffRow } from '../action/diff-rows.ts';
 
-const LONGEST_COMPARED = 500;
+const MAX_COMPARED_CHARS = 500;
 /** Below this share of common text, marking words would mark nearly everything. */
-const LEAST_ALIKE = 0.3;
+const MIN_SIMILARITY = 0.3;
 
 /** One row of the view. In a unified diff, `other` is not drawn: it is the line that `row` is compared with. */
 export interface Pair {
@@ -16,13 +16,13 @@ export interface Pair {
 export function pairsOf(rows: DiffRow[], split: boolean): Pair[] {
   const pairs: Pair[] = [];
   let at = 0;
-  function run(kind: DiffRow['kind']): DiffRow[] {
+  function takeRun(kind: DiffRow['kind']): DiffRow[] {
     const from = at;
     while (rows[at]?.kind === kind) at++;
     return rows.slice(from, at);
   }
   while (at < rows.length) {
-    const [removed, added] = [run('removed'), run('added')];
+    const [removed, added] = [takeRun('removed'), takeRun('added')];
     const length = split ? Math.max(removed.length, added.length) : removed.length;
     for (let index = 0; index < length; index++) pairs.push({ row: removed[index], other: added[index] });
     if (!split) added.forEach((row, index) => pairs.push({ row, other: removed[index] }));
@@ -33,7 +33,7 @@ export function pairsOf(rows: DiffRow[], split: boolean): Pair[] {
 
 /** The words of `text` that `other` lacks. */
 export function changedWords(text: string, other: string): Span[] {
-  if (text === other || Math.max(text.length, other.length) > LONGEST_COMPARED) return [];
+  if (text === other || Math.max(text.length, other.length) > MAX_COMPARED_CHARS) return [];
   const spans: Span[] = [];
   let [at, common] = [0, 0];
   for (const { value, added, removed } of diffWordsWithSpace(text, other)) {
@@ -42,5 +42,5 @@ export function changedWords(text: string, other: string): Span[] {
     else common += value.trim().length;
     at += value.length;
   }
-  return common >= LEAST_ALIKE * Math.min(text.trim().length, other.trim().length) ? spans : [];
+  return common >= MIN_SIMILARITY * Math.min(text.trim().length, other.trim().length) ? spans : [];
 }

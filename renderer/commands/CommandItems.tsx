@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { type CommandId, COMMANDS } from '../../shared/commands.ts';
 import { formatKeys } from '../ui/format.ts';
 import { MenuGroup, MenuItem } from '../ui/Menu.tsx';
-import { actions, runCommand } from './commands.ts';
+import { availableCommands, runCommand } from './commands.ts';
 
 /** A menu's items: those of these commands that can be run. */
 export function CommandItems({ groups }: { groups: CommandId[][] }): ReactNode {
-  const available = actions();
+  const available = availableCommands();
   return groups.map((group, index) => (
     <MenuGroup key={index}>
       {group

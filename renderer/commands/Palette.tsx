@@ -6,16 +6,16 @@ import { flushSync } from 'react-dom';
 import { COMMAND_IDS, COMMANDS } from '../../shared/commands.ts';
 import { MAX_TERM_CHARS } from '../../shared/limits.ts';
 import { launch } from '../launch/launch.ts';
-import { jumpTo } from '../search/find.ts';
+import { jumpToMatch } from '../search/find.ts';
 import { useSearch } from '../search/useSearch.ts';
-import { StateMark, titleOf } from '../session/StateMark.tsx';
-import { go, useApp } from '../state/app.ts';
+import { StateIndicator, titleOf } from '../session/StateIndicator.tsx';
+import { navigate, useApp } from '../state/app.ts';
 import { closeDialog } from '../state/dialogs.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { baseName, formatKeys, formatWhen, fromHome } from '../ui/format.ts';
-import { actions, runCommand } from './commands.ts';
+import { availableCommands, runCommand } from './commands.ts';
 
-const MOST_IN_GROUP = 5;
+const MAX_PER_GROUP = 5;
 
 interface Entry {
   key: string;
@@ -30,19 +30,19 @@ function namedEntries(query: string): Record<string, Entry[]> {
   const { repos, sessions, home } = useApp.getState();
   const words = query.toLowerCase().split(/\s+/);
   const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const available = actions();
+  const available = availableCommands();
   const all = [...repos.values()];
   return {
     Sessions: [...sessions.values()]
       .filter((session) => (query || !session.archived) && matches(`${titleOf(session)} ${baseName(session.repoPath)}`))
       .sort((a, b) => b.updatedAt - a.updatedAt)
-      .slice(0, MOST_IN_GROUP)
+      .slice(0, MAX_PER_GROUP)
       .map((session) => ({
         key: session.id,
-        icon: <StateMark state={session.state} />,
+        icon: <StateIndicator state={session.state} />,
         label: titleOf(session),
         detail: baseName(session.repoPath) + (session.archived ? ' · archived' : ''),
-        run: () => go({ kind: 'session', id: session.id }),
+        run: () => navigate({ kind: 'session', id: session.id }),
       })),
     Actions: COMMAND_IDS.filter((id) => id !== 'palette' && available[id] && matches(COMMANDS[id].label)).map((id) => ({
       key: id,
@@ -54,17 +54,17 @@ function namedEntries(query: string): Record<string, Entry[]> {
     Repositories: [
       ...all
         .filter(({ name }) => matches(name))
-        .slice(0, MOST_IN_GROUP)
+        .slice(0, MAX_PER_GROUP)
         .map(({ path, name }) => ({
           key: `show ${path}`,
           icon: <FolderGit2 aria-hidden />,
           label: name,
           detail: fromHome(path, home),
-          run: () => go({ kind: 'repo', path }),
+          run: () => navigate({ kind: 'repo', path }),
         })),
       ...all
         .filter(({ name }) => query && matches(`launch ${name}`))
-        .slice(0, MOST_IN_GROUP)
+        .slice(0, MAX_PER_GROUP)
         .map(({ path, name }) => ({
           key: `launch ${path}`,
           icon: <Play aria-hidden />,
@@ -80,7 +80,7 @@ export function Palette({ transcriptsOnly }: { transcriptsOnly: boolean }): Reac
   const [chosen, setChosen] = useState('');
   const query = typed.trim();
   const { hits, more, searching } = useSearch(query);
-  const said = hits.flatMap(({ sessionId, seq, at, snippet: [before, match, after] }): Entry[] => {
+  const transcriptEntries = hits.flatMap(({ sessionId, seq, at, snippet: [before, match, after] }): Entry[] => {
     const session = useApp.getState().sessions.get(sessionId);
     if (!session) return [];
     const label = (
@@ -94,17 +94,29 @@ export function Palette({ transcriptsOnly }: { transcriptsOnly: boolean }): Reac
       </>
     );
     return [
-      { key: `${sessionId} ${seq}`, icon: <TextSearch aria-hidden />, label, run: () => jumpTo(sessionId, seq, query) },
+      {
+        key: `${sessionId} ${seq}`,
+        icon: <TextSearch aria-hidden />,
+        label,
+        run: () => jumpToMatch(sessionId, seq, query),
+      },
     ];
   });
   if (more)
-    said.push({ key: 'more', icon: <Search aria-hidden />, label: 'Search further back', run: more, staysOpen: true });
-  const groups = Object.entries({ ...(transcriptsOnly ? {} : namedEntries(query)), 'In transcripts': said }).filter(
-    ([, entries]) => entries.length > 0,
-  );
+    transcriptEntries.push({
+      key: 'more',
+      icon: <Search aria-hidden />,
+      label: 'Search further back',
+      run: more,
+      staysOpen: true,
+    });
+  const groups = Object.entries({
+    ...(transcriptsOnly ? {} : namedEntries(query)),
+    'In transcripts': transcriptEntries,
+  }).filter(([, entries]) => entries.length > 0);
   const keys = groups.flatMap(([, entries]) => entries.map(({ key }) => key));
   const label = transcriptsOnly ? 'Search all transcripts' : 'Find anything';
-  const emptiness = !query
+  const emptyMessage = !query
     ? 'Type words, code or punctuation. The newest matches come first.'
     : searching
       ? 'Searching…'
@@ -135,7 +147,7 @@ export function Palette({ transcriptsOnly }: { transcriptsOnly: boolean }): Reac
             onValueChange={setTyped}
           />
         </div>
-        {keys.length === 0 && <p className="page-empty">{emptiness}</p>}
+        {keys.length === 0 && <p className="page-empty">{emptyMessage}</p>}
         <Command.List label="Results" hidden={keys.length === 0}>
           {groups.map(([heading, entries]) => (
             <Command.Group key={heading} heading={heading}>

@@ -37,7 +37,7 @@ export function Shortcuts(): ReactNode {
     <Dialog label="Keyboard shortcuts" onDismiss={closeDialog}>
       <header>
         <h2 className="grow">Keyboard shortcuts</h2>
-        <Button look="quiet" icon={X} aria-label="Close" onClick={closeDialog} />
+        <Button variant="quiet" icon={X} aria-label="Close" onClick={closeDialog} />
       </header>
       <div className="dialog-body shortcuts" tabIndex={0} role="group" aria-label="Shortcuts">
         {Object.entries(SECTIONS).map(([title, rows]) => (

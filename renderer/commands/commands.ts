@@ -5,41 +5,41 @@ import { isBusy, isLive, type Session } from '../../shared/session.ts';
 import { useChanges } from '../changes/changes.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { launch, launchDemo, resume } from '../launch/launch.ts';
-import { attendTo, useAttention } from '../requests/attention.ts';
-import { startFinding } from '../search/find.ts';
-import { act, call } from '../state/api.ts';
-import { go, setPanes, shownSession, useApp } from '../state/app.ts';
+import { goToNeed, useAttention } from '../requests/attention.ts';
+import { openFindBar } from '../search/find.ts';
+import { fireAndForget, invokeWithToast } from '../state/api.ts';
+import { navigate, setPanes, shownSession, useApp } from '../state/app.ts';
 import { openDialog, type SessionDialog } from '../state/dialogs.ts';
 import { isDialogOpen } from '../state/mounted-dialogs.ts';
-import { showNews } from '../state/problems.ts';
+import { showNotice } from '../state/toasts.ts';
 
 /** A command that cannot be run here and now has no action. */
-type Actions = Partial<Record<CommandId, (() => unknown) | false>>;
+type CommandHandlers = Partial<Record<CommandId, (() => unknown) | false>>;
 
 /** With a request on screen, the one after it. Else this session's own come first. */
-function nextNeed(): void {
+function goToNextNeed(): void {
   const { sessions, requests } = useApp.getState();
   const needs = needsOf(sessions, requests);
-  const current = needs.findIndex(({ key }) => key === useAttention.getState().chosen && isDialogOpen('request'));
+  const current = needs.findIndex(({ key }) => key === useAttention.getState().selectedId && isDialogOpen('request'));
   const own = needs.find(({ kind, session }) => kind === 'request' && session.id === shownSession()?.id);
   const next = current >= 0 ? needs[(current + 1) % needs.length] : (own ?? needs[0]);
-  if (next) attendTo(next);
-  else showNews('Nothing is waiting.');
+  if (next) goToNeed(next);
+  else showNotice('Nothing is waiting.');
 }
 
 async function push(id: string): Promise<void> {
-  showNews('Pushing…');
-  const result = await call('push', id);
-  showNews(result.ok ? `Pushed to ${result.value}.` : '');
+  showNotice('Pushing…');
+  const result = await invokeWithToast('push', id);
+  showNotice(result.ok ? `Pushed to ${result.value}.` : '');
 }
 
-async function save(method: 'exportSession' | 'exportDiagnostics', id?: string): Promise<void> {
-  const result = await call(method, id);
-  if (result.ok && result.value) showNews(`Saved ${result.value}`);
+async function exportToFile(method: 'exportSession' | 'exportDiagnostics', id?: string): Promise<void> {
+  const result = await invokeWithToast(method, id);
+  if (result.ok && result.value) showNotice(`Saved ${result.value}`);
 }
 
-function inFolder(repoPath: string, folder: string): Actions {
-  const open = (opener: Opener) => () => act('openIn', { opener, folder });
+function folderCommands(repoPath: string, folder: string): CommandHandlers {
+  const open = (opener: Opener) => () => fireAndForget('openIn', { opener, folder });
   return {
     launch: () => launch({ repoPath }),
     launchInWorktree: () => openDialog({ kind: 'newWorktree', repoPath }),
@@ -49,17 +49,17 @@ function inFolder(repoPath: string, folder: string): Actions {
   };
 }
 
-function inSession({ id: sessionId, repoPath, folder, state, archived }: Session): Actions {
+function sessionCommands({ id: sessionId, repoPath, folder, state, archived }: Session): CommandHandlers {
   const { panes, worktrees } = useApp.getState();
   const dialog = (kind: SessionDialog) => () => openDialog({ kind, sessionId });
   const checkpoint = useChanges.getState().checkpoints.findLast(({ kind }) => kind === 'turn');
   return {
-    ...inFolder(repoPath, folder),
+    ...folderCommands(repoPath, folder),
     changes: () => setPanes({ changes: !panes.changes }),
     compose: focusComposer,
-    find: () => startFinding(sessionId),
-    interrupt: isBusy(state) && (() => act('interrupt', sessionId)),
-    stop: isLive(state) && (() => act('stop', sessionId)),
+    find: () => openFindBar(sessionId),
+    interrupt: isBusy(state) && (() => fireAndForget('interrupt', sessionId)),
+    stop: isLive(state) && (() => fireAndForget('stop', sessionId)),
     resume: !isLive(state) && (() => resume(sessionId)),
     undoTurn: checkpoint && (() => openDialog({ kind: 'undo', sessionId, checkpoint })),
     commit: dialog('commit'),
@@ -67,45 +67,46 @@ function inSession({ id: sessionId, repoPath, folder, state, archived }: Session
     merge: worktrees.some(({ path }) => path === folder) && dialog('merge'),
     pullRequest: dialog('pullRequest'),
     continueWith: dialog('continueWith'),
-    sessionAudit: () => go({ kind: 'audit', sessionId }),
+    sessionAudit: () => navigate({ kind: 'audit', sessionId }),
     rename: dialog('rename'),
-    export: () => save('exportSession', sessionId),
+    export: () => exportToFile('exportSession', sessionId),
     archive:
       !archived &&
       (() =>
-        call('archiveSession', { sessionId, archived: true }).then(
-          ({ ok }) => ok && shownSession()?.id === sessionId && go({ kind: 'home' }),
+        invokeWithToast('archiveSession', { sessionId, archived: true }).then(
+          ({ ok }) => ok && shownSession()?.id === sessionId && navigate({ kind: 'home' }),
         )),
-    unarchive: archived && (() => act('archiveSession', { sessionId, archived: false })),
+    unarchive: archived && (() => fireAndForget('archiveSession', { sessionId, archived: false })),
     delete: dialog('delete'),
   };
 }
 
-export function actions(): Actions {
+export function availableCommands(): CommandHandlers {
   const { view, panes } = useApp.getState();
   const session = shownSession();
   return {
-    addFolders: () => act('chooseFolders'),
-    rescan: () => act('rescan'),
+    addFolders: () => fireAndForget('chooseFolders'),
+    rescan: () => fireAndForget('rescan'),
     sidebar: () => setPanes({ sidebar: !panes.sidebar }),
     palette: () => openDialog({ kind: 'palette' }),
     search: () => openDialog({ kind: 'search' }),
     shortcuts: () => openDialog({ kind: 'shortcuts' }),
-    nextNeed,
-    overview: () => go({ kind: 'home' }),
-    settings: () => go({ kind: 'settings' }),
-    rules: () => go({ kind: 'rules' }),
-    audit: () => go({ kind: 'audit' }),
-    usage: () => go({ kind: 'usage' }),
-    sharing: () => go({ kind: 'sharing' }),
+    nextNeed: goToNextNeed,
+    overview: () => navigate({ kind: 'home' }),
+    settings: () => navigate({ kind: 'settings' }),
+    rules: () => navigate({ kind: 'rules' }),
+    audit: () => navigate({ kind: 'audit' }),
+    usage: () => navigate({ kind: 'usage' }),
+    sharing: () => navigate({ kind: 'sharing' }),
     demo: launchDemo,
-    diagnostics: () => save('exportDiagnostics'),
-    ...(session ? inSession(session) : view.kind === 'repo' && inFolder(view.path, view.path)),
+    diagnostics: () => exportToFile('exportDiagnostics'),
+    ...(session ? sessionCommands(session) : view.kind === 'repo' && folderCommands(view.path, view.path)),
   };
 }
 
 export function runCommand(id: CommandId): void {
-  const action = actions()[id];
+  const action = availableCommands()[id];
   if (action) action();
-  else showNews(shownSession() ? 'That does not apply to this session now.' : 'Open a repository or a session first.');
+  else
+    showNotice(shownSession() ? 'That does not apply to this session now.' : 'Open a repository or a session first.');
 }

@@ -5,16 +5,16 @@ import { flushSync } from 'react-dom';
 import type { Image } from '../../shared/inputs.ts';
 import { MAX_PROMPT_CHARS } from '../../shared/limits.ts';
 import { isBusy, isLive, type Session } from '../../shared/session.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { useAgentName } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { editDraft, saveDrafts, useDrafts } from './drafts.ts';
 import { registerComposer } from './focus.ts';
-import { attach, editImages, useImages } from './images.ts';
+import { attachImages, editImages, useImages } from './images.ts';
 import { sendMessage } from './send.ts';
-import { Steering } from './Steering.tsx';
+import { SessionControls } from './SessionControls.tsx';
 import { type Completion, useCompletion } from './useCompletion.ts';
-import { useHistory } from './useHistory.ts';
+import { usePromptHistory } from './usePromptHistory.ts';
 
 async function deliver(session: Session, text: string, images: Image[]): Promise<void> {
   let taken = false;
@@ -54,7 +54,7 @@ function Suggestions({ suggestions, active, accept }: Completion): ReactNode {
   );
 }
 
-function Attached({ sessionId, images }: { sessionId: string; images: Image[] }): ReactNode {
+function AttachedImages({ sessionId, images }: { sessionId: string; images: Image[] }): ReactNode {
   return (
     <div className="attached">
       {images.map((image, index) => (
@@ -80,7 +80,7 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
   useLayoutEffect(() => (field.current ? registerComposer(field.current) : undefined), []);
   useLayoutEffect(() => field.current?.focus(), []);
   const [caret, setCaret] = useState(0);
-  const recall = useHistory(id, draft);
+  const recall = usePromptHistory(id, draft);
   const completion = useCompletion(id, draft, caret, (from, text) => {
     flushSync(() => editDraft(id, () => draft.slice(0, from) + text + draft.slice(caret)));
     field.current?.setSelectionRange(from + text.length, from + text.length);
@@ -113,7 +113,7 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
   return (
     <div className="composer">
       {suggesting && <Suggestions {...completion} />}
-      {images.length > 0 && <Attached sessionId={id} images={images} />}
+      {images.length > 0 && <AttachedImages sessionId={id} images={images} />}
       <textarea
         ref={field}
         aria-label="Message"
@@ -132,19 +132,19 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
         onPaste={({ clipboardData }) =>
           clipboardData.files.length > 0 &&
           !clipboardData.getData('text/plain') &&
-          void attach(session, [...clipboardData.files])
+          void attachImages(session, [...clipboardData.files])
         }
         onBlur={() => [saveDrafts(), setCaret(0)]}
         onKeyDown={onKeyDown}
       />
       {tooLong && (
-        <small className="fault" role="alert">
+        <small className="error-text" role="alert">
           A message holds at most {MAX_PROMPT_CHARS.toLocaleString('en-US')} characters. Save the text to a file and
           name that.
         </small>
       )}
       <div className="composer-bar">
-        <Steering
+        <SessionControls
           sessionId={id}
           agentId={session.agentId}
           mode={session.mode}
@@ -156,11 +156,11 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
           {session.activity}
         </small>
         {isBusy(state) && (
-          <Button icon={Pause} aria-label="Interrupt" onClick={() => act('interrupt', id)}>
-            <span className="roomy">Interrupt</span>
+          <Button icon={Pause} aria-label="Interrupt" onClick={() => fireAndForget('interrupt', id)}>
+            <span className="wide-only">Interrupt</span>
           </Button>
         )}
-        <Button look="primary" icon={ArrowUp} aria-label="Send" disabled={!sendable} onClick={send} />
+        <Button variant="primary" icon={ArrowUp} aria-label="Send" disabled={!sendable} onClick={send} />
       </div>
     </div>
   );

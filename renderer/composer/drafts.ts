@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { MAX_PROMPT_CHARS } from '../../shared/limits.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 
 const SAVE_AFTER_MS = 250;
 
@@ -13,7 +13,7 @@ export function saveDrafts(): void {
   timer = undefined;
   for (const sessionId of unsaved) {
     const text = useDrafts.getState()[sessionId] ?? '';
-    if (text.length <= MAX_PROMPT_CHARS) act('saveDraft', { sessionId, text });
+    if (text.length <= MAX_PROMPT_CHARS) fireAndForget('saveDraft', { sessionId, text });
   }
   unsaved.clear();
 }

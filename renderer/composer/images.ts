@@ -3,7 +3,7 @@ import type { Image } from '../../shared/inputs.ts';
 import { IMAGE_TYPES, MAX_IMAGE_BYTES, MOST_IMAGES } from '../../shared/limits.ts';
 import type { Session } from '../../shared/session.ts';
 import { useApp } from '../state/app.ts';
-import { showProblem } from '../state/problems.ts';
+import { showProblem } from '../state/toasts.ts';
 
 /** The images in each session's unsent message. */
 export const useImages = create<Record<string, Image[] | undefined>>(() => ({}));
@@ -11,7 +11,7 @@ export const useImages = create<Record<string, Image[] | undefined>>(() => ({}))
 export const editImages = (sessionId: string, edit: (images: Image[]) => Image[]): void =>
   useImages.setState((all) => ({ [sessionId]: edit(all[sessionId] ?? []) }));
 
-export async function attach({ id, agentId }: Session, files: File[]): Promise<void> {
+export async function attachImages({ id, agentId }: Session, files: File[]): Promise<void> {
   const agent = useApp.getState().agents.find((each) => each.id === agentId);
   const refuse = (message: string): void =>
     showProblem({ message, hint: 'Save it in the repository, and name it with `@`.' });

@@ -1,10 +1,10 @@
 import { type KeyboardEvent, useCallback, useState } from 'react';
 import type { Result } from '../../shared/problem.ts';
-import { attempt } from '../state/api.ts';
+import { invoke } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 
-const MOST_COMMANDS = 8;
-const LONGEST_TOKEN = 200;
+const MAX_COMMANDS = 8;
+const MAX_TOKEN_CHARS = 200;
 
 export interface Suggestion {
   /** What takes the typed word's place. */
@@ -23,7 +23,7 @@ export interface Completion {
 async function suggest(sessionId: string, token: string): Promise<Result<{ token: string; found: Suggestion[] }>> {
   const typed = token.slice(1);
   if (token.startsWith('@')) {
-    const files = await attempt('completeFile', { sessionId, typed });
+    const files = await invoke('completeFile', { sessionId, typed });
     return files.ok
       ? {
           ok: true,
@@ -31,12 +31,12 @@ async function suggest(sessionId: string, token: string): Promise<Result<{ token
         }
       : files;
   }
-  const commands = await attempt('slashCommands', sessionId);
+  const commands = await invoke('slashCommands', sessionId);
   if (!commands.ok) return commands;
   const found = commands.value
     .filter(({ name }) => name.includes(typed))
     .sort((a, b) => a.name.indexOf(typed) - b.name.indexOf(typed) || a.name.localeCompare(b.name))
-    .slice(0, MOST_COMMANDS)
+    .slice(0, MAX_COMMANDS)
     .map(({ name, description }) => ({ text: `/${name}`, detail: description }));
   return { ok: true, value: { token, found } };
 }
@@ -48,8 +48,8 @@ export function useCompletion(
   caret: number,
   replace: (from: number, text: string) => void,
 ): Completion {
-  const before = draft.slice(Math.max(0, caret - LONGEST_TOKEN), caret);
-  const token = (caret <= LONGEST_TOKEN ? /^\/\S*$/.exec(before) : null)?.[0] ?? /(?<=^|\s)@\S*$/.exec(before)?.[0];
+  const before = draft.slice(Math.max(0, caret - MAX_TOKEN_CHARS), caret);
+  const token = (caret <= MAX_TOKEN_CHARS ? /^\/\S*$/.exec(before) : null)?.[0] ?? /(?<=^|\s)@\S*$/.exec(before)?.[0];
   const [loaded] = useLoaded(useCallback(() => (token ? suggest(sessionId, token) : undefined), [sessionId, token]));
   const [state, setState] = useState<{ token?: string; active: number; dismissed?: boolean }>({ active: 0 });
   const { active, dismissed } = state.token === token ? state : { active: 0, dismissed: false };

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, CircleDashed, LoaderCircle, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentStatus } from '../../shared/agent.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -16,7 +16,7 @@ const STATES = {
   missing: { tone: 'neutral', icon: CircleDashed, children: 'Not found' },
 } as const;
 
-function AgentLine({ agent: { name, version, state, billing, path, problem } }: { agent: AgentStatus }): ReactNode {
+function AgentRow({ agent: { name, version, state, billing, path, problem } }: { agent: AgentStatus }): ReactNode {
   const home = useApp((app) => app.home);
   return (
     <div className="card-row agent">
@@ -46,14 +46,14 @@ export function AgentList({ children }: { children?: (agent: AgentStatus) => Rea
     <section aria-label="Agents">
       <div className="section-heading">
         <h2 className="grow">Agents</h2>
-        <Button look="quiet" icon={RefreshCw} onClick={() => act('detectAgents')}>
+        <Button variant="quiet" icon={RefreshCw} onClick={() => fireAndForget('detectAgents')}>
           Check again
         </Button>
       </div>
       <div className="card">
         {agents.map((agent) => (
           <div key={agent.id} role="group" aria-label={agent.name}>
-            <AgentLine agent={agent} />
+            <AgentRow agent={agent} />
             {children?.(agent)}
           </div>
         ))}

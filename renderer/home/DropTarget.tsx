@@ -1,7 +1,7 @@
 import { FolderPlus, ImagePlus } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { attach } from '../composer/images.ts';
-import { act, bridge } from '../state/api.ts';
+import { attachImages } from '../composer/images.ts';
+import { fireAndForget, bridge } from '../state/api.ts';
 import { shownSession } from '../state/app.ts';
 
 /** Makes the whole window take dropped folders, and a session take images. */
@@ -28,8 +28,9 @@ export function DropTarget(): ReactNode {
     onFiles('drop', (event) => {
       setHovering(undefined);
       const session = shownSession();
-      if (session && kindOf(event) === 'images') return void attach(session, [...(event.dataTransfer?.files ?? [])]);
-      act(
+      if (session && kindOf(event) === 'images')
+        return void attachImages(session, [...(event.dataTransfer?.files ?? [])]);
+      fireAndForget(
         'addFolders',
         [...(event.dataTransfer?.files ?? [])].map((file) => bridge.pathOfDroppedFile(file)).filter(Boolean),
       );

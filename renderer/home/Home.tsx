@@ -2,7 +2,7 @@ import './home.css';
 import { FolderPlus, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { launchDemo } from '../launch/launch.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { Logo } from '../ui/Logo.tsx';
@@ -33,7 +33,11 @@ export function Home(): ReactNode {
                     : 'Choose a repository or a folder of them, or drop one on this window.'}
                 </small>
               </div>
-              <Button look={hasRepos ? 'plain' : 'primary'} icon={FolderPlus} onClick={() => act('chooseFolders')}>
+              <Button
+                variant={hasRepos ? 'plain' : 'primary'}
+                icon={FolderPlus}
+                onClick={() => fireAndForget('chooseFolders')}
+              >
                 Choose folders…
               </Button>
             </div>

@@ -4,21 +4,21 @@ import { ATTENTION_WORDS } from '../../shared/needs.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { summaryOf } from '../requests/summary.ts';
-import { StateMark, titleOf } from '../session/StateMark.tsx';
-import { go, useAgentName, useApp, useWorktree } from '../state/app.ts';
+import { StateIndicator, titleOf } from '../session/StateIndicator.tsx';
+import { navigate, useAgentName, useApp, useWorktree } from '../state/app.ts';
 import { baseName, capitalised, formatCost, formatCount, formatDuration, formatWait } from '../ui/format.ts';
 import { Rows } from '../ui/Rows.tsx';
 import { useNow } from '../ui/useNow.ts';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 
 function Elapsed({ since }: { since: number }): ReactNode {
   return formatDuration(Math.max(0, useNow(1000) - since)).replace(/\.\d/, '');
 }
 
-function Line({ session, now }: { session: Session; now: number }): ReactNode {
+function SessionRow({ session, now }: { session: Session; now: number }): ReactNode {
   const { id, state, folder, doing, problem, attention, turnStartedAt, usage, guardian } = session;
   const request = useApp((app) => app.requests.find(({ sessionId }) => sessionId === id));
-  const facts = [
+  const details = [
     baseName(session.repoPath),
     useWorktree(folder)?.branch,
     useAgentName(session.agentId),
@@ -31,14 +31,14 @@ function Line({ session, now }: { session: Session; now: number }): ReactNode {
   const [cost, tokens] = [usage.costUsd + (guardian?.costUsd ?? 0), usage.inputTokens + usage.outputTokens];
   const wait = formatWait(now - session.updatedAt);
   return (
-    <button type="button" className="card-row overview-row" onClick={() => go({ kind: 'session', id })}>
+    <button type="button" className="card-row overview-row" onClick={() => navigate({ kind: 'session', id })}>
       <span className="side-text">
         <strong className="truncate">{titleOf(session)}</strong>
-        <small className="truncate">{facts.filter(Boolean).join(' · ')}</small>
+        <small className="truncate">{details.filter(Boolean).join(' · ')}</small>
       </span>
       <span className="side-text">
-        <StateMark state={state} worded />
-        <small className="truncate">{activity && <Visible text={activity} />}</small>
+        <StateIndicator state={state} showLabel />
+        <small className="truncate">{activity && <EscapedText text={activity} />}</small>
       </span>
       <small>{turnStartedAt ? <Elapsed since={turnStartedAt} /> : wait === 'now' ? 'just now' : `${wait} ago`}</small>
       <small>{cost > 0 ? formatCost(cost) : tokens > 0 && `${formatCount(tokens)} tokens`}</small>
@@ -59,7 +59,7 @@ export function Overview(): ReactNode {
       <header className="page-header">
         <div className="grow">
           <h1>Overview</h1>
-          <p className="facts">{plural(groups.Running.length, 'session')} running</p>
+          <p className="meta">{plural(groups.Running.length, 'session')} running</p>
         </div>
       </header>
       <div className="page">
@@ -74,7 +74,7 @@ export function Overview(): ReactNode {
                   <h2>{title}</h2>
                   <div className="card">
                     <Rows rows={rows} label={title}>
-                      {(session) => <Line session={session} now={now} />}
+                      {(session) => <SessionRow session={session} now={now} />}
                     </Rows>
                   </div>
                 </section>

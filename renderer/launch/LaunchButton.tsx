@@ -4,13 +4,13 @@ import type { AgentStatus } from '../../shared/agent.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Repo } from '../../shared/repo.ts';
 import type { Mode } from '../../shared/session.ts';
-import { modeChoices } from '../session/StateMark.tsx';
-import { act } from '../state/api.ts';
+import { modeChoices } from '../session/StateIndicator.tsx';
+import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuChoices, MenuGroup, MenuItem, SubMenu } from '../ui/Menu.tsx';
-import { launch, useLaunching } from './launch.ts';
+import { launch, useLaunchState } from './launch.ts';
 
 const UNAVAILABLE = {
   missing: 'Not installed',
@@ -70,7 +70,7 @@ function Options({ repo }: { repo: Repo }): ReactNode {
       <MenuGroup>
         <MenuItem onSelect={() => openDialog({ kind: 'newWorktree', repoPath, mode })}>In a new worktree…</MenuItem>
         {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
-          <MenuItem onSelect={() => act('removeRepo', repoPath)}>Remove from the list</MenuItem>
+          <MenuItem onSelect={() => fireAndForget('removeRepo', repoPath)}>Remove from the list</MenuItem>
         )}
       </MenuGroup>
     </>
@@ -79,14 +79,14 @@ function Options({ repo }: { repo: Repo }): ReactNode {
 
 /** Launches with the defaults; the menu beside it offers the rest. The sidebar's is the small one. */
 export const LaunchButton = memo(function LaunchButton({ repo, small }: { repo: Repo; small?: boolean }): ReactNode {
-  const underway = useLaunching((launching) => launching.underway.includes(repo.path));
-  const look = small ? 'quiet' : 'primary';
+  const inProgress = useLaunchState((launching) => launching.inProgress.includes(repo.path));
+  const variant = small ? 'quiet' : 'primary';
   return (
     <span className="split-button">
       <Button
-        look={look}
-        icon={underway ? LoaderCircle : Play}
-        className={underway ? 'underway' : undefined}
+        variant={variant}
+        icon={inProgress ? LoaderCircle : Play}
+        className={inProgress ? 'busy' : undefined}
         aria-label={small ? `Launch ${repo.name}` : undefined}
         onClick={({ detail }) => detail < 2 && launch({ repoPath: repo.path })}
       >
@@ -96,7 +96,7 @@ export const LaunchButton = memo(function LaunchButton({ repo, small }: { repo: 
         side={small ? 'right' : undefined}
         trigger={
           <Button
-            look={look}
+            variant={variant}
             icon={ChevronDown}
             aria-label={small ? `Options for ${repo.name}` : 'Choose an agent and model'}
           />

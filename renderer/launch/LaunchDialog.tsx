@@ -5,27 +5,33 @@ import { useArmed } from '../requests/useArmed.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { baseName } from '../ui/format.ts';
-import { type LaunchQuestion, useLaunching } from './launch.ts';
+import { type LaunchQuestion, useLaunchState } from './launch.ts';
 
-function wordsFor(question: LaunchQuestion): { title: string; text: string; agree: string } {
+function textsFor(question: LaunchQuestion): { title: string; text: string; confirmLabel: string } {
   const name = baseName(question.folder);
   if (question.kind === 'busy') {
     return {
       title: `${name} already has ${question.sessionIds.length === 1 ? 'a running session' : plural(question.sessionIds.length, 'running session')}`,
       text: "Agents in one folder can overwrite each other's changes.",
-      agree: 'Start another session',
+      confirmLabel: 'Start another session',
     };
   }
   return {
     title: `Trust ${name}?`,
     text: `${question.changed ? 'These have changed since you trusted them. ' : ''}${question.agentName} runs what is below as it starts, with your rights and without passing the gate.`,
-    agree: 'Trust and launch',
+    confirmLabel: 'Trust and launch',
   };
 }
 
-function Asking({ question, reply }: { question: LaunchQuestion; reply: (agreed: boolean) => void }): ReactNode {
+function ConfirmationDialog({
+  question,
+  reply,
+}: {
+  question: LaunchQuestion;
+  reply: (agreed: boolean) => void;
+}): ReactNode {
   const armed = useArmed(question.kind);
-  const { title, text, agree } = wordsFor(question);
+  const { title, text, confirmLabel } = textsFor(question);
   return (
     <Dialog
       label={title}
@@ -46,8 +52,8 @@ function Asking({ question, reply }: { question: LaunchQuestion; reply: (agreed:
       <footer>
         <span className="grow" />
         <Button onClick={() => reply(false)}>Cancel</Button>
-        <Button look="primary" aria-disabled={!armed} onClick={() => armed && reply(true)}>
-          {agree}
+        <Button variant="primary" aria-disabled={!armed} onClick={() => armed && reply(true)}>
+          {confirmLabel}
         </Button>
       </footer>
     </Dialog>
@@ -56,6 +62,6 @@ function Asking({ question, reply }: { question: LaunchQuestion; reply: (agreed:
 
 /** The questions that a launch can stop for. */
 export function LaunchDialog(): ReactNode {
-  const asking = useLaunching((launching) => launching.asking);
-  return asking && <Asking {...asking} />;
+  const confirmation = useLaunchState((launching) => launching.confirmation);
+  return confirmation && <ConfirmationDialog {...confirmation} />;
 }

@@ -1,53 +1,53 @@
 import { create } from 'zustand';
 import type { LaunchOutcome, LaunchRequest, LaunchTarget } from '../../shared/launch.ts';
-import { call } from '../state/api.ts';
-import { go } from '../state/app.ts';
-import { dismissProblems } from '../state/problems.ts';
+import { invokeWithToast } from '../state/api.ts';
+import { navigate } from '../state/app.ts';
+import { dismissProblems } from '../state/toasts.ts';
 
 export type LaunchQuestion = Exclude<LaunchOutcome, { kind: 'started' }>;
 
-interface Launching {
+interface LaunchState {
   /** What is being launched: repositories' paths, sessions' ids or the demo. */
-  underway: string[];
-  asking?: { question: LaunchQuestion; reply: (agreed: boolean) => void };
+  inProgress: string[];
+  confirmation?: { question: LaunchQuestion; reply: (agreed: boolean) => void };
 }
 
-export const useLaunching = create<Launching>(() => ({ underway: [] }));
+export const useLaunchState = create<LaunchState>(() => ({ inProgress: [] }));
 
 /** A second click while the first is at work does nothing. */
-async function once(key: string, work: () => Promise<boolean>): Promise<boolean> {
-  if (useLaunching.getState().underway.includes(key)) return false;
-  useLaunching.setState(({ underway }) => ({ underway: [...underway, key] }));
+async function unlessInProgress(key: string, work: () => Promise<boolean>): Promise<boolean> {
+  if (useLaunchState.getState().inProgress.includes(key)) return false;
+  useLaunchState.setState(({ inProgress }) => ({ inProgress: [...inProgress, key] }));
   dismissProblems();
   try {
     return await work();
   } finally {
-    useLaunching.setState(({ underway }) => ({ underway: underway.filter((other) => other !== key) }));
+    useLaunchState.setState(({ inProgress }) => ({ inProgress: inProgress.filter((other) => other !== key) }));
   }
 }
 
-async function agreesTo(question: LaunchQuestion): Promise<boolean> {
-  useLaunching.getState().asking?.reply(false);
+async function askToConfirm(question: LaunchQuestion): Promise<boolean> {
+  useLaunchState.getState().confirmation?.reply(false);
   const { promise, resolve } = Promise.withResolvers<boolean>();
-  const asking = { question, reply: resolve };
-  useLaunching.setState({ asking });
+  const confirmation = { question, reply: resolve };
+  useLaunchState.setState({ confirmation });
   const agreed = await promise;
-  if (useLaunching.getState().asking === asking) useLaunching.setState({ asking: undefined });
+  if (useLaunchState.getState().confirmation === confirmation) useLaunchState.setState({ confirmation: undefined });
   return agreed;
 }
 
-async function pursue(request: LaunchRequest): Promise<boolean> {
-  const result = await call('launch', request);
+async function launchWithConfirmations(request: LaunchRequest): Promise<boolean> {
+  const result = await invokeWithToast('launch', request);
   if (!result.ok) return false;
   const outcome = result.value;
   if (outcome.kind === 'started') {
-    go({ kind: 'session', id: outcome.sessionId });
+    navigate({ kind: 'session', id: outcome.sessionId });
     return true;
   }
   const running = outcome.kind === 'busy' && request.target.kind === 'new' ? outcome.sessionIds.at(-1) : undefined;
-  if (running) go({ kind: 'session', id: running });
-  if (!(await agreesTo(outcome))) return false;
-  return pursue(
+  if (running) navigate({ kind: 'session', id: running });
+  if (!(await askToConfirm(outcome))) return false;
+  return launchWithConfirmations(
     outcome.kind === 'busy'
       ? { ...request, alongside: outcome.sessionIds }
       : { ...request, trust: outcome.fingerprint },
@@ -55,16 +55,18 @@ async function pursue(request: LaunchRequest): Promise<boolean> {
 }
 
 export function launch(target: Omit<Extract<LaunchTarget, { kind: 'new' }>, 'kind'>): void {
-  void once(target.worktree ?? target.repoPath, () => pursue({ target: { kind: 'new', ...target } }));
+  void unlessInProgress(target.worktree ?? target.repoPath, () =>
+    launchWithConfirmations({ target: { kind: 'new', ...target } }),
+  );
 }
 
 export const resume = (sessionId: string): Promise<boolean> =>
-  once(sessionId, () => pursue({ target: { kind: 'resume', sessionId } }));
+  unlessInProgress(sessionId, () => launchWithConfirmations({ target: { kind: 'resume', sessionId } }));
 
 export function launchDemo(): void {
-  void once('demo', async () => {
-    const result = await call('launchDemo');
-    if (result.ok && result.value.kind === 'started') go({ kind: 'session', id: result.value.sessionId });
+  void unlessInProgress('demo', async () => {
+    const result = await invokeWithToast('launchDemo');
+    if (result.ok && result.value.kind === 'started') navigate({ kind: 'session', id: result.value.sessionId });
     return result.ok;
   });
 }

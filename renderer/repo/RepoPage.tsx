@@ -6,8 +6,8 @@ import type { Repo } from '../../shared/repo.ts';
 import type { Session } from '../../shared/session.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
-import { StateMark, titleOf } from '../session/StateMark.tsx';
-import { go, useAgentName, useApp } from '../state/app.ts';
+import { StateIndicator, titleOf } from '../session/StateIndicator.tsx';
+import { navigate, useAgentName, useApp } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { formatWhen, fromHome } from '../ui/format.ts';
@@ -29,10 +29,10 @@ function problemWith({ status }: Repo): Problem | undefined {
     : undefined;
 }
 
-function SessionLine({ session }: { session: Session }): ReactNode {
+function SessionRow({ session }: { session: Session }): ReactNode {
   return (
-    <button type="button" className="card-row" onClick={() => go({ kind: 'session', id: session.id })}>
-      <StateMark state={session.state} />
+    <button type="button" className="card-row" onClick={() => navigate({ kind: 'session', id: session.id })}>
+      <StateIndicator state={session.state} />
       <span className="grow truncate">{titleOf(session)}</span>
       {session.archived && <Badge>Archived</Badge>}
       <small>{useAgentName(session.agentId)}</small>
@@ -52,12 +52,12 @@ export function RepoPage({ repo }: { repo: Repo }): ReactNode {
       <header className="page-header">
         <div className="grow">
           <h1>{repo.name}</h1>
-          <p className="facts">
+          <p className="meta">
             <span>{fromHome(repo.path, home)}</span>
             <RepoStatusLine repo={repo} />
           </p>
         </div>
-        <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="Repository menu" />}>
+        <Menu trigger={<Button variant="quiet" icon={Ellipsis} aria-label="Repository menu" />}>
           <CommandItems groups={[['openEditor', 'openTerminal', 'openFiles']]} />
         </Menu>
         <LaunchButton repo={repo} />
@@ -73,7 +73,7 @@ export function RepoPage({ repo }: { repo: Repo }): ReactNode {
                 <p className="card-row muted">None yet. Choose New session to put an agent to work here.</p>
               )}
               <Rows rows={sessions} label="Sessions">
-                {(session) => <SessionLine session={session} />}
+                {(session) => <SessionRow session={session} />}
               </Rows>
             </div>
           </section>

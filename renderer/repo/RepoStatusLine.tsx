@@ -1,21 +1,21 @@
 import { GitBranch, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { Repo } from '../../shared/repo.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 
-const due = new Set<string>();
+const pathsToRefresh = new Set<string>();
 
 function refreshSoon(path: string): void {
-  if (due.size === 0) {
+  if (pathsToRefresh.size === 0) {
     requestIdleCallback(
       () => {
-        act('refreshRepos', [...due]);
-        due.clear();
+        fireAndForget('refreshRepos', [...pathsToRefresh]);
+        pathsToRefresh.clear();
       },
       { timeout: 500 },
     );
   }
-  due.add(path);
+  pathsToRefresh.add(path);
 }
 
 /** Branch and changes. Git is asked only about repositories that are on screen. */
@@ -33,7 +33,7 @@ export function RepoStatusLine({ repo: { path, status } }: { repo: Repo }): Reac
   if (status.kind === 'plain') return <span className="repo-status">Not a git repository</span>;
   if (status.kind !== 'git') {
     return (
-      <span className="repo-status trouble">
+      <span className="repo-status unavailable">
         <TriangleAlert aria-hidden />
         {status.kind === 'missing' ? 'Folder not found' : 'git cannot read it'}
       </span>

@@ -1,27 +1,27 @@
 import type { ReactNode } from 'react';
 import type { Answer } from '../../shared/request.ts';
 import { MOD } from '../ui/format.ts';
-import { editAnswer, useAttention } from './attention.ts';
+import { editAnswerDraft, useAttention } from './attention.ts';
 import { ShortcutButton } from './ShortcutButton.tsx';
 
-export interface Answering {
+export interface AnswerProps {
   /** False while input is ignored. */
   armed: boolean;
   answer: (answer: Answer) => void;
 }
 
-interface Props extends Answering {
+interface Props extends AnswerProps {
   requestId: string;
-  refusal: string;
+  denyLabel: string;
   /** The placeholder of the reason field. Without it there is no such field. */
   reasonPrompt?: string;
   /** The buttons that agree. */
   children: ReactNode;
 }
 
-export function AnswerFooter({ requestId, refusal, reasonPrompt, armed, answer, children }: Props): ReactNode {
+export function AnswerFooter({ requestId, denyLabel, reasonPrompt, armed, answer, children }: Props): ReactNode {
   const reason = useAttention(({ drafts }) => drafts[requestId]?.reason) ?? '';
-  const refuse = (): void => answer({ kind: 'deny', reason });
+  const deny = (): void => answer({ kind: 'deny', reason });
   return (
     <footer>
       {reasonPrompt && (
@@ -30,17 +30,17 @@ export function AnswerFooter({ requestId, refusal, reasonPrompt, armed, answer, 
           aria-label="Reason"
           placeholder={reasonPrompt}
           value={reason}
-          onChange={({ target }) => editAnswer(requestId, { reason: target.value })}
+          onChange={({ target }) => editAnswerDraft(requestId, { reason: target.value })}
           onKeyDown={(event) => {
             if (event.key !== 'Enter' || event.nativeEvent.isComposing || reason.trim() === '') return;
             // Here Enter, with any modifier, sends the reason: nobody writes one in order to allow.
             event.stopPropagation();
-            refuse();
+            deny();
           }}
         />
       )}
-      <ShortcutButton look="danger" keys={`${MOD} D`} shortcut="d" aria-disabled={!armed} onClick={refuse}>
-        {refusal}
+      <ShortcutButton variant="danger" keys={`${MOD} D`} shortcut="d" aria-disabled={!armed} onClick={deny}>
+        {denyLabel}
       </ShortcutButton>
       <span className="grow" />
       {children}

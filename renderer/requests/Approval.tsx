@@ -6,8 +6,8 @@ import { ALL_EDITS, ROUTINE } from '../../shared/rules.ts';
 import { firstLine } from '../../shared/text.ts';
 import { ActionView } from '../action/ActionView.tsx';
 import { MOD } from '../ui/format.ts';
-import { Visible } from '../ui/Visible.tsx';
-import { AnswerFooter, type Answering } from './AnswerFooter.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
+import { AnswerFooter, type AnswerProps } from './AnswerFooter.tsx';
 import { ReviewSummary } from './ReviewSummary.tsx';
 import { RiskBadge } from './RiskBadge.tsx';
 import { RuleEditor, useRuleDraft } from './RuleEditor.tsx';
@@ -18,15 +18,15 @@ export function Approval({
   folder,
   armed,
   answer,
-}: Answering & { request: ApprovalRequest; folder: string }): ReactNode {
+}: AnswerProps & { request: ApprovalRequest; folder: string }): ReactNode {
   const { call, risk, why, grantable, review, afterTheFact } = request;
   const draft = useRuleDraft(request);
   const { rules, everywhere, fault } = draft;
   const editsHere = request.proposals?.some((rule) => rule.startsWith('Edit('));
-  const wider = (rule: string, key: string, label: string, explanation: string): ReactNode => (
+  const broadRuleButton = (rule: string, key: string, label: string, explanation: string): ReactNode => (
     <ShortcutButton
-      look="quiet"
-      className="wider"
+      variant="quiet"
+      className="broad-rule"
       icon={Plus}
       keys={`${MOD} ${key.toUpperCase()}`}
       shortcut={key}
@@ -41,8 +41,8 @@ export function Approval({
     <>
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The action">
         {call.description && (
-          <p className="claim">
-            <span>In its own words:</span> <Visible text={firstLine(call.description, 300)} />
+          <p className="agent-description">
+            <span>In its own words:</span> <EscapedText text={firstLine(call.description, 300)} />
           </p>
         )}
         <ActionView action={call.action} folder={folder} marks={risk.reasons.flatMap((reason) => reason.span ?? [])} />
@@ -53,25 +53,25 @@ export function Approval({
         <div>
           {[...new Set(risk.reasons.map(({ text }) => text))].map((text, index) => (
             <p key={index}>
-              <Visible text={text} />
+              <EscapedText text={text} />
             </p>
           ))}
           <p className="why">
-            <Visible text={why} />
+            <EscapedText text={why} />
           </p>
         </div>
       </div>
       {grantable && (
         <RuleEditor requestId={request.id} draft={draft}>
           {editsHere &&
-            wider(
+            broadRuleButton(
               ALL_EDITS,
               'e',
               'Allow edits in this repository for the session',
               "Leaves out .git, agents' settings and files that define commands.",
             )}
           {request.routine &&
-            wider(
+            broadRuleButton(
               ROUTINE,
               'u',
               'Allow routine work for the session',
@@ -81,7 +81,7 @@ export function Approval({
       )}
       <AnswerFooter
         requestId={request.id}
-        refusal="Deny"
+        denyLabel="Deny"
         reasonPrompt={afterTheFact ? undefined : 'Why not, or what to do instead (optional)'}
         armed={armed}
         answer={answer}
@@ -107,7 +107,7 @@ export function Approval({
           </>
         )}
         <ShortcutButton
-          look={isHazard(risk.level) || review ? 'plain' : 'primary'}
+          variant={isHazard(risk.level) || review ? 'plain' : 'primary'}
           keys={`${MOD} ↵`}
           shortcut="enter"
           aria-disabled={!armed}

@@ -65,7 +65,7 @@ export function FieldInput({ field, value, fault, onChange }: Props): ReactNode 
   );
   const description = field.description && <small>{field.description}</small>;
   const faultLine = fault && (
-    <small className="fault" role="alert">
+    <small className="error-text" role="alert">
       {fault}
     </small>
   );

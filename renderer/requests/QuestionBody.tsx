@@ -5,15 +5,15 @@ import { CodePanel } from '../action/ActionView.tsx';
 import { MOD } from '../ui/format.ts';
 import { Link } from '../ui/Link.tsx';
 import { LongMarkdown } from '../ui/LongMarkdown.tsx';
-import { AnswerFooter, type Answering } from './AnswerFooter.tsx';
-import { editAnswer, useAttention } from './attention.ts';
+import { AnswerFooter, type AnswerProps } from './AnswerFooter.tsx';
+import { editAnswerDraft, useAttention } from './attention.ts';
 import { FieldInput } from './FieldInput.tsx';
 import { ShortcutButton } from './ShortcutButton.tsx';
 
-const WORDS = {
-  plan: { agree: 'Approve plan', refusal: 'Deny', reasonPrompt: 'What should change (optional)' },
-  form: { agree: 'Answer', refusal: 'Decline' },
-  link: { agree: 'Done', refusal: 'Decline' },
+const LABELS = {
+  plan: { submitLabel: 'Approve plan', denyLabel: 'Deny', reasonPrompt: 'What should change (optional)' },
+  form: { submitLabel: 'Answer', denyLabel: 'Decline' },
+  link: { submitLabel: 'Done', denyLabel: 'Decline' },
 };
 
 const initialValues = (fields: Field[]): FieldValues =>
@@ -23,14 +23,14 @@ export function QuestionBody({
   request: { id, question },
   armed,
   answer,
-}: Answering & { request: QuestionRequest }): ReactNode {
+}: AnswerProps & { request: QuestionRequest }): ReactNode {
   const fields = question.kind === 'form' ? question.fields : [];
   const values = useAttention(({ drafts }) => drafts[id]?.values) ?? initialValues(fields);
-  const [tried, setTried] = useState(false);
-  const { agree, ...refusing } = WORDS[question.kind];
+  const [showErrors, setShowErrors] = useState(false);
+  const { submitLabel, ...denyProps } = LABELS[question.kind];
 
   function submit(): void {
-    if (fields.some((field) => faultOfField(field, values))) setTried(armed);
+    if (fields.some((field) => faultOfField(field, values))) setShowErrors(armed);
     else answer({ kind: 'reply', values });
   }
 
@@ -53,14 +53,14 @@ export function QuestionBody({
             key={field.id}
             field={field}
             value={valueOf(field, values)}
-            fault={tried ? faultOfField(field, values) : undefined}
-            onChange={(value) => editAnswer(id, { values: { ...values, [field.id]: value } })}
+            fault={showErrors ? faultOfField(field, values) : undefined}
+            onChange={(value) => editAnswerDraft(id, { values: { ...values, [field.id]: value } })}
           />
         ))}
       </div>
-      <AnswerFooter requestId={id} {...refusing} armed={armed} answer={answer}>
-        <ShortcutButton look="primary" keys={`${MOD} ↵`} shortcut="enter" aria-disabled={!armed} onClick={submit}>
-          {agree}
+      <AnswerFooter requestId={id} {...denyProps} armed={armed} answer={answer}>
+        <ShortcutButton variant="primary" keys={`${MOD} ↵`} shortcut="enter" aria-disabled={!armed} onClick={submit}>
+          {submitLabel}
         </ShortcutButton>
       </AnswerFooter>
     </>

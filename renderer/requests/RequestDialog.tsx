@@ -6,14 +6,14 @@ import type { Session } from '../../shared/session.ts';
 
 import { editDraft } from '../composer/drafts.ts';
 import { composerHasFocus } from '../composer/focus.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { useAgentName, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { baseName, fromHome, hasMod } from '../ui/format.ts';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { Approval } from './Approval.tsx';
-import { postpone, review } from './attention.ts';
+import { postpone, showRequest } from './attention.ts';
 import { QuestionBody } from './QuestionBody.tsx';
 import { pressShortcut } from './ShortcutButton.tsx';
 import { headingOf } from './summary.ts';
@@ -35,7 +35,8 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
   const place = siblings.indexOf(request);
   const [previous, next] = [siblings[place - 1], siblings[place + 1]];
   const later = (): void => postpone(session.id, 'later');
-  const answer = (given: Answer): void => void (armed && act('answer', { requestId: request.id, answer: given }));
+  const answer = (given: Answer): void =>
+    void (armed && fireAndForget('answer', { requestId: request.id, answer: given }));
 
   function onKeyDown(event: KeyboardEvent<HTMLDialogElement>): void {
     if (hasMod(event)) return pressShortcut(event);
@@ -59,12 +60,12 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
       <header>
         <div className="grow">
           <h2>
-            <Visible text={title} />
+            <EscapedText text={title} />
           </h2>
-          <p className="facts">
+          <p className="meta">
             <span>{baseName(session.repoPath)}</span>
             <span>
-              <Visible text={fromHome(session.folder, home)} />
+              <EscapedText text={fromHome(session.folder, home)} />
             </span>
             {request.kind === 'approval' && request.call.subagent && <span>Sub-agent: {request.call.subagent}</span>}
           </p>
@@ -73,23 +74,23 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
         {siblings.length > 1 && (
           <div className="pager">
             <Button
-              look="quiet"
+              variant="quiet"
               icon={ChevronLeft}
               aria-label="Previous request"
               disabled={!previous}
-              onClick={() => previous && review(previous)}
+              onClick={() => previous && showRequest(previous)}
             />
             {place + 1} of {siblings.length}
             <Button
-              look="quiet"
+              variant="quiet"
               icon={ChevronRight}
               aria-label="Next request"
               disabled={!next}
-              onClick={() => next && review(next)}
+              onClick={() => next && showRequest(next)}
             />
           </div>
         )}
-        <Button look="quiet" icon={X} aria-label="Later" title="Later (Esc)" onClick={later} />
+        <Button variant="quiet" icon={X} aria-label="Later" title="Later (Esc)" onClick={later} />
       </header>
       {request.kind === 'approval' ? (
         <Approval key={request.id} request={request} folder={session.folder} armed={armed} answer={answer} />

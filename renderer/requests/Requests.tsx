@@ -6,21 +6,21 @@ import type { Session } from '../../shared/session.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { MOD } from '../ui/format.ts';
-import { Visible } from '../ui/Visible.tsx';
-import { review, useAttention } from './attention.ts';
+import { EscapedText } from '../ui/EscapedText.tsx';
+import { showRequest, useAttention } from './attention.ts';
 import { RequestDialog } from './RequestDialog.tsx';
 import { summaryOf } from './summary.ts';
 
 /** The session's waiting requests: in a dialog, or in a bar when the person is busy or has said "later". */
 export function Requests({ session }: { session: Session }): ReactNode {
   const requests = useApp(useShallow((app) => app.requests.filter((request) => request.sessionId === session.id)));
-  const shown = useAttention(({ postponed, chosen }) => {
+  const shown = useAttention(({ postponed, selectedId }) => {
     const due = requests.filter(({ id }) => !postponed[id]);
-    return due.find(({ id }) => id === chosen) ?? due[0];
+    return due.find(({ id }) => id === selectedId) ?? due[0];
   });
   const shownId = shown?.id;
   // Pinning it keeps a request on screen while others come and go.
-  useEffect(() => useAttention.setState({ chosen: shownId }), [shownId]);
+  useEffect(() => useAttention.setState({ selectedId: shownId }), [shownId]);
 
   if (shown) return <RequestDialog request={shown} siblings={requests} session={session} />;
   const [first] = requests;
@@ -30,9 +30,9 @@ export function Requests({ session }: { session: Session }): ReactNode {
       <Hand aria-hidden />
       <strong>{requests.length > 1 ? `${requests.length} requests wait` : 'Waiting for you'}</strong>
       <span className="grow truncate">
-        <Visible text={summaryOf(first, session.folder)} />
+        <EscapedText text={summaryOf(first, session.folder)} />
       </span>
-      <Button keys={`${MOD} J`} onClick={() => review(first)}>
+      <Button keys={`${MOD} J`} onClick={() => showRequest(first)}>
         Review
       </Button>
     </section>

@@ -4,10 +4,10 @@ import type { Review } from '../../shared/review.ts';
 import { plural } from '../../shared/text.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { formatCost } from '../ui/format.ts';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { RiskBadge } from './RiskBadge.tsx';
 
-export const REVIEW_LOOKS = {
+export const REVIEW_BADGES = {
   'in-progress': { tone: 'neutral', icon: LoaderCircle, children: 'In progress' },
   approved: { tone: 'good', icon: ShieldCheck, children: 'Approved' },
   denied: { tone: 'danger', icon: Ban, children: 'Denied' },
@@ -23,16 +23,16 @@ export function ReviewSummary({
 }): ReactNode {
   return (
     <section className="review" aria-label="The review">
-      <div className="review-facts">
+      <div className="review-meta">
         <strong>{reviewer}</strong>
-        <Badge {...REVIEW_LOOKS[status]} />
+        <Badge {...REVIEW_BADGES[status]} />
         {risk && <RiskBadge level={risk} />}
         {score !== undefined && <small>Score {score} of 100</small>}
         {!!tokens && <small>Cost {costUsd ? formatCost(costUsd) : plural(tokens, 'token')}</small>}
       </div>
       {rationale && (
         <p>
-          <Visible text={rationale} />
+          <EscapedText text={rationale} />
         </p>
       )}
     </section>

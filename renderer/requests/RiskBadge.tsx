@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { RiskLevel } from '../../shared/action.ts';
 import { Badge } from '../ui/Badge.tsx';
 
-const LOOKS = {
+const BADGES = {
   low: { tone: 'good', icon: ShieldCheck, children: 'Low risk' },
   medium: { tone: 'warning', icon: Shield, children: 'Medium risk' },
   high: { tone: 'danger', icon: TriangleAlert, children: 'High risk' },
@@ -11,5 +11,5 @@ const LOOKS = {
 } as const;
 
 export function RiskBadge({ level }: { level: RiskLevel }): ReactNode {
-  return <Badge {...LOOKS[level]} />;
+  return <Badge {...BADGES[level]} />;
 }

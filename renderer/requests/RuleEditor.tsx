@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ApprovalRequest } from '../../shared/request.ts';
 import { faultOfRule, runsTests } from '../../shared/rules.ts';
 import { Select } from '../ui/Select.tsx';
-import { editAnswer, useAttention } from './attention.ts';
+import { editAnswerDraft, useAttention } from './attention.ts';
 
 export interface RuleDraft {
   text: string;
@@ -46,7 +46,7 @@ export function RuleEditor({
         spellCheck={false}
         placeholder="A rule, such as Bash(npm test *)"
         value={text}
-        onChange={({ target }) => editAnswer(requestId, { rules: target.value })}
+        onChange={({ target }) => editAnswerDraft(requestId, { rules: target.value })}
       />
       <Select
         label="Where Always allow holds"
@@ -55,18 +55,18 @@ export function RuleEditor({
           ['repo', 'This repository'],
           ['all', 'All repositories'],
         ]}
-        onChange={(where) => editAnswer(requestId, { everywhere: where === 'all' })}
+        onChange={(where) => editAnswerDraft(requestId, { everywhere: where === 'all' })}
       />
       <div className="rule-remarks">
         {fault ? (
-          <small className="fault" role="alert">
+          <small className="error-text" role="alert">
             {fault}
           </small>
         ) : (
           <small>{remark || 'Allow for session and Always allow add this rule.'}</small>
         )}
       </div>
-      <div className="rule-remarks wider-rules">{children}</div>
+      <div className="rule-remarks broad-rules">{children}</div>
     </div>
   );
 }

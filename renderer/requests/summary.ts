@@ -20,10 +20,10 @@ export function headingOf(request: PendingRequest, agentName: string): { kind: s
   if (request.kind === 'approval' && request.review)
     return {
       kind: 'Guardian review',
-      title: `${agentName} ${request.afterTheFact ? 'was not allowed' : 'wants'} to ${describeCall(request.call, '').wish}`,
+      title: `${agentName} ${request.afterTheFact ? 'was not allowed' : 'wants'} to ${describeCall(request.call, '').intent}`,
     };
   if (request.kind === 'approval')
-    return { kind: 'Approval', title: `${agentName} wants to ${describeCall(request.call, '').wish}` };
+    return { kind: 'Approval', title: `${agentName} wants to ${describeCall(request.call, '').intent}` };
   const { question } = request;
   if (question.kind === 'plan') return { kind: 'Approval', title: `${agentName} has a plan` };
   return {

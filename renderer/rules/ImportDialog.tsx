@@ -1,20 +1,20 @@
 import { type ReactNode, useState } from 'react';
 import type { ImportableRule } from '../../shared/rules.ts';
 import { plural } from '../../shared/text.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { Visible } from '../ui/Visible.tsx';
-import { LIST_LOOKS, scopeName } from './scope.ts';
+import { EscapedText } from '../ui/EscapedText.tsx';
+import { LIST_BADGES, scopeName } from './scope.ts';
 
-const load = (): ReturnType<typeof call<'importableRules'>> => call('importableRules');
+const load = (): ReturnType<typeof invokeWithToast<'importableRules'>> => invokeWithToast('importableRules');
 
 export function ImportDialog({ close }: { close: () => void }): ReactNode {
   const [found] = useLoaded(load);
-  const [leftOut, setLeftOut] = useState<ImportableRule[]>([]);
-  const chosen = (found ?? []).filter((rule) => !rule.skipped && !leftOut.includes(rule));
+  const [excluded, setExcluded] = useState<ImportableRule[]>([]);
+  const chosen = (found ?? []).filter((rule) => !rule.skipped && !excluded.includes(rule));
   return (
     <Dialog label="Import rules" onDismiss={close}>
       <header>
@@ -33,13 +33,13 @@ export function ImportDialog({ close }: { close: () => void }): ReactNode {
               disabled={!!rule.skipped}
               checked={chosen.includes(rule)}
               onChange={({ target }) =>
-                setLeftOut(target.checked ? leftOut.filter((other) => other !== rule) : [...leftOut, rule])
+                setExcluded(target.checked ? excluded.filter((other) => other !== rule) : [...excluded, rule])
               }
             />
-            <Badge {...LIST_LOOKS[rule.list]} />
+            <Badge {...LIST_BADGES[rule.list]} />
             <span className="grow">
               <code>
-                <Visible text={rule.text} />
+                <EscapedText text={rule.text} />
               </code>
               {rule.skipped && <small>{rule.skipped}</small>}
             </span>
@@ -51,9 +51,9 @@ export function ImportDialog({ close }: { close: () => void }): ReactNode {
         <span className="grow" />
         <Button onClick={close}>Cancel</Button>
         <Button
-          look="primary"
+          variant="primary"
           disabled={chosen.length === 0}
-          onClick={() => void call('addRules', chosen).then(({ ok }) => ok && close())}
+          onClick={() => void invokeWithToast('addRules', chosen).then(({ ok }) => ok && close())}
         >
           Import {plural(chosen.length, 'rule')}
         </Button>

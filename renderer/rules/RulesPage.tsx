@@ -3,17 +3,17 @@ import { Download, X } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { faultOfRule, keyOfRule, type ListedRule, type RuleList } from '../../shared/rules.ts';
 import { plural } from '../../shared/text.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { Select } from '../ui/Select.tsx';
-import { Visible } from '../ui/Visible.tsx';
-import { Explainer } from './Explainer.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
+import { RuleTester } from './RuleTester.tsx';
 import { ImportDialog } from './ImportDialog.tsx';
-import { LIST_LOOKS, scopeName, useRepoOptions } from './scope.ts';
+import { LIST_BADGES, scopeName, useRepoOptions } from './scope.ts';
 
 function NewRule(): ReactNode {
   const [text, setText] = useState('');
@@ -25,7 +25,7 @@ function NewRule(): ReactNode {
     setFault(faultOfRule(text));
     if (
       !faultOfRule(text) &&
-      (await call('addRules', [{ text, list, scope: path ? { kind: 'repo', path } : { kind: 'all' } }])).ok
+      (await invokeWithToast('addRules', [{ text, list, scope: path ? { kind: 'repo', path } : { kind: 'all' } }])).ok
     )
       setText('');
   }
@@ -61,7 +61,7 @@ function NewRule(): ReactNode {
         Add
       </Button>
       {fault && (
-        <small className="fault" role="alert">
+        <small className="error-text" role="alert">
           {fault}
         </small>
       )}
@@ -69,17 +69,17 @@ function NewRule(): ReactNode {
   );
 }
 
-function RuleLine({ rule, revoked }: { rule: ListedRule; revoked: () => void }): ReactNode {
+function RuleRow({ rule, onRevoked }: { rule: ListedRule; onRevoked: () => void }): ReactNode {
   const text = rule.scope.kind === 'session' ? rule.text.replace(/^exact:\w+ /, 'Exactly: ') : rule.text;
   return (
     <div className="card-row rule" role="group" aria-label={text}>
-      <Badge {...LIST_LOOKS[rule.list]} />
+      <Badge {...LIST_BADGES[rule.list]} />
       <div className="grow">
         <code>
-          <Visible text={text} />
+          <EscapedText text={text} />
         </code>
         {rule.fault && (
-          <small className="fault">
+          <small className="error-text">
             {rule.fault} {rule.list === 'allow' ? 'It allows nothing.' : 'Until it is fixed, every call asks.'}
           </small>
         )}
@@ -87,10 +87,10 @@ function RuleLine({ rule, revoked }: { rule: ListedRule; revoked: () => void }):
       <small className="truncate">{scopeName(rule.scope)}</small>
       <small className="hits">{plural(rule.hits, 'hit')}</small>
       <Button
-        look="quiet"
+        variant="quiet"
         icon={X}
         aria-label={`Revoke ${text}`}
-        onClick={() => void call('revokeRule', rule).then(revoked)}
+        onClick={() => void invokeWithToast('revokeRule', rule).then(onRevoked)}
       />
     </div>
   );
@@ -98,14 +98,14 @@ function RuleLine({ rule, revoked }: { rule: ListedRule; revoked: () => void }):
 
 export function RulesPage(): ReactNode {
   const settings = useApp((app) => app.settings);
-  const [rules, reload] = useLoaded(useCallback(() => settings && call('listRules'), [settings]));
+  const [rules, reload] = useLoaded(useCallback(() => settings && invokeWithToast('listRules'), [settings]));
   const [importing, setImporting] = useState(false);
   return (
     <>
       <header className="page-header">
         <div className="grow">
           <h1>Rules</h1>
-          <p className="facts">Deny wins over Ask, and Ask over Allow. A rule means the same for every agent.</p>
+          <p className="meta">Deny wins over Ask, and Ask over Allow. A rule means the same for every agent.</p>
         </div>
         <Button icon={Download} onClick={() => setImporting(true)}>
           Import from Claude Code…
@@ -113,7 +113,7 @@ export function RulesPage(): ReactNode {
       </header>
       <div className="page">
         <div className="page-column wide">
-          <Explainer />
+          <RuleTester />
           <section>
             <h2>Your rules</h2>
             <div className="card">
@@ -122,7 +122,7 @@ export function RulesPage(): ReactNode {
                 <p className="card-row muted">None yet. Add one above, or choose Always allow when an agent asks.</p>
               )}
               <Rows rows={rules ?? []} label="Rules">
-                {(rule) => <RuleLine key={keyOfRule(rule)} rule={rule} revoked={reload} />}
+                {(rule) => <RuleRow key={keyOfRule(rule)} rule={rule} onRevoked={reload} />}
               </Rows>
             </div>
           </section>

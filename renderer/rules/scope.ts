@@ -1,10 +1,10 @@
 import type { RuleList, RuleScope } from '../../shared/rules.ts';
-import { titleOf } from '../session/StateMark.tsx';
+import { titleOf } from '../session/StateIndicator.tsx';
 import { useApp } from '../state/app.ts';
 import type { Tone } from '../ui/Badge.tsx';
 import { baseName } from '../ui/format.ts';
 
-export const LIST_LOOKS: Record<RuleList, { tone: Tone; children: string }> = {
+export const LIST_BADGES: Record<RuleList, { tone: Tone; children: string }> = {
   allow: { tone: 'good', children: 'Allow' },
   ask: { tone: 'warning', children: 'Ask' },
   deny: { tone: 'danger', children: 'Deny' },

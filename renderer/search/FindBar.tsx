@@ -3,36 +3,36 @@ import { type ReactNode, useCallback, useEffect, useRef } from 'react';
 import { MAX_TERM_CHARS } from '../../shared/limits.ts';
 import { MOST_MATCHES } from '../../shared/search.ts';
 import { focusComposer } from '../composer/focus.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Button } from '../ui/Button.tsx';
-import { stopFinding, useFinding } from './find.ts';
+import { closeFindBar, useFind } from './find.ts';
 
-const PAUSE_MS = 150;
+const DEBOUNCE_MS = 150;
 
 function close(): void {
-  stopFinding();
+  closeFindBar();
   focusComposer();
 }
 
 function Bar({ sessionId }: { sessionId: string }): ReactNode {
-  const { term, target, asked } = useFinding();
+  const { term, target, focusRequests } = useFind();
   const field = useRef<HTMLInputElement>(null);
-  useEffect(() => field.current?.select(), [asked]);
-  useEffect(() => () => void (useFinding.getState().sessionId === sessionId && stopFinding()), [sessionId]);
+  useEffect(() => field.current?.select(), [focusRequests]);
+  useEffect(() => () => void (useFind.getState().sessionId === sessionId && closeFindBar()), [sessionId]);
   const [found] = useLoaded(
-    useCallback(() => (term ? call('findInSession', { sessionId, term }) : undefined), [sessionId, term]),
-    PAUSE_MS,
+    useCallback(() => (term ? invokeWithToast('findInSession', { sessionId, term }) : undefined), [sessionId, term]),
+    DEBOUNCE_MS,
   );
   useEffect(() => {
     const seq = found?.at(-1);
-    if (seq !== undefined && !useFinding.getState().target) useFinding.setState({ target: { seq } });
+    if (seq !== undefined && !useFind.getState().target) useFind.setState({ target: { seq } });
   }, [found]);
 
   const place = found?.indexOf(target?.seq ?? -1) ?? -1;
   function step(by: number): void {
     const seq = found?.at((place + by) % found.length);
-    if (seq !== undefined) useFinding.setState({ target: { seq } });
+    if (seq !== undefined) useFind.setState({ target: { seq } });
   }
   const total = found?.length === MOST_MATCHES ? `the newest ${MOST_MATCHES}` : found?.length;
   return (
@@ -44,7 +44,7 @@ function Bar({ sessionId }: { sessionId: string }): ReactNode {
         placeholder="Find in this transcript"
         maxLength={MAX_TERM_CHARS}
         value={term}
-        onChange={(event) => useFinding.setState({ term: event.target.value, target: undefined })}
+        onChange={(event) => useFind.setState({ term: event.target.value, target: undefined })}
         onKeyDown={({ key, shiftKey, nativeEvent }) =>
           key === 'Enter' && !nativeEvent.isComposing && step(shiftKey ? 1 : -1)
         }
@@ -52,13 +52,13 @@ function Bar({ sessionId }: { sessionId: string }): ReactNode {
       <small aria-live="polite">
         {found && (found.length === 0 ? 'No match' : place >= 0 && `${place + 1} of ${total}`)}
       </small>
-      <Button look="quiet" icon={ChevronUp} aria-label="Earlier match" onClick={() => step(-1)} />
-      <Button look="quiet" icon={ChevronDown} aria-label="Later match" onClick={() => step(1)} />
-      <Button look="quiet" icon={X} aria-label="Stop finding" onClick={close} />
+      <Button variant="quiet" icon={ChevronUp} aria-label="Earlier match" onClick={() => step(-1)} />
+      <Button variant="quiet" icon={ChevronDown} aria-label="Later match" onClick={() => step(1)} />
+      <Button variant="quiet" icon={X} aria-label="Stop finding" onClick={close} />
     </search>
   );
 }
 
 export function FindBar({ sessionId }: { sessionId: string }): ReactNode {
-  return useFinding((finding) => finding.sessionId === sessionId) && <Bar sessionId={sessionId} />;
+  return useFind((finding) => finding.sessionId === sessionId) && <Bar sessionId={sessionId} />;
 }

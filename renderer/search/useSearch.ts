@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
 import type { SearchHit } from '../../shared/search.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 
-const PAUSE_MS = 120;
+const DEBOUNCE_MS = 120;
 
 /** Matches in all transcripts, a page at a time. */
 export function useSearch(term: string): { hits: SearchHit[]; searching: boolean; more?: () => void } {
@@ -13,11 +13,11 @@ export function useSearch(term: string): { hits: SearchHit[]; searching: boolean
     if (!term) return;
     let current = true;
     const timer = setTimeout(() => {
-      void call('search', { term, before: earlier?.next }).then((result) => {
+      void invokeWithToast('search', { term, before: earlier?.next }).then((result) => {
         const { hits, next } = result.ok ? result.value : { hits: [] };
         if (current) setFound({ term, hits: [...(earlier?.hits ?? []), ...hits], next });
       });
-    }, PAUSE_MS);
+    }, DEBOUNCE_MS);
     return () => {
       current = false;
       clearTimeout(timer);

@@ -3,9 +3,9 @@ import { isLive, type Session } from '../../shared/session.ts';
 import { CONTINUATION_CHARS } from '../../shared/sharing.ts';
 import { launch } from '../launch/launch.ts';
 import { useApp } from '../state/app.ts';
-import { FormDialog, Labelled } from '../ui/FormDialog.tsx';
+import { FormDialog, LabelledField } from '../ui/FormDialog.tsx';
 import { Select } from '../ui/Select.tsx';
-import { titleOf } from './StateMark.tsx';
+import { titleOf } from './StateIndicator.tsx';
 
 export function ContinueDialog({ session }: { session: Session }): ReactNode {
   const agents = useApp((app) => app.agents).filter(
@@ -19,23 +19,23 @@ export function ContinueDialog({ session }: { session: Session }): ReactNode {
   const start = (): void =>
     launch({ repoPath: session.repoPath, agentId, mode: session.mode, prompt: brief, continues: session.id });
   return (
-    <FormDialog title="Continue with…" verb="Continue" disabled={!brief.trim()} submit={start}>
+    <FormDialog title="Continue with…" submitLabel="Continue" disabled={!brief.trim()} submit={start}>
       <p className="muted">
         A new session in the same folder gets this brief and the newest {CONTINUATION_CHARS.toLocaleString('en-US')}{' '}
         characters of this one.
         {isLive(session.state) && ' This one is stopped first.'}
       </p>
-      <Labelled label="Agent">
+      <LabelledField label="Agent">
         <Select
           label="Agent"
           value={agentId}
           options={agents.map(({ id, name }) => [id, name])}
           onChange={setAgentId}
         />
-      </Labelled>
-      <Labelled label="Brief">
+      </LabelledField>
+      <LabelledField label="Brief">
         <textarea className="field text" value={brief} onChange={({ target }) => setBrief(target.value)} />
-      </Labelled>
+      </LabelledField>
     </FormDialog>
   );
 }

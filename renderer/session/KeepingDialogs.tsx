@@ -1,18 +1,18 @@
 import { type ReactNode, useState } from 'react';
 import { MAX_TITLE_CHARS } from '../../shared/limits.ts';
 import { isLive, type Session } from '../../shared/session.ts';
-import { perform } from '../state/api.ts';
+import { invokeFromForm } from '../state/api.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
-import { titleOf } from './StateMark.tsx';
+import { titleOf } from './StateIndicator.tsx';
 
 export function RenameDialog({ session }: { session: Session }): ReactNode {
   const [title, setTitle] = useState(titleOf(session));
   return (
     <FormDialog
       title="Rename the session"
-      verb="Rename"
+      submitLabel="Rename"
       disabled={!title.trim()}
-      submit={() => perform('renameSession', { sessionId: session.id, title })}
+      submit={() => invokeFromForm('renameSession', { sessionId: session.id, title })}
     >
       <input
         className="field"
@@ -31,9 +31,9 @@ export function DeleteDialog({ session }: { session: Session }): ReactNode {
   return (
     <FormDialog
       title={`Delete “${titleOf(session)}”?`}
-      verb="Delete"
+      submitLabel="Delete"
       destructive
-      submit={() => perform('deleteSession', session.id)}
+      submit={() => invokeFromForm('deleteSession', session.id)}
     >
       <p>
         {isLive(session.state) && 'It is stopped first. '}Its transcript and checkpoints go for good. Your files, any

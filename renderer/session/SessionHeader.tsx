@@ -5,13 +5,13 @@ import { isLive, type Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { resume } from '../launch/launch.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { setPanes, useAgent, useApp, useWorktree } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName, formatCost, formatUsage } from '../ui/format.ts';
 import { Menu } from '../ui/Menu.tsx';
-import { modeName, StateMark, titleOf } from './StateMark.tsx';
+import { modeName, StateIndicator, titleOf } from './StateIndicator.tsx';
 
 const MENU: CommandId[][] = [
   ['find', 'undoTurn', 'continueWith', 'sessionAudit'],
@@ -23,15 +23,15 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
   const agent = useAgent(session.agentId);
   const { id, state, mode, billing, usage, guardian } = session;
   const changesOpen = useApp((app) => app.panes.changes);
-  const facts = [useWorktree(session.folder)?.branch, agent?.name ?? session.agentId, billing?.label].filter(Boolean);
+  const details = [useWorktree(session.folder)?.branch, agent?.name ?? session.agentId, billing?.label].filter(Boolean);
   const unattended = mode === 'unattended';
   return (
     <header className={`page-header ${unattended ? 'unattended' : ''}`}>
       <div className="grow">
         <h1>{titleOf(session)}</h1>
-        <p className="facts">
+        <p className="meta">
           <span title={session.folder}>{baseName(session.repoPath)}</span>
-          {facts.map((fact) => (
+          {details.map((fact) => (
             <span key={fact}>{fact}</span>
           ))}
           {formatUsage(usage) && (
@@ -60,7 +60,7 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
         </Badge>
       )}
       <span role="status" aria-label="Session state">
-        <StateMark state={state} worded />
+        <StateIndicator state={state} showLabel />
       </span>
       {isLive(state) ? (
         <Button
@@ -68,7 +68,7 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
           icon={Square}
           aria-label="Stop session"
           disabled={state === 'stopping'}
-          onClick={({ detail }) => detail < 2 && act('stop', id)}
+          onClick={({ detail }) => detail < 2 && fireAndForget('stop', id)}
         >
           Stop
         </Button>
@@ -88,9 +88,9 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
         aria-pressed={changesOpen}
         onClick={() => setPanes({ changes: !changesOpen })}
       >
-        <span className="roomy">Changes</span>
+        <span className="wide-only">Changes</span>
       </Button>
-      <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="Session menu" />}>
+      <Menu trigger={<Button variant="quiet" icon={Ellipsis} aria-label="Session menu" />}>
         <CommandItems groups={MENU} />
       </Menu>
     </header>

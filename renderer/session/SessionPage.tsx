@@ -5,7 +5,7 @@ import { watchChanges } from '../changes/changes.ts';
 import { Composer } from '../composer/Composer.tsx';
 import { Requests } from '../requests/Requests.tsx';
 import { FindBar } from '../search/FindBar.tsx';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
 import { watchSession } from '../transcript/items.ts';
 import { Transcript, type TranscriptHandle } from '../transcript/Transcript.tsx';
@@ -13,16 +13,16 @@ import { fromHome } from '../ui/format.ts';
 import { AgentLimits } from './AgentLimits.tsx';
 
 import { SessionHeader } from './SessionHeader.tsx';
-import { Trouble } from './Trouble.tsx';
+import { SessionAlert } from './SessionAlert.tsx';
 
 const ChangesPane = lazy(async () => ({ default: (await import('../changes/ChangesPane.tsx')).ChangesPane }));
 
 /** News leaves Needs you once its session is on screen in a window that is in front. */
-function useSeen({ id, attention }: Session): void {
+function useMarkSeen({ id, attention }: Session): void {
   const since = attention?.since;
   useEffect(() => {
     if (since === undefined) return;
-    const seen = (): void => act('markSeen', id);
+    const seen = (): void => fireAndForget('markSeen', id);
     if (document.hasFocus()) seen();
     window.addEventListener('focus', seen);
     return () => window.removeEventListener('focus', seen);
@@ -32,7 +32,7 @@ function useSeen({ id, attention }: Session): void {
 export function SessionPage({ session }: { session: Session }): ReactNode {
   useLayoutEffect(() => watchSession(session.id), [session.id]);
   useLayoutEffect(() => watchChanges(session.id), [session.id]);
-  useSeen(session);
+  useMarkSeen(session);
   const changesOpen = useApp((app) => app.panes.changes);
   const transcript = useRef<TranscriptHandle>(null);
   const agent = useAgent(session.agentId);
@@ -53,10 +53,10 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
         <div className="conversation">
           <FindBar sessionId={session.id} />
           <Transcript ref={transcript} folder={session.folder} empty={empty} />
-          <div className="session-foot">
+          <div className="session-footer">
             <Composer session={session} onSend={() => transcript.current?.follow()} />
             <Requests session={session} />
-            <Trouble session={session} />
+            <SessionAlert session={session} />
           </div>
         </div>
         {changesOpen && (

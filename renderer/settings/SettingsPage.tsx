@@ -4,21 +4,21 @@ import type { ReactNode } from 'react';
 import type { Settings } from '../../shared/settings.ts';
 import { AgentList } from '../home/AgentList.tsx';
 import { AgentLimits } from '../session/AgentLimits.tsx';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { fromHome } from '../ui/format.ts';
-import { change, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
-import { DeskSettings } from './DeskSettings.tsx';
+import { changeSetting, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
+import { GeneralSettings } from './GeneralSettings.tsx';
 import { GuardianSettings } from './GuardianSettings.tsx';
 import { SupervisionSettings } from './SupervisionSettings.tsx';
 
-function Roots({ roots }: { roots: string[] }): ReactNode {
+function ScanFolderSettings({ roots }: { roots: string[] }): ReactNode {
   return (
     <section>
       <div className="section-heading">
         <h2 className="grow">Folders to scan</h2>
-        <Button look="quiet" icon={FolderPlus} onClick={() => act('chooseFolders')}>
+        <Button variant="quiet" icon={FolderPlus} onClick={() => fireAndForget('chooseFolders')}>
           Add…
         </Button>
       </div>
@@ -28,11 +28,11 @@ function Roots({ roots }: { roots: string[] }): ReactNode {
           <div key={root} className="card-row">
             <code className="grow truncate">{root}</code>
             <Button
-              look="quiet"
+              variant="quiet"
               icon={X}
               aria-label={`Remove ${root}`}
               onClick={() =>
-                change(
+                changeSetting(
                   ['roots'],
                   roots.filter((other) => other !== root),
                 )
@@ -45,7 +45,7 @@ function Roots({ roots }: { roots: string[] }): ReactNode {
   );
 }
 
-function Launching({ values }: { values: Settings }): ReactNode {
+function NewSessionSettings({ values }: { values: Settings }): ReactNode {
   const agents = useApp((app) => app.agents);
   const modes = [
     { value: 'ask', label: 'Ask' },
@@ -89,20 +89,20 @@ export function SettingsPage(): ReactNode {
       <header className="page-header">
         <div className="grow">
           <h1>Settings</h1>
-          <p className="facts">
+          <p className="meta">
             <span>{fromHome(file, home)}</span>
             <span>Gatehouse {version}</span>
           </p>
         </div>
-        <Button icon={FileBraces} onClick={() => act('openSettingsFile')}>
+        <Button icon={FileBraces} onClick={() => fireAndForget('openSettingsFile')}>
           Edit the file
         </Button>
       </header>
       <div className="page">
         <fieldset className="page-column" disabled={problem !== undefined}>
-          <Roots roots={values.roots} />
-          <Launching values={values} />
-          <DeskSettings values={values} />
+          <ScanFolderSettings roots={values.roots} />
+          <NewSessionSettings values={values} />
+          <GeneralSettings values={values} />
           <GuardianSettings guardian={values.guardian} />
           <SupervisionSettings values={values} />
           <AgentList>

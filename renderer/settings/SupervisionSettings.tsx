@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Settings } from '../../shared/settings.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { SwitchSetting, TextSetting } from './controls.tsx';
 
@@ -35,7 +35,11 @@ export function SupervisionSettings({ values }: { values: Settings }): ReactNode
           <small className="grow" aria-live="polite">
             {saved ? `Saved to ${saved}` : 'Versions, settings and the log in one file, for a bug report.'}
           </small>
-          <Button onClick={() => void call('exportDiagnostics').then((result) => result.ok && setSaved(result.value))}>
+          <Button
+            onClick={() =>
+              void invokeWithToast('exportDiagnostics').then((result) => result.ok && setSaved(result.value))
+            }
+          >
             Export diagnostics
           </Button>
         </div>

@@ -1,9 +1,9 @@
 import { type ReactNode, useId } from 'react';
 import type { Input } from '../../shared/contract.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 
-export const change = (key: string[], value: Input<'changeSetting'>['value']): void =>
-  act('changeSetting', { key, value });
+export const changeSetting = (key: string[], value: Input<'changeSetting'>['value']): void =>
+  fireAndForget('changeSetting', { key, value });
 
 interface RowProps {
   label: string;
@@ -24,9 +24,9 @@ export function SettingRow({ label, help, children }: RowProps): ReactNode {
   );
 }
 
-type Labelled<T> = Omit<RowProps, 'children'> & { setting: string[]; value: T };
+type SettingProps<T> = Omit<RowProps, 'children'> & { setting: string[]; value: T };
 
-export function SwitchSetting({ setting, value, ...row }: Labelled<boolean>): ReactNode {
+export function SwitchSetting({ setting, value, ...row }: SettingProps<boolean>): ReactNode {
   return (
     <SettingRow {...row}>
       {(id) => (
@@ -36,7 +36,7 @@ export function SwitchSetting({ setting, value, ...row }: Labelled<boolean>): Re
           role="switch"
           className="switch"
           checked={value}
-          onChange={({ target }) => change(setting, target.checked)}
+          onChange={({ target }) => changeSetting(setting, target.checked)}
         />
       )}
     </SettingRow>
@@ -55,7 +55,7 @@ export function SelectSetting({
   value,
   options,
   ...row
-}: Labelled<string> & { options: Option[] }): ReactNode {
+}: SettingProps<string> & { options: Option[] }): ReactNode {
   const all = options.some((option) => option.value === value) ? options : [...options, { value, label: value }];
   return (
     <SettingRow {...row}>
@@ -64,7 +64,7 @@ export function SelectSetting({
           id={id}
           className="field"
           value={value}
-          onChange={({ target }) => change(setting, target.value || undefined)}
+          onChange={({ target }) => changeSetting(setting, target.value || undefined)}
         >
           {all.map((option) => (
             <option key={option.value} value={option.value} disabled={option.disabled}>
@@ -83,11 +83,11 @@ export function TextSetting({
   value,
   placeholder,
   ...row
-}: Labelled<string | number> & { placeholder?: string }): ReactNode {
+}: SettingProps<string | number> & { placeholder?: string }): ReactNode {
   const numeric = typeof value === 'number';
   function save(field: HTMLInputElement): void {
     const text = field.value.trim();
-    if (text !== String(value)) change(setting, text === '' ? undefined : numeric ? Number(text) : text);
+    if (text !== String(value)) changeSetting(setting, text === '' ? undefined : numeric ? Number(text) : text);
   }
   return (
     <SettingRow {...row}>

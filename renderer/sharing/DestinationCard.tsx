@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { type Destination, OUTBOX_BOUND } from '../../shared/sharing.ts';
 import { plural } from '../../shared/text.ts';
 import { SettingRow, TextSetting } from '../settings/controls.tsx';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -13,7 +13,7 @@ const STATES = {
   working: { tone: 'good', children: 'On' },
   paused: { tone: 'warning', children: 'Paused' },
 } as const;
-const BEHIND = {
+const OUTBOX_FULL = {
   message: `The outbox is at its bound of ${plural(OUTBOX_BOUND.records, 'record')} or ${OUTBOX_BOUND.bytes / 2 ** 20} MiB.`,
   hint: 'Nothing is lost: newer records are made up from history once there is room.',
 };
@@ -24,15 +24,15 @@ interface Props {
   /** What leaves this computer. */
   sends: string;
   example: string;
-  secret: string;
+  secretLabel: string;
   children: ReactNode;
 }
 
-export function DestinationCard({ name, title, sends, example, secret, children }: Props): ReactNode {
+export function DestinationCard({ name, title, sends, example, secretLabel, children }: Props): ReactNode {
   const url = useApp((app) => app.settings.values[name].url) ?? '';
   const { keyStore, [name]: status } = useApp((app) => app.sharing);
   function saveToken(field: HTMLInputElement): void {
-    if (field.value) act('setToken', { destination: name, token: field.value });
+    if (field.value) fireAndForget('setToken', { destination: name, token: field.value });
     field.value = '';
   }
   return (
@@ -51,7 +51,7 @@ export function DestinationCard({ name, title, sends, example, secret, children 
           placeholder={example}
         />
         <SettingRow
-          label={secret}
+          label={secretLabel}
           help={
             keyStore === false
               ? 'This system has no key store, so it is kept in a file that only you can read.'
@@ -75,16 +75,18 @@ export function DestinationCard({ name, title, sends, example, secret, children 
             <span className="grow" role="status">
               {status.waiting > 0 ? `${plural(status.waiting, 'record')} waiting` : 'Nothing is waiting.'}
             </span>
-            {status.waiting > 0 && status.state !== 'off' && <Button onClick={() => act('deliverNow')}>Try now</Button>}
+            {status.waiting > 0 && status.state !== 'off' && (
+              <Button onClick={() => fireAndForget('deliverNow')}>Try now</Button>
+            )}
             {status.waiting > 0 && status.state === 'off' && (
-              <Button look="danger" onClick={() => act('abandonBacklog', name)}>
+              <Button variant="danger" onClick={() => fireAndForget('abandonBacklog', name)}>
                 Discard them
               </Button>
             )}
           </div>
         )}
         {status.problem && <Note level="warning" problem={status.problem} />}
-        {status.behind && <Note level="warning" problem={BEHIND} />}
+        {status.behind && <Note level="warning" problem={OUTBOX_FULL} />}
       </div>
     </section>
   );

@@ -1,11 +1,11 @@
 import './sharing.css';
 import { type ReactNode, useState } from 'react';
 import { SwitchSetting } from '../settings/controls.tsx';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { DestinationCard } from './DestinationCard.tsx';
-import { Poisoned } from './Poisoned.tsx';
+import { RefusedRecords } from './RefusedRecords.tsx';
 
 const RELAY_SENDS =
   "Once it has an address, it gets your messages and the agents' replies; every decision, with its command or file names; MCP calls with their arguments; a summary of each session; and archives of whole transcripts, with diffs and command output. Secrets in any of these go too.";
@@ -14,18 +14,20 @@ const HUB_SENDS =
 
 export function SharingPage(): ReactNode {
   const { values } = useApp((app) => app.settings);
-  const poisoned = useApp(({ sharing }) => sharing.relay.poisoned + sharing.hub.poisoned);
-  const [tested, setTested] = useState('');
+  const refused = useApp(({ sharing }) => sharing.relay.poisoned + sharing.hub.poisoned);
+  const [testResult, setTestResult] = useState('');
   async function test(): Promise<void> {
-    setTested('Testing…');
-    setTested((await call('testRelay')).ok ? 'The relay answered, and took the token.' : 'The test failed.');
+    setTestResult('Testing…');
+    setTestResult(
+      (await invokeWithToast('testRelay')).ok ? 'The relay answered, and took the token.' : 'The test failed.',
+    );
   }
   return (
     <>
       <header className="page-header">
         <div className="grow">
           <h1>Sharing</h1>
-          <p className="facts">Nothing leaves this computer until you set one of these up.</p>
+          <p className="meta">Nothing leaves this computer until you set one of these up.</p>
         </div>
       </header>
       <div className="page">
@@ -35,17 +37,23 @@ export function SharingPage(): ReactNode {
             title="Team relay"
             sends={RELAY_SENDS}
             example="https://relay.example.com"
-            secret="Token"
+            secretLabel="Token"
           >
             <div className="card-row">
               <small className="grow" aria-live="polite">
-                {tested}
+                {testResult}
               </small>
               <Button onClick={() => void test()}>Test connection</Button>
             </div>
           </DestinationCard>
-          <Poisoned count={poisoned} />
-          <DestinationCard name="hub" title="Hub" sends={HUB_SENDS} example="wss://hub.example.com" secret="API key">
+          <RefusedRecords count={refused} />
+          <DestinationCard
+            name="hub"
+            title="Hub"
+            sends={HUB_SENDS}
+            example="wss://hub.example.com"
+            secretLabel="API key"
+          >
             <SwitchSetting
               label="Allow Unattended mode from the hub"
               help="The hub asks for it by default. It also needs Unattended to be allowed in Settings."

@@ -1,13 +1,13 @@
 import { CircleAlert, CircleCheck, Hand, Hourglass, ShieldAlert } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { ATTENTION_WORDS, type Need, needsOf } from '../../shared/needs.ts';
-import { attendTo } from '../requests/attention.ts';
+import { goToNeed } from '../requests/attention.ts';
 import { summaryOf } from '../requests/summary.ts';
-import { titleOf } from '../session/StateMark.tsx';
+import { titleOf } from '../session/StateIndicator.tsx';
 import { useApp } from '../state/app.ts';
 import { baseName, formatWait, MOD } from '../ui/format.ts';
 import { useNow } from '../ui/useNow.ts';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 
 const ICONS = { request: Hand, failed: CircleAlert, stalled: Hourglass, limit: Hourglass, finished: CircleCheck };
 
@@ -16,11 +16,11 @@ function Entry({ need }: { need: Need }): ReactNode {
   const request = need.kind === 'request' ? need.request : undefined;
   const Icon = request?.kind === 'approval' && request.review ? ShieldAlert : ICONS[need.kind];
   return (
-    <button type="button" className={`side-row need ${need.kind}`} onClick={() => attendTo(need)}>
+    <button type="button" className={`side-row need ${need.kind}`} onClick={() => goToNeed(need)}>
       <Icon aria-hidden />
       <span className="side-text">
         <span className="truncate">
-          <Visible
+          <EscapedText
             text={need.kind === 'request' ? summaryOf(need.request, session.folder) : ATTENTION_WORDS[need.kind]}
           />
         </span>

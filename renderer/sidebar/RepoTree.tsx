@@ -4,9 +4,9 @@ import type { VListHandle } from 'virtua';
 import type { View } from '../../shared/inputs.ts';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
 import { RepoStatusLine } from '../repo/RepoStatusLine.tsx';
-import { StateMark, titleOf } from '../session/StateMark.tsx';
-import { act } from '../state/api.ts';
-import { go, useApp } from '../state/app.ts';
+import { StateIndicator, titleOf } from '../session/StateIndicator.tsx';
+import { fireAndForget } from '../state/api.ts';
+import { navigate, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { type SidebarRow, sidebarRows, sortedRepos } from './rows.ts';
@@ -23,17 +23,17 @@ function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNo
     return (
       <button
         type="button"
-        className={`side-row nested ${row.deep ? 'deep' : ''}`}
+        className={`side-row nested ${row.inWorktree ? 'in-worktree' : ''}`}
         aria-current={current}
-        onClick={() => go({ kind: 'session', id: session.id })}
+        onClick={() => navigate({ kind: 'session', id: session.id })}
       >
-        <StateMark state={session.state} />
+        <StateIndicator state={session.state} />
         <span className="truncate">{titleOf(session)}</span>
       </button>
     );
   }
   const { repo } = row;
-  const show = (): void => go({ kind: 'repo', path: repo.path });
+  const show = (): void => navigate({ kind: 'repo', path: repo.path });
   if (row.kind === 'worktree') {
     return (
       <button type="button" className="side-row nested worktree" title={row.worktree.path} onClick={show}>
@@ -89,7 +89,7 @@ export function RepoTree(): ReactNode {
     list.current?.scrollToIndex(index, { align: 'nearest' });
   }, [rows, selectedKey]);
 
-  const emptiness = filter
+  const emptyMessage = filter
     ? 'No repository matches. Clear the filter to see all.'
     : scanning
       ? 'Looking for repositories…'
@@ -99,13 +99,18 @@ export function RepoTree(): ReactNode {
       <div className="side-heading">
         <h2 className="grow">Repositories</h2>
         <Button
-          look="quiet"
+          variant="quiet"
           icon={scanning ? LoaderCircle : RefreshCw}
-          className={scanning ? 'underway' : undefined}
+          className={scanning ? 'busy' : undefined}
           aria-label="Scan again"
-          onClick={() => act('rescan')}
+          onClick={() => fireAndForget('rescan')}
         />
-        <Button look="quiet" icon={FolderPlus} aria-label="Add folder" onClick={() => act('chooseFolders')} />
+        <Button
+          variant="quiet"
+          icon={FolderPlus}
+          aria-label="Add folder"
+          onClick={() => fireAndForget('chooseFolders')}
+        />
       </div>
       {repos.size > 0 && (
         <input
@@ -117,7 +122,7 @@ export function RepoTree(): ReactNode {
           onChange={({ target }) => setFilter(target.value)}
         />
       )}
-      {rows.length === 0 && <p className="side-empty">{emptiness}</p>}
+      {rows.length === 0 && <p className="side-empty">{emptyMessage}</p>}
       <VirtualList ref={list} data={rows} className="repo-rows" bufferSize={60} style={{ height: undefined }}>
         {(row) => <Row key={keyOf(row)} row={row} selected={keyOf(row) === selectedKey} />}
       </VirtualList>

@@ -2,7 +2,7 @@ import './sidebar.css';
 import { ChartColumn, Radio, Scale, ScrollText, Search, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { runCommand } from '../commands/commands.ts';
-import { go, useApp } from '../state/app.ts';
+import { navigate, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { MOD } from '../ui/format.ts';
 import { Logo } from '../ui/Logo.tsx';
@@ -35,14 +35,14 @@ export function Sidebar(): ReactNode {
   const width = useApp((app) => app.panes.sidebarWidth);
   return (
     <nav className="sidebar" aria-label="Sidebar" style={{ width }}>
-      <Splitter pane="sidebarWidth" label="Width of the sidebar" edge="right" least={220} most={420} />
+      <Splitter pane="sidebarWidth" label="Width of the sidebar" edge="right" min={220} max={420} />
       <div className="side-top">
-        <button type="button" className="side-row brand" title="Overview" onClick={() => go({ kind: 'home' })}>
+        <button type="button" className="side-row brand" title="Overview" onClick={() => navigate({ kind: 'home' })}>
           <Logo size={20} />
           Gatehouse
         </button>
         <Button
-          look="quiet"
+          variant="quiet"
           icon={Search}
           aria-label="Find anything"
           title={`Find anything (${MOD} K)`}
@@ -51,7 +51,7 @@ export function Sidebar(): ReactNode {
       </div>
       <NeedsYou />
       <RepoTree />
-      <div className="side-foot">
+      <div className="side-footer">
         {PAGES.map(({ kind, icon: Icon, name }) => (
           <button
             key={kind}
@@ -59,7 +59,7 @@ export function Sidebar(): ReactNode {
             className="side-row"
             title={name}
             aria-current={shown === kind ? 'page' : undefined}
-            onClick={() => go({ kind })}
+            onClick={() => navigate({ kind })}
           >
             <Icon aria-hidden />
             <span className="page-name">{name}</span>

@@ -7,7 +7,7 @@ const RECENT_SESSIONS = 4;
 
 export type SidebarRow =
   | { kind: 'repo'; repo: Repo }
-  | { kind: 'session'; session: Session; deep: boolean }
+  | { kind: 'session'; session: Session; inWorktree: boolean }
   | { kind: 'worktree'; repo: Repo; worktree: Worktree }
   | { kind: 'more'; repo: Repo; count: number };
 
@@ -49,7 +49,7 @@ export function sidebarRows(
     const rowsIn = (worktree?: Worktree): SidebarRow[] =>
       shown
         .filter(({ folder }) => trees.find(({ path }) => path === folder) === worktree)
-        .map((session) => ({ kind: 'session', session, deep: !!worktree }));
+        .map((session) => ({ kind: 'session', session, inWorktree: !!worktree }));
     const more: SidebarRow[] =
       own.length > shown.length ? [{ kind: 'more', repo, count: own.length - shown.length }] : [];
     return [

@@ -5,7 +5,7 @@ import type { Snapshot } from '../../shared/contract.ts';
 import type { Panes, View } from '../../shared/inputs.ts';
 import type { Repo } from '../../shared/repo.ts';
 import type { Session } from '../../shared/session.ts';
-import { act } from './api.ts';
+import { fireAndForget } from './api.ts';
 
 export interface AppState extends Omit<Snapshot, 'repos' | 'sessions' | 'problems'> {
   repos: Map<string, Repo>;
@@ -15,9 +15,9 @@ export interface AppState extends Omit<Snapshot, 'repos' | 'sessions' | 'problem
 /** A copy of main's state. `connect` fills it before anything is drawn. */
 export const useApp = create<AppState>(() => ({}) as AppState);
 
-export function go(view: View): void {
+export function navigate(view: View): void {
   useApp.setState({ view });
-  act('saveView', view);
+  fireAndForget('saveView', view);
 }
 
 export const useAgent = (id: string): AgentStatus | undefined =>
@@ -32,7 +32,7 @@ export const useWorktree = (folder: string): Worktree | undefined =>
 export function setPanes(change: Partial<Panes>, save = true): void {
   const panes = { ...useApp.getState().panes, ...change };
   useApp.setState({ panes });
-  if (save) act('savePanes', panes);
+  if (save) fireAndForget('savePanes', panes);
 }
 
 export function shownSession(): Session | undefined {

@@ -1,14 +1,14 @@
 import type { Push, Snapshot } from '../../shared/contract.ts';
 import { loadCheckpoints } from '../changes/changes.ts';
 import { runCommand } from '../commands/commands.ts';
-import { requestArrived, requestLeft, review } from '../requests/attention.ts';
+import { requestArrived, requestClosed, showRequest } from '../requests/attention.ts';
 import { receiveItems } from '../transcript/items.ts';
 
 import { bridge } from './api.ts';
 import { useApp } from './app.ts';
-import { showProblem } from './problems.ts';
+import { showProblem } from './toasts.ts';
 
-function apply(push: Push): void {
+function applyPush(push: Push): void {
   const app = useApp.getState();
   switch (push.kind) {
     case 'repos': {
@@ -28,7 +28,7 @@ function apply(push: Push): void {
     case 'command':
       return runCommand(push.command);
     case 'reveal':
-      return app.requests.filter(({ id }) => id === push.requestId).forEach(review);
+      return app.requests.filter(({ id }) => id === push.requestId).forEach(showRequest);
     case 'items':
       return receiveItems(push.sessionId, push.items);
     case 'request-opened':
@@ -37,7 +37,7 @@ function apply(push: Push): void {
       return useApp.setState({ requests: [...app.requests, push.request] });
     case 'request-closed':
       useApp.setState({ requests: app.requests.filter(({ id }) => id !== push.id) });
-      return requestLeft(push.id);
+      return requestClosed(push.id);
     case 'agents':
       return useApp.setState({ agents: push.agents });
     case 'settings':
@@ -55,8 +55,8 @@ function apply(push: Push): void {
 
 /** Loads main's state and follows its changes. Pushes that overtake the snapshot are replayed on top of it. */
 export async function connect(): Promise<void> {
-  let early: Push[] | undefined = [];
-  bridge.onPush((push) => (early ? early.push(push) : apply(push)));
+  let earlyPushes: Push[] | undefined = [];
+  bridge.onPush((push) => (earlyPushes ? earlyPushes.push(push) : applyPush(push)));
   const snapshot = await bridge.call('snapshot', undefined);
   if (!snapshot.ok) throw new Error(snapshot.problem.message);
   const { repos, sessions, problems, ...rest } = JSON.parse(snapshot.value) as Snapshot;
@@ -66,6 +66,6 @@ export async function connect(): Promise<void> {
     sessions: new Map(sessions.map((session) => [session.id, session])),
   });
   problems.forEach(showProblem);
-  early.forEach(apply);
-  early = undefined;
+  earlyPushes.forEach(applyPush);
+  earlyPushes = undefined;
 }

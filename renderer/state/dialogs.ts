@@ -4,14 +4,14 @@ import type { Mode } from '../../shared/session.ts';
 
 export type SessionDialog = 'commit' | 'merge' | 'pullRequest' | 'continueWith' | 'rename' | 'delete';
 
-type Open =
+type DialogRequest =
   | { kind: 'palette' | 'search' | 'shortcuts' }
   | { kind: SessionDialog; sessionId: string }
   | { kind: 'undo'; sessionId: string; checkpoint: Checkpoint }
   | { kind: 'newWorktree'; repoPath: string; mode?: Mode }
   | { kind: 'removeWorktree'; worktree: Worktree };
 
-export const useDialog = create<{ open?: Open }>(() => ({}));
+export const useDialog = create<{ open?: DialogRequest }>(() => ({}));
 
-export const openDialog = (open: Open): void => useDialog.setState({ open });
+export const openDialog = (open: DialogRequest): void => useDialog.setState({ open });
 export const closeDialog = (): void => useDialog.setState({ open: undefined });

@@ -15,17 +15,17 @@ import type {
 } from '../../shared/transcript.ts';
 import { TurnLinks } from '../changes/TurnLinks.tsx';
 import { editDraft } from '../composer/drafts.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { formatDuration, formatUsage } from '../ui/format.ts';
 import { LongMarkdown } from '../ui/LongMarkdown.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
-import { decisionWords } from './decision-words.ts';
-import { exceedsLines, ShowAll } from './Fold.tsx';
+import { decisionLabel } from './decision-labels.ts';
+import { exceedsLines, ShowAll } from './ShowAll.tsx';
 import { useToggle, useTranscript } from './items.ts';
 import { ToolRow } from './ToolRow.tsx';
-import { useWhole } from './useWhole.ts';
+import { useFullItem } from './useFullItem.ts';
 
 const PROMPT_LINES = 16;
 const DELIVERY = {
@@ -36,16 +36,16 @@ const DELIVERY = {
 };
 const TURN_ENDS = { completed: 'Finished in', interrupted: 'Interrupted after', failed: 'Failed after' };
 
-async function putBack(seq: number): Promise<void> {
+async function restoreToComposer(seq: number): Promise<void> {
   const { sessionId = '' } = useTranscript.getState();
-  const whole = await call('loadWholeItem', { sessionId, seq });
+  const whole = await invokeWithToast('loadWholeItem', { sessionId, seq });
   const text = whole.ok && whole.value.kind === 'prompt' ? whole.value.text : '';
   editDraft(sessionId, (draft) => [draft, text].filter(Boolean).join('\n\n'));
 }
 
 function Prompt({ item }: { item: PromptItem }): ReactNode {
   const [all, toggle] = useToggle(`all:${item.seq}`, false);
-  const { text } = useWhole(item, all);
+  const { text } = useFullItem(item, all);
   return (
     <div className={`prompt ${item.automatic ? 'automatic' : ''}`}>
       {item.automatic && <small>Sent by Gatehouse</small>}
@@ -61,7 +61,7 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
             <>
               {' '}
               ·{' '}
-              <button type="button" className="show-all" onClick={() => void putBack(item.seq)}>
+              <button type="button" className="show-all" onClick={() => void restoreToComposer(item.seq)}>
                 Put back in the composer
               </button>
             </>
@@ -76,8 +76,8 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
 function Reply({ item }: { item: ReplyItem }): ReactNode {
   const [streamed] = useState(item.streaming);
   // A link's definition can be blocks away from its use.
-  const apart = item.streaming || (streamed && !item.text.includes(']:'));
-  const parts = apart ? splitMarkdown(item, { soft: 1, hard: Infinity }) : [item];
+  const splitIntoBlocks = item.streaming || (streamed && !item.text.includes(']:'));
+  const parts = splitIntoBlocks ? splitMarkdown(item, { soft: 1, hard: Infinity }) : [item];
   return (
     <div className="reply">
       {parts.map(({ leadIn = '', text }, index) => (
@@ -89,10 +89,10 @@ function Reply({ item }: { item: ReplyItem }): ReactNode {
 
 function Thinking({ item }: { item: ThinkingItem }): ReactNode {
   const [open, toggle] = useToggle(`open:${item.seq}`, false);
-  const { text } = useWhole(item, open);
+  const { text } = useFullItem(item, open);
   return (
     <>
-      <button type="button" className="aside-row" aria-expanded={open} onClick={toggle}>
+      <button type="button" className="thinking-toggle" aria-expanded={open} onClick={toggle}>
         <Brain aria-hidden />
         {item.streaming ? 'Thinking…' : 'Thought'}
         <ChevronRight aria-hidden className="chevron" />
@@ -106,20 +106,20 @@ function Thinking({ item }: { item: ThinkingItem }): ReactNode {
   );
 }
 
-function Asked({ item }: { item: QuestionItem }): ReactNode {
+function QuestionRow({ item }: { item: QuestionItem }): ReactNode {
   const [open, toggle] = useToggle(`open:${item.seq}`, false);
-  const { question } = useWhole(item, open);
+  const { question } = useFullItem(item, open);
   const { decision } = item;
   const isPlan = question.kind === 'plan';
   const Icon = isPlan ? ListChecks : MessageCircleQuestion;
   const topic = isPlan
     ? 'Plan'
     : (question.message ?? (question.kind === 'form' ? question.fields.map((field) => field.label).join(' ') : ''));
-  const yours = decision?.by === 'person' && decision.outcome !== 'withdrawn';
+  const answeredByPerson = decision?.by === 'person' && decision.outcome !== 'withdrawn';
   const outcome = !decision
     ? 'Waiting for you'
-    : !yours
-      ? decisionWords(decision)
+    : !answeredByPerson
+      ? decisionLabel(decision)
       : decision.outcome === 'denied'
         ? 'Declined'
         : isPlan
@@ -128,9 +128,9 @@ function Asked({ item }: { item: QuestionItem }): ReactNode {
   const row = (
     <>
       <Icon aria-hidden />
-      <span className="tool-verb asked">{topic}</span>
+      <span className="tool-verb question">{topic}</span>
       <span className="tool-status">{outcome}</span>
-      <ChevronRight aria-hidden className={`chevron ${isPlan ? '' : 'unseen'}`} />
+      <ChevronRight aria-hidden className={`chevron ${isPlan ? '' : 'invisible'}`} />
     </>
   );
   return (
@@ -142,7 +142,7 @@ function Asked({ item }: { item: QuestionItem }): ReactNode {
       ) : (
         <div className="tool-row">{row}</div>
       )}
-      {yours && decision.reason && <p className="tool-reason">{decision.reason}</p>}
+      {answeredByPerson && decision.reason && <p className="tool-reason">{decision.reason}</p>}
       {isPlan && open && (
         <div className="tool-details plan">
           <LongMarkdown text={question.plan} />
@@ -171,14 +171,14 @@ function Summary({ item: { insight } }: { item: SummaryItem }): ReactNode {
   );
 }
 
-function Archived({ item: { archive } }: { item: ContinuationItem }): ReactNode {
-  const words = `Archived as generation ${archive.generation}`;
-  if (archive.droppedBytes === 0) return <small>{words}</small>;
+function Continuation({ item: { archive } }: { item: ContinuationItem }): ReactNode {
+  const label = `Archived as generation ${archive.generation}`;
+  if (archive.droppedBytes === 0) return <small>{label}</small>;
   const hint = `A generation holds at most ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB. The transcript here is still whole.`;
   return (
     <Note
       level="warning"
-      problem={{ message: `${words}, without its oldest ${plural(archive.droppedBytes, 'byte')}.`, hint }}
+      problem={{ message: `${label}, without its oldest ${plural(archive.droppedBytes, 'byte')}.`, hint }}
     />
   );
 }
@@ -194,7 +194,7 @@ function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
     case 'tool':
       return <ToolRow item={item} folder={folder} />;
     case 'question':
-      return <Asked item={item} />;
+      return <QuestionRow item={item} />;
     case 'notice':
       return <Note level={item.level} problem={item} />;
     case 'turn':
@@ -202,7 +202,7 @@ function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
     case 'summary':
       return <Summary item={item} />;
     case 'archive':
-      return <Archived item={item} />;
+      return <Continuation item={item} />;
   }
 }
 

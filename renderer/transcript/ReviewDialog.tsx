@@ -5,7 +5,7 @@ import { ActionView } from '../action/ActionView.tsx';
 import { ReviewSummary } from '../requests/ReviewSummary.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { useWhole } from './useWhole.ts';
+import { useFullItem } from './useFullItem.ts';
 
 /** A call's review, to read. One that needs an answer is a request, and has the request's dialog. */
 export function ReviewDialog({
@@ -17,12 +17,12 @@ export function ReviewDialog({
   folder: string;
   close: () => void;
 }): ReactNode {
-  const { call } = useWhole(item, true);
+  const { call } = useFullItem(item, true);
   return (
     <Dialog label="Guardian review" kind="request" className="request-dialog" onDismiss={close}>
       <header>
         <h2 className="grow">Guardian review</h2>
-        <Button look="quiet" icon={X} aria-label="Close" onClick={close} />
+        <Button variant="quiet" icon={X} aria-label="Close" onClick={close} />
       </header>
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The action">
         <ActionView action={call.action} folder={folder} />

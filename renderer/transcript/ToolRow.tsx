@@ -4,29 +4,29 @@ import type { Action } from '../../shared/action.ts';
 import type { ToolItem, ToolStatus } from '../../shared/transcript.ts';
 import { ActionView } from '../action/ActionView.tsx';
 import { describeCall } from '../action/describe.ts';
-import { REVIEW_LOOKS } from '../requests/ReviewSummary.tsx';
+import { REVIEW_BADGES } from '../requests/ReviewSummary.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { formatCost } from '../ui/format.ts';
 import { PlainText } from '../ui/PlainText.tsx';
-import { Visible } from '../ui/Visible.tsx';
-import { decisionInFull } from './decision-words.ts';
-import { exceedsLines, ShowAll } from './Fold.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
+import { decisionLabelWithWait } from './decision-labels.ts';
+import { exceedsLines, ShowAll } from './ShowAll.tsx';
 import { useToggle } from './items.ts';
 import { ReviewDialog } from './ReviewDialog.tsx';
-import { useWhole } from './useWhole.ts';
+import { useFullItem } from './useFullItem.ts';
 
 const ACTION_LINES = 14;
 const OUTPUT_LINES = 6;
-const FITS_IN_ROW = 60;
+const MAX_ROW_COMMAND_CHARS = 60;
 
-const STATUSES: Record<ToolStatus, { icon: LucideIcon; words: string }> = {
-  running: { icon: LoaderCircle, words: 'Running' },
-  background: { icon: Activity, words: 'In the background' },
-  waiting: { icon: Hand, words: 'Waiting for you' },
-  done: { icon: Check, words: 'Done' },
-  failed: { icon: X, words: 'Failed' },
-  denied: { icon: Ban, words: 'Denied' },
-  cancelled: { icon: CircleSlash, words: 'Cancelled' },
+const STATUSES: Record<ToolStatus, { icon: LucideIcon; label: string }> = {
+  running: { icon: LoaderCircle, label: 'Running' },
+  background: { icon: Activity, label: 'In the background' },
+  waiting: { icon: Hand, label: 'Waiting for you' },
+  done: { icon: Check, label: 'Done' },
+  failed: { icon: X, label: 'Failed' },
+  denied: { icon: Ban, label: 'Denied' },
+  cancelled: { icon: CircleSlash, label: 'Cancelled' },
 };
 
 const textsOf = (action: Action): string[] =>
@@ -40,9 +40,10 @@ const textsOf = (action: Action): string[] =>
 
 function Details({ item: preview, folder }: { item: ToolItem; folder: string }): ReactNode {
   const [all, toggleAll] = useToggle(`all:${preview.seq}`, false);
-  const { call, output: fullOutput, status } = useWhole(preview, all);
+  const { call, output: fullOutput, status } = useFullItem(preview, all);
   const { action } = call;
-  const rowSaysAll = action.kind === 'shell' && action.command.length <= FITS_IN_ROW && !action.command.includes('\n');
+  const commandFitsInRow =
+    action.kind === 'shell' && action.command.length <= MAX_ROW_COMMAND_CHARS && !action.command.includes('\n');
   // After a diff, "the file was updated" adds nothing.
   const output = action.kind === 'write' && status === 'done' ? undefined : fullOutput;
   const long =
@@ -51,7 +52,9 @@ function Details({ item: preview, folder }: { item: ToolItem; folder: string }):
     textsOf(action).some((text) => exceedsLines(text, ACTION_LINES));
   return (
     <div className="tool-details">
-      {!rowSaysAll && <ActionView action={action} folder={folder} limit={all ? undefined : ACTION_LINES} bare />}
+      {!commandFitsInRow && (
+        <ActionView action={action} folder={folder} limit={all ? undefined : ACTION_LINES} hideHeading />
+      )}
       {output && (
         <div className={`panel-code tool-output ${all ? '' : 'folded'}`}>
           <PlainText text={output} label="Output" limit={all ? undefined : OUTPUT_LINES} />
@@ -62,14 +65,14 @@ function Details({ item: preview, folder }: { item: ToolItem; folder: string }):
   );
 }
 
-function ReviewMark({ item, folder }: { item: ToolItem; folder: string }): ReactNode {
+function ReviewLink({ item, folder }: { item: ToolItem; folder: string }): ReactNode {
   const [open, setOpen] = useState(false);
   if (!item.review) return null;
   const { status, risk, costUsd } = item.review;
-  const { icon: Icon, children: words } = REVIEW_LOOKS[status];
+  const { icon: Icon, children: words } = REVIEW_BADGES[status];
   return (
     <>
-      <button type="button" className="review-mark" onClick={() => setOpen(true)}>
+      <button type="button" className="review-link" onClick={() => setOpen(true)}>
         <Icon aria-hidden className={status === 'in-progress' ? 'spin' : undefined} />
         Review: {words.toLowerCase()}
         {!!costUsd && ` · ${formatCost(costUsd)}`}
@@ -82,11 +85,11 @@ function ReviewMark({ item, folder }: { item: ToolItem; folder: string }): React
 
 export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): ReactNode {
   const { call, status, decision } = item;
-  const telling =
+  const openByDefault =
     status === 'failed' || (status === 'done' && (call.action.kind === 'write' || call.action.kind === 'shell'));
-  const [open, toggle] = useToggle(`open:${item.seq}`, telling);
+  const [open, toggle] = useToggle(`open:${item.seq}`, openByDefault);
   const { icon: Icon, verb, subject } = describeCall(call, folder);
-  const { icon: StatusIcon, words } = STATUSES[status];
+  const { icon: StatusIcon, label } = STATUSES[status];
   const refused = status === 'denied' && decision?.outcome === 'denied';
   return (
     <div className={`tool ${status}`}>
@@ -94,27 +97,27 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
         <Icon aria-hidden />
         <span className="tool-verb">{verb}</span>
         <code className="tool-subject">
-          <Visible text={subject} />
+          <EscapedText text={subject} />
         </code>
         {decision?.outcome === 'unreviewed' && <Badge tone="warning">Unreviewed</Badge>}
         {decision?.outcome === 'allowed' && (
           <span
             className="tool-decision truncate"
-            title={[decisionInFull(decision), decision.reason].filter(Boolean).join('. ')}
+            title={[decisionLabelWithWait(decision), decision.reason].filter(Boolean).join('. ')}
           >
-            {decisionInFull(decision)}
+            {decisionLabelWithWait(decision)}
           </span>
         )}
         <span className="tool-status">
           <StatusIcon aria-hidden className={status === 'running' ? 'spin' : undefined} />
           <span className={status === 'done' || status === 'running' ? 'screen-reader' : undefined}>
-            {refused ? decisionInFull(decision) : words}
+            {refused ? decisionLabelWithWait(decision) : label}
           </span>
         </span>
         <ChevronRight aria-hidden className="chevron" />
       </button>
       {refused && decision.reason && <p className="tool-reason">{decision.reason}</p>}
-      <ReviewMark item={item} folder={folder} />
+      <ReviewLink item={item} folder={folder} />
       {open && <Details item={item} folder={folder} />}
     </div>
   );

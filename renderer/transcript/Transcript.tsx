@@ -13,25 +13,25 @@ import {
   useState,
 } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
-import { useMatches } from '../search/useMatches.ts';
+import { useMatchHighlights } from '../search/useMatchHighlights.ts';
 import { Button } from '../ui/Button.tsx';
 import { jumpToEdge } from '../ui/edge-keys.ts';
-import { Fallible } from '../ui/Fallible.tsx';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { loadPageOf, useTranscript } from './items.ts';
 import { ItemView } from './ItemView.tsx';
-import { useStretch } from './useStretch.ts';
+import { useItemRange } from './useItemRange.ts';
 
-const LIGHT_CHARS = 600;
+const MAX_IMMEDIATE_CHARS = 600;
 const guessedHeight = (text: string): number => 20 * (text.split('\n').length + text.length / 200);
 
 interface RowProps {
   seq: number;
   folder: string;
   /** The height that the list holds for a row. A stand-in below that would make the text jump as it shrinks and grows. */
-  roomFor: (seq: number) => number;
+  reservedHeight: (seq: number) => number;
 }
 
-const Row = memo(function Row({ seq, folder, roomFor }: RowProps): ReactNode {
+const Row = memo(function Row({ seq, folder, reservedHeight }: RowProps): ReactNode {
   const item = useTranscript((transcript) => transcript.items.get(seq));
   const missing = !item;
   useEffect(() => {
@@ -39,16 +39,16 @@ const Row = memo(function Row({ seq, folder, roomFor }: RowProps): ReactNode {
   }, [missing, seq]);
   // The list mounts many rows until it knows their height. A guess at it lets the list drop most before they are drawn.
   const drawn = useDeferredValue(!missing, false);
-  const [heavy] = useState(() => missing || (item.kind === 'reply' && item.text.length > LIGHT_CHARS));
-  const [minHeight] = useState(() => roomFor(seq));
+  const [heavy] = useState(() => missing || (item.kind === 'reply' && item.text.length > MAX_IMMEDIATE_CHARS));
+  const [minHeight] = useState(() => reservedHeight(seq));
   if (!item) return <div className="item placeholder" style={{ minHeight }} />;
-  if (heavy && !drawn && item.kind === 'reply' && item.text.length > LIGHT_CHARS)
+  if (heavy && !drawn && item.kind === 'reply' && item.text.length > MAX_IMMEDIATE_CHARS)
     return <div className="item" style={{ height: guessedHeight(item.text), minHeight }} />;
   return (
     <div className={`item item-${item.kind}`} data-seq={seq}>
-      <Fallible>
+      <ErrorBoundary>
         <ItemView item={item} folder={folder} />
-      </Fallible>
+      </ErrorBoundary>
     </div>
   );
 });
@@ -76,11 +76,11 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
   const count = useTranscript((transcript) => (transcript.loaded ? transcript.count : undefined));
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const { first, end, following, pin, reach, earlier, later } = useStretch(count ?? 0, scroller, list);
-  useMatches(scroller, reach, pin);
+  const { first, end, following, pin, scrollToItem, showEarlier, showLater } = useItemRange(count ?? 0, scroller, list);
+  useMatchHighlights(scroller, scrollToItem, pin);
   useImperativeHandle(ref, () => ({ follow: () => pin(true) }), [pin]);
   const slots = useMemo((): ArrayLike<undefined> => ({ length: end - first }), [first, end]);
-  const roomFor = useCallback((seq: number) => list.current?.getItemSize(seq - first) ?? 0, [first]);
+  const reservedHeight = useCallback((seq: number) => list.current?.getItemSize(seq - first) ?? 0, [first]);
   function toStart(): void {
     pin(false);
     scroller.current?.scrollTo({ top: 0 });
@@ -99,9 +99,9 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
           <Virtualizer key={first} ref={list} data={slots} scrollRef={scroller} bufferSize={300} startMargin={16}>
             {(_, index) => (
               <>
-                {index === 0 && first > 0 && <More onClick={earlier}>Show earlier</More>}
-                <Row seq={first + index} folder={folder} roomFor={roomFor} />
-                {first + index === end - 1 && end !== count && <More onClick={later}>Show later</More>}
+                {index === 0 && first > 0 && <More onClick={showEarlier}>Show earlier</More>}
+                <Row seq={first + index} folder={folder} reservedHeight={reservedHeight} />
+                {first + index === end - 1 && end !== count && <More onClick={showLater}>Show later</More>}
               </>
             )}
           </Virtualizer>

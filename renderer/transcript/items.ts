@@ -1,9 +1,9 @@
 import { create } from 'zustand';
 import { type Item, PAGE_SIZE } from '../../shared/transcript.ts';
 import { restoreComments } from '../changes/comments.ts';
-import { act, call } from '../state/api.ts';
+import { fireAndForget, invokeWithToast } from '../state/api.ts';
 import { restoreDraft } from '../composer/drafts.ts';
-import { paced } from './pace.ts';
+import { applyBetweenKeystrokes } from './pace.ts';
 
 interface Transcript {
   sessionId?: string;
@@ -28,7 +28,7 @@ const empty = (sessionId?: string): Transcript => ({
 /** The items of the session on screen, as far as they have been needed. */
 export const useTranscript = create<Transcript>(() => empty());
 
-function add(into: Transcript['items'], items: Item[], overwrite: boolean): void {
+function mergeItems(into: Transcript['items'], items: Item[], overwrite: boolean): void {
   const { items: current, count } = useTranscript.getState();
   if (current !== into) return;
   for (const item of items) if (overwrite || !into.has(item.seq)) into.set(item.seq, item);
@@ -37,24 +37,24 @@ function add(into: Transcript['items'], items: Item[], overwrite: boolean): void
 
 export function receiveItems(sessionId: string, items: Item[]): void {
   const transcript = useTranscript.getState();
-  if (transcript.sessionId === sessionId) paced(() => add(transcript.items, items, true));
+  if (transcript.sessionId === sessionId) applyBetweenKeystrokes(() => mergeItems(transcript.items, items, true));
 }
 
 /** Follows one session until the returned function is called. */
 export function watchSession(sessionId: string): () => void {
   const transcript = empty(sessionId);
   useTranscript.setState(transcript);
-  void call('watch', sessionId).then((result) => {
+  void invokeWithToast('watch', sessionId).then((result) => {
     if (!result.ok || useTranscript.getState().items !== transcript.items) return;
     // A pushed item is never older than a loaded one, so pages only fill gaps.
-    add(transcript.items, result.value.items, false);
+    mergeItems(transcript.items, result.value.items, false);
     restoreDraft(sessionId, result.value.draft);
     restoreComments(sessionId, result.value.comments);
     useTranscript.setState({ loaded: true });
   });
   return () => {
     useTranscript.setState(empty());
-    act('unwatch', sessionId);
+    fireAndForget('unwatch', sessionId);
   };
 }
 
@@ -63,9 +63,9 @@ export async function loadPageOf(seq: number): Promise<void> {
   const from = seq - (seq % PAGE_SIZE);
   if (!sessionId || requestedPages.has(from)) return;
   requestedPages.add(from);
-  const result = await call('loadItems', { sessionId, from });
+  const result = await invokeWithToast('loadItems', { sessionId, from });
   requestedPages.delete(from);
-  if (result.ok) add(items, result.value, false);
+  if (result.ok) mergeItems(items, result.value, false);
 }
 
 export function forgetBefore(first: number): void {

@@ -11,7 +11,7 @@ const GESTURE_MS = 600;
 export function useFollowEnd(
   scroller: RefObject<HTMLElement | null>,
   listKey: number,
-  holdsEnd: boolean,
+  includesLastItem: boolean,
 ): {
   following: boolean;
   pin: (on: boolean) => void;
@@ -36,16 +36,16 @@ export function useFollowEnd(
       const now = { top: element.scrollTop, height: element.scrollHeight };
       if (now.height !== last.height) resizedAt = performance.now();
       // The list moves itself as it measures rows, so while it does, only a movement that follows input counts.
-      const meant = performance.now() < gestureUntil || performance.now() - resizedAt > SETTLING_MS;
+      const byPerson = performance.now() < gestureUntil || performance.now() - resizedAt > SETTLING_MS;
       const movedUp = now.top < last.top - Math.max(0, last.height - now.height) - 1;
-      if (meant && movedUp && !nearEnd()) pin(false);
-      else if (now.top > last.top && nearEnd() && holdsEnd && !pinned.current) pin(true);
+      if (byPerson && movedUp && !nearEnd()) pin(false);
+      else if (now.top > last.top && nearEnd() && includesLastItem && !pinned.current) pin(true);
       last = now;
     };
     const onResize = (): void => {
       resizedAt = performance.now();
       noteMovement();
-      if (pinned.current || (holdsEnd && element.scrollHeight <= element.clientHeight)) pin(true);
+      if (pinned.current || (includesLastItem && element.scrollHeight <= element.clientHeight)) pin(true);
       last = { top: element.scrollTop, height: element.scrollHeight };
     };
     // The list sets its own height as it measures rows. Following that at once saves drawing a frame that lags behind.
@@ -56,11 +56,11 @@ export function useFollowEnd(
     const listening = new AbortController();
     const options = { signal: listening.signal, passive: true };
     element.addEventListener('scroll', noteMovement, options);
-    const endGesture = (): void => void (gestureUntil = performance.now() + GESTURE_MS);
-    element.addEventListener('keydown', endGesture, options);
-    element.addEventListener('touchmove', endGesture, options);
+    const extendGesture = (): void => void (gestureUntil = performance.now() + GESTURE_MS);
+    element.addEventListener('keydown', extendGesture, options);
+    element.addEventListener('touchmove', extendGesture, options);
     element.addEventListener('mousedown', () => (gestureUntil = Infinity), options);
-    window.addEventListener('mouseup', () => gestureUntil === Infinity && endGesture(), options);
+    window.addEventListener('mouseup', () => gestureUntil === Infinity && extendGesture(), options);
     element.addEventListener('wheel', (event) => event.deltaY < 0 && element.scrollTop > 0 && pin(false), options);
     element.addEventListener(
       'click',
@@ -71,7 +71,7 @@ export function useFollowEnd(
       for (const observer of observers) observer.disconnect();
       listening.abort();
     };
-  }, [scroller, pin, listKey, holdsEnd]);
+  }, [scroller, pin, listKey, includesLastItem]);
 
   return { following, pin };
 }

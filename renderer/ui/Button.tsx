@@ -2,17 +2,17 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 
 interface Props extends ComponentProps<'button'> {
-  look?: 'primary' | 'plain' | 'quiet' | 'danger';
+  variant?: 'primary' | 'plain' | 'quiet' | 'danger';
   icon?: LucideIcon;
   /** Shown beside the label, and kept out of the accessible name. */
   keys?: string;
 }
 
-export function Button({ look = 'plain', icon: Icon, keys, children, className = '', ...rest }: Props): ReactNode {
+export function Button({ variant = 'plain', icon: Icon, keys, children, className = '', ...rest }: Props): ReactNode {
   return (
     <button
       type="button"
-      className={`button ${look} ${children ? '' : 'icon-only'} ${className}`}
+      className={`button ${variant} ${children ? '' : 'icon-only'} ${className}`}
       title={rest['aria-label']}
       {...rest}
     >

@@ -2,19 +2,19 @@ import { LoaderCircle } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Problem } from '../../shared/problem.ts';
 import { closeDialog, useDialog } from '../state/dialogs.ts';
-import { showProblem } from '../state/problems.ts';
+import { showProblem } from '../state/toasts.ts';
 import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
 import { hasMod, MOD } from './format.ts';
 import { Note } from './Note.tsx';
 
 /** The dialog closes unless this is a problem or `stay`. */
-export type Submitted = Problem | 'stay' | void;
+export type SubmitResult = Problem | 'stay' | void;
 
 interface Props {
   title: string;
-  verb: string;
-  submit: () => Submitted | Promise<Submitted>;
+  submitLabel: string;
+  submit: () => SubmitResult | Promise<SubmitResult>;
   disabled?: boolean;
   destructive?: boolean;
   /** Why its content could not be loaded. */
@@ -23,7 +23,7 @@ interface Props {
 }
 
 /** A dialog with one action, which shows its own progress and failure. */
-export function FormDialog({ title, verb, submit, disabled, destructive, problem, children }: Props): ReactNode {
+export function FormDialog({ title, submitLabel, submit, disabled, destructive, problem, children }: Props): ReactNode {
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState<Problem>();
   async function run(): Promise<void> {
@@ -45,8 +45,8 @@ export function FormDialog({ title, verb, submit, disabled, destructive, problem
       className="form"
       onDismiss={closeDialog}
       onKeyDown={(event) => {
-        const inLine = event.target instanceof HTMLInputElement && event.target.type === 'text';
-        if (event.key !== 'Enter' || event.repeat || event.nativeEvent.isComposing || !(inLine || hasMod(event)))
+        const inTextInput = event.target instanceof HTMLInputElement && event.target.type === 'text';
+        if (event.key !== 'Enter' || event.repeat || event.nativeEvent.isComposing || !(inTextInput || hasMod(event)))
           return;
         event.preventDefault();
         void run();
@@ -67,21 +67,29 @@ export function FormDialog({ title, verb, submit, disabled, destructive, problem
         <span className="grow" />
         <Button onClick={closeDialog}>{busy ? 'Hide' : 'Cancel'}</Button>
         <Button
-          look={destructive ? 'danger' : 'primary'}
+          variant={destructive ? 'danger' : 'primary'}
           icon={busy ? LoaderCircle : undefined}
-          className={busy ? 'underway' : undefined}
+          className={busy ? 'busy' : undefined}
           keys={`${MOD} ↵`}
           disabled={disabled}
           onClick={() => void run()}
         >
-          {verb}
+          {submitLabel}
         </Button>
       </footer>
     </Dialog>
   );
 }
 
-export function Labelled({ label, help, children }: { label: string; help?: string; children: ReactNode }): ReactNode {
+export function LabelledField({
+  label,
+  help,
+  children,
+}: {
+  label: string;
+  help?: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className="labelled">
       <label>

@@ -2,15 +2,15 @@ import { Fragment, type ReactNode, useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import type { Span } from '../../shared/action.ts';
 import type { Token } from './highlighter.ts';
-import { Visible } from './Visible.tsx';
+import { EscapedText } from './EscapedText.tsx';
 
-const LONGEST_HIGHLIGHTED = 15_000;
+const MAX_HIGHLIGHTED_CHARS = 15_000;
 
 const useHighlighter = create<{ tokenize?: (code: string, language: string) => Token[] }>(() => ({}));
 let loading: Promise<void> | undefined;
 
 /** Cuts tokens at the spans' edges, and marks the pieces inside. */
-function marked(tokens: Token[], spans: Span[]): Token[] {
+function markSpans(tokens: Token[], spans: Span[]): Token[] {
   const edges = [...new Set(spans.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
   let offset = 0;
   return tokens.flatMap(({ text, className = '' }) => {
@@ -34,7 +34,7 @@ interface Props {
 /** Code, plain at first and coloured once the highlighter has loaded. */
 export function Highlighted({ code, language, marks, exact }: Props): ReactNode {
   const tokenize = useHighlighter((state) => state.tokenize);
-  const wanted = code.length <= LONGEST_HIGHLIGHTED ? language : undefined;
+  const wanted = code.length <= MAX_HIGHLIGHTED_CHARS ? language : undefined;
   useEffect(() => {
     if (wanted)
       loading ??= import('./highlighter.ts').then((loaded) => useHighlighter.setState({ tokenize: loaded.tokenize }));
@@ -43,8 +43,8 @@ export function Highlighted({ code, language, marks, exact }: Props): ReactNode 
     () => (wanted && tokenize ? tokenize(code, wanted) : [{ text: code }]),
     [code, wanted, tokenize],
   );
-  return (marks?.length ? marked(tokens, marks) : tokens).map(({ text, className }: Token, index) => {
-    const content = exact ? <Visible text={text} /> : text;
+  return (marks?.length ? markSpans(tokens, marks) : tokens).map(({ text, className }: Token, index) => {
+    const content = exact ? <EscapedText text={text} /> : text;
     return className ? (
       <span key={index} className={className}>
         {content}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 
 /** Opens in the browser. Anything but http(s) stays plain text. */
 export function Link({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
@@ -10,7 +10,7 @@ export function Link({ href, children }: { href?: string; children?: ReactNode }
       title={href}
       onClick={(event) => {
         event.preventDefault();
-        act('openLink', href);
+        fireAndForget('openLink', href);
       }}
     >
       {children}

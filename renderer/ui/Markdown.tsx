@@ -3,7 +3,7 @@ import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { CopyButton } from './CopyButton.tsx';
-import { Fallible } from './Fallible.tsx';
+import { ErrorBoundary } from './ErrorBoundary.tsx';
 import { Highlighted } from './Highlighted.tsx';
 import { Link } from './Link.tsx';
 
@@ -37,11 +37,11 @@ const COMPONENTS: Components = {
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
   return (
     <div className="markdown">
-      <Fallible fallback={<pre>{text}</pre>}>
+      <ErrorBoundary fallback={<pre>{text}</pre>}>
         <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
           {text}
         </ReactMarkdown>
-      </Fallible>
+      </ErrorBoundary>
     </div>
   );
 });

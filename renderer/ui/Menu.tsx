@@ -66,7 +66,7 @@ export function MenuChoices<T extends string>({
       {choices.map(({ label, detail, ...choice }) => (
         <DropdownMenu.RadioItem
           key={choice.value}
-          className="menu-item picks"
+          className="menu-item radio"
           onSelect={(event) => stayOpen && event.preventDefault()}
           {...choice}
         >
@@ -92,7 +92,7 @@ export function SubMenu({
 }): ReactNode {
   return (
     <DropdownMenu.Sub>
-      <DropdownMenu.SubTrigger className="menu-item opens">
+      <DropdownMenu.SubTrigger className="menu-item submenu">
         <span className="grow">{label}</span>
         <small>{detail}</small>
         <ChevronRight aria-hidden />

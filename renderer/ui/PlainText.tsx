@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
-import { useSought } from '../search/find.ts';
+import { useFindMatcher } from '../search/find.ts';
 import { rowsOf } from './lines.ts';
 import { Rows } from './Rows.tsx';
-import { Visible } from './Visible.tsx';
+import { EscapedText } from './EscapedText.tsx';
 
 // eslint-disable-next-line no-control-regex
 const TERMINAL_CODES = /\u001b\[[0-9;?]*[A-Za-z]/g;
@@ -18,10 +18,10 @@ interface Props {
 /** Text of any length, line by line. */
 export function PlainText({ text, label, limit, exact }: Props): ReactNode {
   const rows = useMemo(() => rowsOf(text), [text]);
-  const sought = useSought();
+  const isMatch = useFindMatcher();
   return (
-    <Rows rows={rows} label={label} limit={limit} sought={sought}>
-      {(row) => <div className="text-row">{exact ? <Visible text={row} /> : row.replace(TERMINAL_CODES, '')}</div>}
+    <Rows rows={rows} label={label} limit={limit} isMatch={isMatch}>
+      {(row) => <div className="text-row">{exact ? <EscapedText text={row} /> : row.replace(TERMINAL_CODES, '')}</div>}
     </Rows>
   );
 }

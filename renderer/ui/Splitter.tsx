@@ -8,18 +8,18 @@ interface Props {
   label: string;
   /** The edge of its parent that it sits on. */
   edge: 'left' | 'right';
-  least: number;
-  most: number;
+  min: number;
+  max: number;
 }
 
 /** Resizes its parent, by dragging or with the arrow keys. */
-export function Splitter({ pane, label, edge, least, most }: Props): ReactNode {
+export function Splitter({ pane, label, edge, min, max }: Props): ReactNode {
   const width = useApp((app) => app.panes[pane]);
   function moveTo(handle: HTMLElement, place: (edgeAt: number) => number, save: boolean): void {
     const box = handle.parentElement?.getBoundingClientRect();
     if (!box) return;
     const wanted = edge === 'right' ? place(box.right) - box.left : box.right - place(box.left);
-    setPanes({ [pane]: Math.round(Math.min(most, Math.max(least, wanted))) }, save);
+    setPanes({ [pane]: Math.round(Math.min(max, Math.max(min, wanted))) }, save);
   }
   return (
     <div
@@ -29,8 +29,8 @@ export function Splitter({ pane, label, edge, least, most }: Props): ReactNode {
       aria-label={label}
       aria-orientation="vertical"
       aria-valuenow={width}
-      aria-valuemin={least}
-      aria-valuemax={most}
+      aria-valuemin={min}
+      aria-valuemax={max}
       onPointerDown={(event) => {
         event.preventDefault();
         event.currentTarget.setPointerCapture(event.pointerId);

@@ -1,17 +1,17 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { dismissProblems, useProblems } from '../state/problems.ts';
+import { dismissProblems, useToasts } from '../state/toasts.ts';
 import { Button } from './Button.tsx';
 import { Note } from './Note.tsx';
 
 export function Toasts(): ReactNode {
-  const { problems, news } = useProblems();
+  const { problems, notice } = useToasts();
   return (
     <div className="toasts">
       <div aria-live="polite">
-        {news && (
-          <div className="toast news">
-            <Note level="info" problem={{ message: news }} />
+        {notice && (
+          <div className="toast notice">
+            <Note level="info" problem={{ message: notice }} />
           </div>
         )}
       </div>
@@ -19,7 +19,7 @@ export function Toasts(): ReactNode {
         <div key={problem.message} role="alert" className="toast">
           <Note level="error" problem={problem}>
             <Button
-              look="quiet"
+              variant="quiet"
               icon={X}
               aria-label="Dismiss"
               onClick={() => dismissProblems((shown) => shown === problem)}

@@ -1,13 +1,13 @@
 // A running CSS animation or a blinking caret keeps the compositor busy, which is most of what a waiting window costs.
 
 const STEP_MS = 125;
-const LIVELY_MS = 1500;
-const CALM_STEP_MS = 1000;
-const CARET_RESTS_AFTER_MS = 4000;
+const FAST_PHASE_MS = 1500;
+const SLOW_STEP_MS = 1000;
+const CARET_IDLE_MS = 4000;
 
 /** Spinners are paused in CSS, and stepped from here: quickly at first, then slowly. */
 function stepSpinners(): void {
-  let [step, livelyUntil] = [0, 0];
+  let [step, fastUntil] = [0, 0];
   let timer: number | undefined;
   function tick(): void {
     const spinners = document.getAnimations();
@@ -16,27 +16,27 @@ function stepSpinners(): void {
     timer =
       spinners.length === 0
         ? undefined
-        : window.setTimeout(tick, performance.now() < livelyUntil ? STEP_MS : CALM_STEP_MS);
+        : window.setTimeout(tick, performance.now() < fastUntil ? STEP_MS : SLOW_STEP_MS);
   }
   document.addEventListener('animationstart', () => {
     if (timer !== undefined) return;
-    livelyUntil = performance.now() + LIVELY_MS;
+    fastUntil = performance.now() + FAST_PHASE_MS;
     timer = window.setTimeout(tick, STEP_MS);
   });
 }
 
-function restCaret(): void {
+function stopIdleCaretBlink(): void {
   let timer: number | undefined;
-  function wake({ target }: Event): void {
+  function resumeBlink({ target }: Event): void {
     if (!(target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement)) return;
     target.style.removeProperty('caret-animation');
     clearTimeout(timer);
-    timer = window.setTimeout(() => target.style.setProperty('caret-animation', 'manual'), CARET_RESTS_AFTER_MS);
+    timer = window.setTimeout(() => target.style.setProperty('caret-animation', 'manual'), CARET_IDLE_MS);
   }
-  for (const type of ['focusin', 'keydown', 'pointerdown']) document.addEventListener(type, wake);
+  for (const type of ['focusin', 'keydown', 'pointerdown']) document.addEventListener(type, resumeBlink);
 }
 
-export function calmMotion(): void {
+export function limitIdleAnimation(): void {
   stepSpinners();
-  restCaret();
+  stopIdleCaretBlink();
 }

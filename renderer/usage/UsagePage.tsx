@@ -1,7 +1,7 @@
 import './usage.css';
 import { type ReactNode, useCallback, useState } from 'react';
 import { addUsage, NO_USAGE, type UsageRow } from '../../shared/session.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { baseName, formatCost, formatCount, formatUsage } from '../ui/format.ts';
@@ -58,13 +58,15 @@ function Totals({ title, rows, by, nameOf }: Props): ReactNode {
 export function UsagePage(): ReactNode {
   const [days, setDays] = useState('30');
   const agents = useApp((app) => app.agents);
-  const [rows] = useLoaded(useCallback(() => call('usageSince', Date.now() - (Number(days) - 1) * DAY_MS), [days]));
+  const [rows] = useLoaded(
+    useCallback(() => invokeWithToast('usageSince', Date.now() - (Number(days) - 1) * DAY_MS), [days]),
+  );
   return (
     <>
       <header className="page-header">
         <div className="grow">
           <h1>Usage</h1>
-          <p className="facts">{formatUsage(rows?.reduce(addUsage, NO_USAGE) ?? NO_USAGE)}</p>
+          <p className="meta">{formatUsage(rows?.reduce(addUsage, NO_USAGE) ?? NO_USAGE)}</p>
         </div>
         <Select label="Period" value={days} options={PERIODS} onChange={setDays} />
       </header>

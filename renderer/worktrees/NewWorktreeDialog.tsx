@@ -1,13 +1,13 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Mode } from '../../shared/session.ts';
 import { launch } from '../launch/launch.ts';
-import { modeChoices } from '../session/StateMark.tsx';
-import { attempt, perform } from '../state/api.ts';
+import { modeChoices } from '../session/StateIndicator.tsx';
+import { invoke, invokeFromForm } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
-import { showProblem } from '../state/problems.ts';
+import { showProblem } from '../state/toasts.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { baseName } from '../ui/format.ts';
-import { FormDialog, Labelled, type Submitted } from '../ui/FormDialog.tsx';
+import { FormDialog, LabelledField, type SubmitResult } from '../ui/FormDialog.tsx';
 import { Select } from '../ui/Select.tsx';
 
 function freeName(branches: string[]): string {
@@ -21,7 +21,7 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
   const agents = useApp((app) => app.agents).filter(
     ({ id, state, capabilities }) => id === defaultAgent || (state !== 'missing' && !capabilities.scripted),
   );
-  const [options, , problem] = useLoaded(useCallback(() => attempt('worktreeOptions', repoPath), [repoPath]));
+  const [options, , problem] = useLoaded(useCallback(() => invoke('worktreeOptions', repoPath), [repoPath]));
   const [typed, setTyped] = useState<{ branch?: string; base?: string; files?: string; agentId?: string; mode?: Mode }>(
     {},
   );
@@ -35,14 +35,14 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
     mode = preferred ?? defaultMode,
   } = typed;
 
-  async function create(): Promise<Submitted> {
+  async function create(): Promise<SubmitResult> {
     const list = files
       .split(',')
       .map((name) => name.trim())
       .filter(Boolean);
-    const unsaved = typed.files !== undefined && (await perform('setWorktreeFiles', { repoPath, list }));
+    const unsaved = typed.files !== undefined && (await invokeFromForm('setWorktreeFiles', { repoPath, list }));
     if (unsaved) return unsaved;
-    return perform(
+    return invokeFromForm(
       'createWorktree',
       { repoPath, base, branch: branch.trim().replace(/\s+/g, '-') || freeName(branches) },
       ({ worktree, warning }) => {
@@ -56,7 +56,7 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
     return (
       <FormDialog
         title={`${baseName(repoPath)} cannot have a worktree yet`}
-        verb="Run in place"
+        submitLabel="Run in place"
         submit={() => launch({ repoPath, mode })}
       >
         <p>A worktree starts from a commit, and this repository has none. The agent can work in the folder itself.</p>
@@ -66,13 +66,13 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
   return (
     <FormDialog
       title={`New worktree of ${baseName(repoPath)}`}
-      verb="Create and launch"
+      submitLabel="Create and launch"
       disabled={!options}
       problem={problem}
       submit={create}
     >
       <div className="field-pair">
-        <Labelled label="New branch">
+        <LabelledField label="New branch">
           <input
             className="field"
             data-autofocus
@@ -81,24 +81,24 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
             value={branch}
             onChange={({ target }) => set({ branch: target.value })}
           />
-        </Labelled>
-        <Labelled label="Base">
+        </LabelledField>
+        <LabelledField label="Base">
           <Select
             label="Base"
             value={base}
             options={branches.map((name) => [name, name])}
             onChange={(name) => set({ base: name })}
           />
-        </Labelled>
-        <Labelled label="Agent">
+        </LabelledField>
+        <LabelledField label="Agent">
           <Select
             label="Agent"
             value={agentId}
             options={agents.map(({ id, name }) => [id, name])}
             onChange={(id) => set({ agentId: id })}
           />
-        </Labelled>
-        <Labelled label="Mode">
+        </LabelledField>
+        <LabelledField label="Mode">
           <Select
             label="Mode"
             value={mode}
@@ -107,9 +107,9 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
               .map(({ value, label }) => [value, label])}
             onChange={(value) => set({ mode: value })}
           />
-        </Labelled>
+        </LabelledField>
       </div>
-      <Labelled
+      <LabelledField
         label="Ignored files to copy"
         help="Names or patterns, with commas between. The list is kept for this repository."
       >
@@ -120,7 +120,7 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
           value={files}
           onChange={({ target }) => set({ files: target.value })}
         />
-      </Labelled>
+      </LabelledField>
     </FormDialog>
   );
 }

@@ -1,12 +1,12 @@
 import { type ReactNode, useCallback } from 'react';
 import type { Worktree } from '../../shared/changes.ts';
-import { attempt, perform } from '../state/api.ts';
+import { invoke, invokeFromForm } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { FormDialog, Listing } from '../ui/FormDialog.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
 
 export function RemoveWorktreeDialog({ worktree: { path, branch, base } }: { worktree: Worktree }): ReactNode {
-  const [left, reload, problem] = useLoaded(useCallback(() => attempt('worktreeLeftovers', path), [path]));
+  const [left, reload, problem] = useLoaded(useCallback(() => invoke('worktreeLeftovers', path), [path]));
   const { uncommitted = [], unmerged = [], ignored = [], onBranch = true, fingerprint = '' } = left ?? {};
   const lists = Object.entries({
     'Uncommitted work, which will be lost': uncommitted,
@@ -16,11 +16,11 @@ export function RemoveWorktreeDialog({ worktree: { path, branch, base } }: { wor
   return (
     <FormDialog
       title={`Remove the worktree ${branch}?`}
-      verb={uncommitted.length > 0 ? 'Discard and remove' : 'Remove'}
+      submitLabel={uncommitted.length > 0 ? 'Discard and remove' : 'Remove'}
       destructive
       disabled={!left}
       problem={problem}
-      submit={() => perform('removeWorktree', { path, fingerprint }).finally(reload)}
+      submit={() => invokeFromForm('removeWorktree', { path, fingerprint }).finally(reload)}
     >
       {left && uncommitted.length + unmerged.length === 0 && (
         <p>All of its work is in {base}, so its branch goes too.</p>

@@ -13,7 +13,7 @@ export function WorktreeList({ repoPath }: { repoPath: string }): ReactNode {
     <section aria-label="Worktrees">
       <div className="section-heading">
         <h2 className="grow">Worktrees</h2>
-        <Button look="quiet" icon={GitBranchPlus} onClick={() => openDialog({ kind: 'newWorktree', repoPath })}>
+        <Button variant="quiet" icon={GitBranchPlus} onClick={() => openDialog({ kind: 'newWorktree', repoPath })}>
           New worktree…
         </Button>
       </div>
@@ -29,13 +29,13 @@ export function WorktreeList({ repoPath }: { repoPath: string }): ReactNode {
               <small className="truncate">{fromHome(worktree.path, home)}</small>
             </div>
             <Button
-              look="quiet"
+              variant="quiet"
               icon={Play}
               aria-label={`New session in ${worktree.branch}`}
               onClick={() => launch({ repoPath, worktree: worktree.path })}
             />
             <Button
-              look="quiet"
+              variant="quiet"
               icon={Trash2}
               aria-label={`Remove ${worktree.branch}`}
               onClick={() => openDialog({ kind: 'removeWorktree', worktree })}

@@ -18,7 +18,7 @@ export const DECIDER_NAMES: Record<Decider, string> = {
 export const deciderOf = ({ by, who }: Decision): string =>
   !who || by === 'unattended' ? DECIDER_NAMES[by] : by === 'person' ? `you, on ${who}` : who;
 
-export function decisionWords(decision: Decision): string {
+export function decisionLabel(decision: Decision): string {
   const { outcome, by } = decision;
   if (by === 'built-in') return 'Harmless';
   return outcome === 'allowed' || outcome === 'denied'
@@ -26,6 +26,6 @@ export function decisionWords(decision: Decision): string {
     : capitalised(outcome);
 }
 
-export const decisionInFull = (decision: Decision): string =>
-  decisionWords(decision) +
+export const decisionLabelWithWait = (decision: Decision): string =>
+  decisionLabel(decision) +
   (decision.waitedMs >= NOTICEABLE_WAIT_MS ? ` after ${formatDuration(decision.waitedMs)}` : '');

@@ -2,13 +2,13 @@ import { Check, Minus } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { GATE_MODES, type Mode } from '../../shared/session.ts';
 import { RiskBadge } from '../requests/RiskBadge.tsx';
-import { modeName } from '../session/StateMark.tsx';
-import { call } from '../state/api.ts';
+import { modeName } from '../session/StateIndicator.tsx';
+import { invokeWithToast } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Select } from '../ui/Select.tsx';
-import { Visible } from '../ui/Visible.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { useRepoOptions } from './scope.ts';
 
 const OUTCOMES = {
@@ -18,7 +18,7 @@ const OUTCOMES = {
   guardian: { tone: 'accent', children: 'Would go to the guardian' },
 } as const;
 
-export function Explainer(): ReactNode {
+export function RuleTester(): ReactNode {
   const repos = useRepoOptions();
   const settings = useApp((app) => app.settings);
   const [command, setCommand] = useState('');
@@ -27,7 +27,8 @@ export function Explainer(): ReactNode {
   const repoPath = chosen ?? repos[0]?.[0];
   const [explanation] = useLoaded(
     useCallback(
-      () => (settings && repoPath && command.trim() ? call('explain', { command, repoPath, mode }) : undefined),
+      () =>
+        settings && repoPath && command.trim() ? invokeWithToast('explain', { command, repoPath, mode }) : undefined,
       [command, repoPath, mode, settings],
     ),
     120,
@@ -56,7 +57,7 @@ export function Explainer(): ReactNode {
         </div>
         {explanation && (
           <div className="explanation" role="status">
-            <div className="review-facts">
+            <div className="review-meta">
               <Badge {...OUTCOMES[explanation.outcome]} />
               <RiskBadge level={explanation.risk.level} />
               <span>
@@ -67,7 +68,7 @@ export function Explainer(): ReactNode {
               <div key={index} className="explained-part">
                 {coveredBy ? <Check aria-hidden /> : <Minus aria-hidden />}
                 <code className="grow truncate">
-                  <Visible text={text} />
+                  <EscapedText text={text} />
                 </code>
                 <small>{coveredBy ? `Covered by ${coveredBy}` : 'Not covered'}</small>
               </div>

@@ -3,7 +3,7 @@ import { messageOf } from '../../shared/problem.ts';
 import { Note } from './Note.tsx';
 
 /** Keeps a fault in one part of the window from blanking the rest. */
-export class Fallible extends Component<{ children: ReactNode; fallback?: ReactNode }, { fault?: string }> {
+export class ErrorBoundary extends Component<{ children: ReactNode; fallback?: ReactNode }, { fault?: string }> {
   override state: { fault?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { fault: string } {

@@ -1,11 +1,11 @@
 import { useEffect, useState } from 'react';
 import type { Item } from '../../shared/transcript.ts';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { useTranscript } from './items.ts';
 
 /** The item without its clipping, once `wanted` and loaded. Until then, the preview. */
-export function useWhole<T extends Item>(item: T, wanted: boolean): T {
-  const [whole, setWhole] = useState<T>();
+export function useFullItem<T extends Item>(item: T, wanted: boolean): T {
+  const [full, setFull] = useState<T>();
   const needed = wanted && item.clipped === true;
   useEffect(() => {
     const { sessionId } = useTranscript.getState();
@@ -14,8 +14,8 @@ export function useWhole<T extends Item>(item: T, wanted: boolean): T {
     // Asking for each frame of a streaming item would store it each frame too.
     const delay = 'streaming' in item && item.streaming ? 300 : 0;
     const timer = setTimeout(() => {
-      void call('loadWholeItem', { sessionId, seq: item.seq }).then(
-        (result) => current && result.ok && setWhole(result.value as T),
+      void invokeWithToast('loadWholeItem', { sessionId, seq: item.seq }).then(
+        (result) => current && result.ok && setFull(result.value as T),
       );
     }, delay);
     return () => {
@@ -23,5 +23,5 @@ export function useWhole<T extends Item>(item: T, wanted: boolean): T {
       clearTimeout(timer);
     };
   }, [item, needed]);
-  return needed && whole ? whole : item;
+  return needed && full ? full : item;
 }

@@ -1,9 +1,12 @@
 import { type KeyboardEvent, useRef } from 'react';
-import { call } from '../state/api.ts';
+import { invokeWithToast } from '../state/api.ts';
 import { editDraft } from './drafts.ts';
 
 /** Up in an empty composer recalls earlier messages. Returns a handler that is true if it took the key. */
-export function useHistory(sessionId: string, draft: string): (event: KeyboardEvent<HTMLTextAreaElement>) => boolean {
+export function usePromptHistory(
+  sessionId: string,
+  draft: string,
+): (event: KeyboardEvent<HTMLTextAreaElement>) => boolean {
   const recalled = useRef({ prompts: [] as string[], place: -1 });
   function show(place: number): void {
     const { prompts } = recalled.current;
@@ -14,7 +17,7 @@ export function useHistory(sessionId: string, draft: string): (event: KeyboardEv
     const { prompts, place } = recalled.current;
     const step = shiftKey ? undefined : { ArrowUp: 1, ArrowDown: -1 }[key];
     if (step === 1 && draft === '') {
-      void call('recentPrompts').then((result) => {
+      void invokeWithToast('recentPrompts').then((result) => {
         recalled.current.prompts = result.ok ? result.value : [];
         show(0);
       });

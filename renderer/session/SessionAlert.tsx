@@ -1,23 +1,23 @@
 import type { ReactNode } from 'react';
 import { isLive, type Session } from '../../shared/session.ts';
 import { resume } from '../launch/launch.ts';
-import { act } from '../state/api.ts';
+import { fireAndForget } from '../state/api.ts';
 import { openDialog } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatDuration, formatWhen } from '../ui/format.ts';
 import { Note } from '../ui/Note.tsx';
 import { useNow } from '../ui/useNow.ts';
 
-function Restarting({ id, restartAt = 0 }: Session): ReactNode {
+function RestartCountdown({ id, restartAt = 0 }: Session): ReactNode {
   const seconds = Math.max(0, Math.ceil((restartAt - useNow(250)) / 1000));
   return (
     <Note level="warning" problem={{ message: `Restarting in ${seconds} s` }}>
-      <Button onClick={() => act('restartNow', id)}>Restart now</Button>
+      <Button onClick={() => fireAndForget('restartNow', id)}>Restart now</Button>
     </Note>
   );
 }
 
-function Quiet({ state, quiet }: Session): ReactNode {
+function SilenceWarning({ state, quiet }: Session): ReactNode {
   const silence = formatDuration(useNow(1000) - (quiet?.since ?? 0));
   const problem =
     state === 'stalled'
@@ -29,7 +29,7 @@ function Quiet({ state, quiet }: Session): ReactNode {
   return <Note level="warning" problem={problem} />;
 }
 
-function Limit({ id, state, limit }: Session): ReactNode {
+function UsageLimitWarning({ id, state, limit }: Session): ReactNode {
   const problem = limit?.resetsAt
     ? { message: `The usage limit resets at ${formatWhen(limit.resetsAt)}` }
     : { message: 'A usage limit was reached', hint: 'The agent did not say when it resets.' };
@@ -41,7 +41,7 @@ function Limit({ id, state, limit }: Session): ReactNode {
             type="checkbox"
             disabled={!isLive(state)}
             checked={limit.continues ?? false}
-            onChange={({ target }) => act('continueAfterLimit', { sessionId: id, on: target.checked })}
+            onChange={({ target }) => fireAndForget('continueAfterLimit', { sessionId: id, on: target.checked })}
           />
           Continue then
         </label>
@@ -51,8 +51,8 @@ function Limit({ id, state, limit }: Session): ReactNode {
   );
 }
 
-function content(session: Session): ReactNode {
-  if (session.state === 'restarting') return <Restarting {...session} />;
+function alertFor(session: Session): ReactNode {
+  if (session.state === 'restarting') return <RestartCountdown {...session} />;
   if (session.state === 'failed') {
     return (
       <Note level="error" problem={{ message: session.problem?.message ?? 'The session failed.' }}>
@@ -60,15 +60,15 @@ function content(session: Session): ReactNode {
       </Note>
     );
   }
-  return session.quiet ? <Quiet {...session} /> : session.limit && <Limit {...session} />;
+  return session.quiet ? <SilenceWarning {...session} /> : session.limit && <UsageLimitWarning {...session} />;
 }
 
 /** Why the session is not getting on, and what happens next. */
-export function Trouble({ session }: { session: Session }): ReactNode {
-  const shown = content(session);
+export function SessionAlert({ session }: { session: Session }): ReactNode {
+  const shown = alertFor(session);
   return (
     shown && (
-      <section className="trouble-bar" aria-label="Trouble">
+      <section className="session-alert" aria-label="Trouble">
         {shown}
       </section>
     )

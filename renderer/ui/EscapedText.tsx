@@ -7,7 +7,7 @@ const nameOf = (character: string): string =>
   `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
 
 /** Text with its invisible characters spelled out, so that what is read is what runs. */
-export function Visible({ text }: { text: string }): ReactNode {
+export function EscapedText({ text }: { text: string }): ReactNode {
   return text.split(INVISIBLE).map((part, index) =>
     index % 2 ? (
       <span key={index} className="invisible-character">

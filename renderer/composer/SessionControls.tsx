@@ -2,26 +2,26 @@ import { ChevronDown, ShieldCheck, ShieldOff } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Session } from '../../shared/session.ts';
-import { modeChoices, modeName } from '../session/StateMark.tsx';
-import { act } from '../state/api.ts';
+import { modeChoices, modeName } from '../session/StateIndicator.tsx';
+import { fireAndForget } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Menu, MenuChoices, MenuGroup } from '../ui/Menu.tsx';
 
-const NEARLY_FULL = 80;
+const NEARLY_FULL_PERCENT = 80;
 
 function ContextMeter({ used, size }: { used: number; size: number }): ReactNode {
   const percent = Math.min(100, Math.round((100 * used) / size));
-  const words = `${formatCount(used)} of ${formatCount(size)} tokens of context`;
+  const description = `${formatCount(used)} of ${formatCount(size)} tokens of context`;
   return (
     <small
-      className={`context-meter ${percent >= NEARLY_FULL ? 'full' : ''}`}
+      className={`context-meter ${percent >= NEARLY_FULL_PERCENT ? 'full' : ''}`}
       role="meter"
       aria-label="Context used"
       aria-valuenow={percent}
-      aria-valuetext={words}
-      title={words}
+      aria-valuetext={description}
+      title={description}
     >
       <svg viewBox="0 0 16 16" aria-hidden>
         <circle cx="8" cy="8" r="6" />
@@ -39,7 +39,7 @@ type Props = Pick<Session, 'agentId' | 'mode' | 'model' | 'activeModel'> & {
 };
 
 /** The session's mode, model and use of context. */
-export const Steering = memo(function Steering({
+export const SessionControls = memo(function SessionControls({
   sessionId,
   agentId,
   mode,
@@ -65,7 +65,7 @@ export const Steering = memo(function Steering({
       <Menu
         trigger={
           <Button
-            look="quiet"
+            variant="quiet"
             icon={mode === 'ask' || mode === 'guarded' ? ShieldCheck : ShieldOff}
             aria-label={`Mode: ${modeName(mode, agent)}`}
           >
@@ -78,7 +78,7 @@ export const Steering = memo(function Steering({
           <MenuChoices
             value={mode}
             choices={modes}
-            onChange={(picked) => act('changeMode', { sessionId, mode: picked })}
+            onChange={(picked) => fireAndForget('changeMode', { sessionId, mode: picked })}
           />
         </MenuGroup>
       </Menu>
@@ -87,7 +87,7 @@ export const Steering = memo(function Steering({
       ) : (
         <Menu
           trigger={
-            <Button look="quiet" className="model" aria-label={`Model: ${modelName}`}>
+            <Button variant="quiet" className="model" aria-label={`Model: ${modelName}`}>
               <span className="truncate">{modelName}</span>
               <ChevronDown aria-hidden />
             </Button>
@@ -97,7 +97,7 @@ export const Steering = memo(function Steering({
             <MenuChoices
               value={model ?? activeModel ?? ''}
               choices={models}
-              onChange={(picked) => act('changeModel', { sessionId, model: picked })}
+              onChange={(picked) => fireAndForget('changeModel', { sessionId, model: picked })}
             />
           </MenuGroup>
         </Menu>

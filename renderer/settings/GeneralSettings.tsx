@@ -5,7 +5,7 @@ import { SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
 
 const THEMES = ['system', 'light', 'dark'].map((value) => ({ value, label: capitalised(value) }));
 
-export function DeskSettings({ values }: { values: Settings }): ReactNode {
+export function GeneralSettings({ values }: { values: Settings }): ReactNode {
   return (
     <section>
       <h2>On this computer</h2>

@@ -12,16 +12,16 @@ import type { ReactNode } from 'react';
 import type { AgentStatus } from '../../shared/agent.ts';
 import type { Mode, Session, SessionState } from '../../shared/session.ts';
 
-const STATES: Record<SessionState, { icon: LucideIcon; words: string }> = {
-  starting: { icon: LoaderCircle, words: 'Starting' },
-  working: { icon: LoaderCircle, words: 'Working' },
-  waiting: { icon: Hand, words: 'Waiting for you' },
-  idle: { icon: CircleCheck, words: 'Idle' },
-  stalled: { icon: Hourglass, words: 'Stalled' },
-  restarting: { icon: RotateCw, words: 'Restarting' },
-  stopping: { icon: LoaderCircle, words: 'Stopping' },
-  stopped: { icon: Circle, words: 'Stopped' },
-  failed: { icon: CircleAlert, words: 'Failed' },
+const STATES: Record<SessionState, { icon: LucideIcon; label: string }> = {
+  starting: { icon: LoaderCircle, label: 'Starting' },
+  working: { icon: LoaderCircle, label: 'Working' },
+  waiting: { icon: Hand, label: 'Waiting for you' },
+  idle: { icon: CircleCheck, label: 'Idle' },
+  stalled: { icon: Hourglass, label: 'Stalled' },
+  restarting: { icon: RotateCw, label: 'Restarting' },
+  stopping: { icon: LoaderCircle, label: 'Stopping' },
+  stopped: { icon: Circle, label: 'Stopped' },
+  failed: { icon: CircleAlert, label: 'Failed' },
 };
 
 const MODE_NAMES = { ask: 'Ask', guarded: 'Guarded', unattended: 'Unattended' };
@@ -44,12 +44,12 @@ export const modeChoices = (
 
 export const titleOf = (session: Session): string => session.title ?? 'New session';
 
-export function StateMark({ state, worded }: { state: SessionState; worded?: boolean }): ReactNode {
-  const { icon: Icon, words } = STATES[state];
+export function StateIndicator({ state, showLabel }: { state: SessionState; showLabel?: boolean }): ReactNode {
+  const { icon: Icon, label } = STATES[state];
   return (
-    <span className={`state ${state}`} title={worded ? undefined : words}>
+    <span className={`state ${state}`} title={showLabel ? undefined : label}>
       <Icon aria-hidden className={Icon === LoaderCircle ? 'spin' : undefined} />
-      <span className={worded ? undefined : 'screen-reader'}>{words}</span>
+      <span className={showLabel ? undefined : 'screen-reader'}>{label}</span>
     </span>
   );
 }

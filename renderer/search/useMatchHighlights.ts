@@ -2,11 +2,11 @@ import { type RefObject, useEffect } from 'react';
 
 import { patternOf } from '../../shared/search.ts';
 import { loadPageOf, unfold, useTranscript } from '../transcript/items.ts';
-import { useFinding } from './find.ts';
+import { useFind } from './find.ts';
 
 /** How long after a jump the match is kept in view, while the rows around it load and are measured. */
 const SETTLING_MS = 600;
-const MOST_MARKED = 2000;
+const MAX_HIGHLIGHTS = 2000;
 
 function rangesIn(root: Element, term: string): Range[] {
   const [pattern, ranges]: [RegExp, Range[]] = [patternOf(term, 'g'), []];
@@ -15,7 +15,7 @@ function rangesIn(root: Element, term: string): Range[] {
   let text = '';
   // Highlighted code is many small nodes, and a match can span them.
   for (let node; (node = walker.nextNode()); text += node.nodeValue) pieces.push({ node, start: text.length });
-  for (const { index, 0: match } of text.matchAll(pattern).take(MOST_MARKED)) {
+  for (const { index, 0: match } of text.matchAll(pattern).take(MAX_HIGHLIGHTS)) {
     const first = pieces.findLast(({ start }) => start <= index);
     const last = pieces.findLast(({ start }) => start < index + match.length);
     if (!first || !last) continue;
@@ -28,12 +28,12 @@ function rangesIn(root: Element, term: string): Range[] {
 }
 
 /** Marks the term that is being looked for in the transcript, and scrolls to the chosen match. */
-export function useMatches(
+export function useMatchHighlights(
   scroller: RefObject<HTMLElement | null>,
-  reach: (seq: number) => void,
+  scrollToItem: (seq: number) => void,
   pin: (on: boolean) => void,
 ): void {
-  const { sessionId, term, target } = useFinding();
+  const { sessionId, term, target } = useFind();
   const active = useTranscript((transcript) => transcript.loaded && transcript.sessionId === sessionId);
   useEffect(() => {
     const element = scroller.current;
@@ -52,7 +52,7 @@ export function useMatches(
       if (!target || performance.now() > settledAt) return;
       pin(false);
       const [box, view] = [(current[0] ?? row)?.getBoundingClientRect(), element.getBoundingClientRect()];
-      if (!box) reach(target.seq);
+      if (!box) scrollToItem(target.seq);
       else if (box.top < view.top || box.top > view.bottom - 40)
         element.scrollBy({ top: box.top - view.top - view.height / 3 });
       redraw();
@@ -71,5 +71,5 @@ export function useMatches(
       cancelAnimationFrame(frame);
       CSS.highlights.clear();
     };
-  }, [scroller, reach, pin, active, term, target]);
+  }, [scroller, scrollToItem, pin, active, term, target]);
 }

@@ -9,27 +9,27 @@ const STEP = 1000;
 const startAround = (seq: number): number => Math.max(0, Math.floor(seq / STEP - 0.5) * STEP);
 const latestStart = (count: number): number => Math.max(0, Math.ceil(count / STEP - 2) * STEP);
 
-export interface Stretch {
+export interface ItemRange {
   first: number;
   end: number;
   following: boolean;
   pin: (on: boolean) => void;
   /** Scrolls an item to the top, and moves the stretch if it lies outside. */
-  reach: (seq: number) => void;
-  earlier: () => void;
-  later: () => void;
+  scrollToItem: (seq: number) => void;
+  showEarlier: () => void;
+  showLater: () => void;
 }
 
 /** Which of a transcript's items the list holds: the latest ones, until the person goes elsewhere. */
-export function useStretch(
+export function useItemRange(
   count: number,
   scroller: RefObject<HTMLElement | null>,
   list: RefObject<VirtualizerHandle | null>,
-): Stretch {
-  const [{ first, anchor }, move] = useState<{ first: number; anchor?: 'start' | 'end' }>({ first: 0 });
+): ItemRange {
+  const [{ first, anchor }, setRange] = useState<{ first: number; anchor?: 'start' | 'end' }>({ first: 0 });
   const end = Math.min(count, first + 2 * STEP);
   const { following, pin } = useFollowEnd(scroller, first, end === count);
-  if (following && first !== latestStart(count)) move({ first: latestStart(count) });
+  if (following && first !== latestStart(count)) setRange({ first: latestStart(count) });
 
   const shown = useRef({ first, end });
   useLayoutEffect(() => void (shown.current = { first, end }), [first, end]);
@@ -39,17 +39,17 @@ export function useStretch(
     if (anchor) list.current?.scrollToIndex(STEP, { align: anchor });
   }, [first, anchor, list]);
 
-  const reach = useCallback(
+  const scrollToItem = useCallback(
     (seq: number) => {
       const { first: from, end: to } = shown.current;
-      if (seq < from || seq >= to) move({ first: startAround(seq) });
+      if (seq < from || seq >= to) setRange({ first: startAround(seq) });
       else list.current?.scrollTo(list.current.getItemOffset(seq - from));
     },
     [list],
   );
   const step = (by: number, edge: 'start' | 'end') => (): void => {
     pin(false);
-    move({ first: first + by, anchor: edge });
+    setRange({ first: first + by, anchor: edge });
   };
-  return { first, end, following, pin, reach, earlier: step(-STEP, 'start'), later: step(STEP, 'end') };
+  return { first, end, following, pin, scrollToItem, showEarlier: step(-STEP, 'start'), showLater: step(STEP, 'end') };
 }
