@@ -5,7 +5,7 @@ import { Sidebar } from './sidebar/Sidebar.tsx';
 import { fireAndForget } from './state/api.ts';
 import { useApp } from './state/app.ts';
 
-/** A window that is covered draws no frame. */
+/** A covered window never paints, so the wait for a paint has a limit. */
 const MAX_PAINT_WAIT_MS = 300;
 
 const afterPaint = (): Promise<void> =>
@@ -14,7 +14,7 @@ const afterPaint = (): Promise<void> =>
     setTimeout(resolve, MAX_PAINT_WAIT_MS);
   });
 
-/** The list of repositories is drawn first. Most of the code belongs to the workspace beside it. */
+/** Draws the sidebar first. The workspace holds most of the code, so it is loaded after the first paint. */
 export function App(): ReactNode {
   const sidebar = useApp((app) => app.panes.sidebar);
   const [workspace, setWorkspace] = useState<ReactNode>();

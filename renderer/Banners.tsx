@@ -5,9 +5,10 @@ import { useApp } from './state/app.ts';
 import { Button } from './ui/Button.tsx';
 import { Note } from './ui/Note.tsx';
 
-/** What concerns the whole app, above every page. */
+/** Notices that concern the whole app, shown above every page. */
 export function Banners(): ReactNode {
-  const [settings, storage] = [useApp((app) => app.settings.problem), useApp((app) => app.storage)];
+  const settings = useApp((app) => app.settings.problem);
+  const storage = useApp((app) => app.storage);
   const cutOff = useApp((app) => [...app.sessions.values()].filter((session) => session.cutOff).length);
   return (
     <>

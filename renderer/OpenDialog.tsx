@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
-import { CommitDialog, MergeDialog, PullRequestDialog } from './changes/ShipDialogs.tsx';
+import { CommitDialog } from './changes/CommitDialog.tsx';
+import { MergeDialog } from './changes/MergeDialog.tsx';
+import { PullRequestDialog } from './changes/PullRequestDialog.tsx';
 import { UndoDialog } from './changes/UndoDialog.tsx';
 import { Palette } from './commands/Palette.tsx';
 import { Shortcuts } from './commands/Shortcuts.tsx';
 import { ContinueDialog } from './session/ContinueDialog.tsx';
-import { DeleteDialog, RenameDialog } from './session/KeepingDialogs.tsx';
+import { DeleteDialog } from './session/DeleteDialog.tsx';
+import { RenameDialog } from './session/RenameDialog.tsx';
 import { useApp } from './state/app.ts';
 import { useDialog } from './state/dialogs.ts';
 import { NewWorktreeDialog } from './worktrees/NewWorktreeDialog.tsx';

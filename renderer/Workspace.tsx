@@ -1,6 +1,5 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { Banners } from './Banners.tsx';
-
 import { DropTarget } from './home/DropTarget.tsx';
 import { Home } from './home/Home.tsx';
 import { Overview } from './home/Overview.tsx';
@@ -8,7 +7,6 @@ import { LaunchDialog } from './launch/LaunchDialog.tsx';
 import { OpenDialog } from './OpenDialog.tsx';
 import { RepoPage } from './repo/RepoPage.tsx';
 import { SessionPage } from './session/SessionPage.tsx';
-
 import { useApp } from './state/app.ts';
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
 import { Toasts } from './ui/Toasts.tsx';

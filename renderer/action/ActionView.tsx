@@ -2,9 +2,9 @@ import './action.css';
 import type { ReactNode } from 'react';
 import type { Action, Span } from '../../shared/action.ts';
 import { plural } from '../../shared/text.ts';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { Highlighted } from '../ui/Highlighted.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
-import { EscapedText } from '../ui/EscapedText.tsx';
 import { Diff } from './Diff.tsx';
 
 const MAX_HIGHLIGHTED_CHARS = 15_000;
@@ -20,7 +20,7 @@ interface CodeProps {
 export function CodePanel({ code, language, heading, marks, limit }: CodeProps): ReactNode {
   const lines = code.trimEnd().split('\n');
   const shown = limit === undefined ? code : lines.slice(0, limit).join('\n');
-  // A long run of blank lines could otherwise hide what comes after it.
+  // Show the number of lines, or a long run of blank ones could hide the rest of a command.
   const length = lines.length > 3 && limit === undefined ? plural(lines.length, 'line') : undefined;
   return (
     <div className="panel">
@@ -49,7 +49,7 @@ interface Props {
   marks?: Span[];
   /** The most lines to draw of each part. Without it, all of the action is shown. */
   limit?: number;
-  /** For a row that names the action already. */
+  /** Leave out the heading, for a row that names the action already. */
   hideHeading?: boolean;
 }
 

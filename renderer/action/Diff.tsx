@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
 import type { FileChange } from '../../shared/action.ts';
 import { useFindMatcher } from '../search/find.ts';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { fromFolder } from '../ui/format.ts';
 import { Highlighted } from '../ui/Highlighted.tsx';
 import { Rows } from '../ui/Rows.tsx';
-import { EscapedText } from '../ui/EscapedText.tsx';
 import type { DiffRow } from './diff-rows.ts';
 import { useDiffRows } from './useDiffRows.ts';
 

@@ -12,7 +12,8 @@ export interface DiffRow {
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 
 export function* diffRows(diff: string): Generator<DiffRow> {
-  let [oldNumber, newNumber] = [1, 1];
+  let oldNumber = 1;
+  let newNumber = 1;
   for (let start = 0, end: number; diff !== '' && start <= diff.length; start = end + 1) {
     end = diff.indexOf('\n', start);
     if (end < 0) end = diff.length;
@@ -20,8 +21,11 @@ export function* diffRows(diff: string): Generator<DiffRow> {
     const mark = line[0];
     if (mark !== '+' && mark !== '-' && mark !== ' ' && mark !== undefined) {
       const hunk = HUNK.exec(line);
-      if (hunk) [oldNumber, newNumber] = [Number(hunk[1]), Number(hunk[2])];
-      // The first hunk's numbers are beside its lines already.
+      if (hunk) {
+        oldNumber = Number(hunk[1]);
+        newNumber = Number(hunk[2]);
+      }
+      // Leave out a first header that holds only line numbers, since each row shows its own.
       if (start > 0 || !line.endsWith('@@')) for (const text of splitLongLine(line)) yield { kind: 'hunk', text };
       continue;
     }

@@ -3,7 +3,7 @@ import { type ReactNode, useCallback } from 'react';
 import { type AuditRow, subjectInFull } from '../../shared/audit.ts';
 import { ActionView, CodePanel } from '../action/ActionView.tsx';
 import { RiskBadge } from '../requests/RiskBadge.tsx';
-import { titleOf } from '../session/StateIndicator.tsx';
+import { titleOf } from '../session/labels.ts';
 import { invokeWithToast } from '../state/api.ts';
 import { navigate, useAgentName, useApp } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';

@@ -22,7 +22,8 @@ export function AuditFilters({
   choices: FilterChoices;
   onChange: (choices: FilterChoices) => void;
 }): ReactNode {
-  const [repos, agents] = [useRepoOptions(), useApp((app) => app.agents)];
+  const repos = useRepoOptions();
+  const agents = useApp((app) => app.agents);
   const select = (key: keyof FilterChoices, label: string, any: string, options: [string, string][]): ReactNode => (
     <Select
       label={label}

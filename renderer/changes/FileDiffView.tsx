@@ -1,14 +1,13 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
-
 import type { ChangedFile, LineComment, Range } from '../../shared/changes.ts';
 import type { DiffRow } from '../action/diff-rows.ts';
 import { useDiffRows } from '../action/useDiffRows.ts';
 import { invoke } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Button } from '../ui/Button.tsx';
-import { LongList } from '../ui/LongList.tsx';
 import { Highlighted } from '../ui/Highlighted.tsx';
+import { LongList } from '../ui/LongList.tsx';
 import { Note } from '../ui/Note.tsx';
 import { editComments, isSameLine, useComments } from './comments.ts';
 import { changedWords, type Pair, pairsOf } from './pairs.ts';
@@ -73,8 +72,12 @@ function CommentBox({ sessionId, comment }: { sessionId: string; comment: LineCo
             all.map((each) => (isSameLine(each, comment) ? { ...each, text: target.value } : each)),
           )
         }
-        onBlur={() => comment.text === '' && remove()}
-        onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
+        onBlur={() => {
+          if (comment.text === '') remove();
+        }}
+        onKeyDown={({ key, currentTarget }) => {
+          if (key === 'Escape') currentTarget.blur();
+        }}
       />
       <Button variant="quiet" icon={Trash2} aria-label="Remove the comment" onClick={remove} />
     </div>

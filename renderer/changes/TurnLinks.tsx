@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { plural } from '../../shared/text.ts';
 import { showChanges, useChanges } from './changes.ts';
 
-/** Leads from the end of a turn to what it changed. */
+/** A link at the end of a turn, which opens the changes that the turn made. */
 export function TurnLinks({ seq }: { seq: number }): ReactNode {
   const checkpoint = useChanges(({ checkpoints }) => checkpoints.find(({ endItem }) => endItem === seq));
   if (!checkpoint?.files) return null;

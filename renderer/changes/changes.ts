@@ -15,8 +15,9 @@ export const useChanges = create<Changes>(() => ({ checkpoints: [] }));
 
 export async function loadCheckpoints(sessionId: string): Promise<void> {
   const shown = (): boolean => useChanges.getState().sessionId === sessionId;
-  const result = shown() && (await invokeWithToast('checkpoints', sessionId));
-  if (result && result.ok && shown()) useChanges.setState({ checkpoints: result.value });
+  if (!shown()) return;
+  const result = await invokeWithToast('checkpoints', sessionId);
+  if (result.ok && shown()) useChanges.setState({ checkpoints: result.value });
 }
 
 export function watchChanges(sessionId: string): void {

@@ -12,7 +12,7 @@ export interface Pair {
   other?: DiffRow;
 }
 
-/** Lines up each run of removed lines with the added lines after it. Split, `row` is the left side. */
+/** Lines up each run of removed lines with the added lines after it. In a split view, `row` is the left side. */
 export function pairsOf(rows: DiffRow[], split: boolean): Pair[] {
   const pairs: Pair[] = [];
   let at = 0;
@@ -22,11 +22,15 @@ export function pairsOf(rows: DiffRow[], split: boolean): Pair[] {
     return rows.slice(from, at);
   }
   while (at < rows.length) {
-    const [removed, added] = [takeRun('removed'), takeRun('added')];
+    const removed = takeRun('removed');
+    const added = takeRun('added');
     const length = split ? Math.max(removed.length, added.length) : removed.length;
     for (let index = 0; index < length; index++) pairs.push({ row: removed[index], other: added[index] });
     if (!split) added.forEach((row, index) => pairs.push({ row, other: removed[index] }));
-    if (removed.length + added.length === 0) pairs.push({ row: rows[at], other: rows[at++] });
+    if (removed.length + added.length === 0) {
+      pairs.push({ row: rows[at], other: rows[at] });
+      at++;
+    }
   }
   return pairs;
 }
@@ -35,7 +39,8 @@ export function pairsOf(rows: DiffRow[], split: boolean): Pair[] {
 export function changedWords(text: string, other: string): Span[] {
   if (text === other || Math.max(text.length, other.length) > MAX_COMPARED_CHARS) return [];
   const spans: Span[] = [];
-  let [at, common] = [0, 0];
+  let at = 0;
+  let common = 0;
   for (const { value, added, removed } of diffWordsWithSpace(text, other)) {
     if (added) continue;
     if (removed) spans.push({ start: at, end: at + value.length });

@@ -4,7 +4,7 @@ import { formatKeys } from '../ui/format.ts';
 import { MenuGroup, MenuItem } from '../ui/Menu.tsx';
 import { availableCommands, runCommand } from './commands.ts';
 
-/** A menu's items: those of these commands that can be run. */
+/** Menu items for the given commands, without those that do not apply at the moment. */
 export function CommandItems({ groups }: { groups: CommandId[][] }): ReactNode {
   const available = availableCommands();
   return groups.map((group, index) => (

@@ -8,7 +8,8 @@ import { MAX_TERM_CHARS } from '../../shared/limits.ts';
 import { launch } from '../launch/launch.ts';
 import { jumpToMatch } from '../search/find.ts';
 import { useSearch } from '../search/useSearch.ts';
-import { StateIndicator, titleOf } from '../session/StateIndicator.tsx';
+import { titleOf } from '../session/labels.ts';
+import { StateIndicator } from '../session/StateIndicator.tsx';
 import { navigate, useApp } from '../state/app.ts';
 import { closeDialog } from '../state/dialogs.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -75,6 +76,11 @@ function namedEntries(query: string): Record<string, Entry[]> {
   };
 }
 
+function emptyMessage(query: string, searching: boolean): string {
+  if (!query) return 'Type words, code or punctuation. The newest matches come first.';
+  return searching ? 'Searching…' : 'Nothing matches. Try fewer words.';
+}
+
 export function Palette({ transcriptsOnly }: { transcriptsOnly: boolean }): ReactNode {
   const [typed, setTyped] = useState('');
   const [chosen, setChosen] = useState('');
@@ -116,18 +122,15 @@ export function Palette({ transcriptsOnly }: { transcriptsOnly: boolean }): Reac
   }).filter(([, entries]) => entries.length > 0);
   const keys = groups.flatMap(([, entries]) => entries.map(({ key }) => key));
   const label = transcriptsOnly ? 'Search all transcripts' : 'Find anything';
-  const emptyMessage = !query
-    ? 'Type words, code or punctuation. The newest matches come first.'
-    : searching
-      ? 'Searching…'
-      : 'Nothing matches. Try fewer words.';
 
   return (
     <Dialog
       label={label}
       className="palette"
       onDismiss={closeDialog}
-      onClick={({ target, currentTarget }) => target === currentTarget && closeDialog()}
+      onClick={({ target, currentTarget }) => {
+        if (target === currentTarget) closeDialog();
+      }}
     >
       <Command
         label={label}
@@ -147,7 +150,7 @@ export function Palette({ transcriptsOnly }: { transcriptsOnly: boolean }): Reac
             onValueChange={setTyped}
           />
         </div>
-        {keys.length === 0 && <p className="page-empty">{emptyMessage}</p>}
+        {keys.length === 0 && <p className="page-empty">{emptyMessage(query, searching)}</p>}
         <Command.List label="Results" hidden={keys.length === 0}>
           {groups.map(([heading, entries]) => (
             <Command.Group key={heading} heading={heading}>
@@ -156,7 +159,7 @@ export function Palette({ transcriptsOnly }: { transcriptsOnly: boolean }): Reac
                   key={entry.key}
                   value={entry.key}
                   onSelect={() => {
-                    // Closing hands the focus back, so it must come before an action that moves it.
+                    // Closing a dialog restores the earlier focus, so close first: the entry may move the focus itself.
                     if (!entry.staysOpen) flushSync(closeDialog);
                     entry.run();
                   }}

@@ -13,10 +13,10 @@ import { openDialog, type SessionDialog } from '../state/dialogs.ts';
 import { isDialogOpen } from '../state/mounted-dialogs.ts';
 import { showNotice } from '../state/toasts.ts';
 
-/** A command that cannot be run here and now has no action. */
+/** A command that does not apply at the moment is absent, or `false`. */
 type CommandHandlers = Partial<Record<CommandId, (() => unknown) | false>>;
 
-/** With a request on screen, the one after it. Else this session's own come first. */
+/** Goes to the entry after the request on screen. If none is open, the current session's requests come first. */
 function goToNextNeed(): void {
   const { sessions, requests } = useApp.getState();
   const needs = needsOf(sessions, requests);
@@ -36,6 +36,11 @@ async function push(id: string): Promise<void> {
 async function exportToFile(method: 'exportSession' | 'exportDiagnostics', id?: string): Promise<void> {
   const result = await invokeWithToast(method, id);
   if (result.ok && result.value) showNotice(`Saved ${result.value}`);
+}
+
+async function archiveSession(sessionId: string): Promise<void> {
+  const { ok } = await invokeWithToast('archiveSession', { sessionId, archived: true });
+  if (ok && shownSession()?.id === sessionId) navigate({ kind: 'home' });
 }
 
 function folderCommands(repoPath: string, folder: string): CommandHandlers {
@@ -70,12 +75,7 @@ function sessionCommands({ id: sessionId, repoPath, folder, state, archived }: S
     sessionAudit: () => navigate({ kind: 'audit', sessionId }),
     rename: dialog('rename'),
     export: () => exportToFile('exportSession', sessionId),
-    archive:
-      !archived &&
-      (() =>
-        invokeWithToast('archiveSession', { sessionId, archived: true }).then(
-          ({ ok }) => ok && shownSession()?.id === sessionId && navigate({ kind: 'home' }),
-        )),
+    archive: !archived && (() => archiveSession(sessionId)),
     unarchive: archived && (() => fireAndForget('archiveSession', { sessionId, archived: false })),
     delete: dialog('delete'),
   };
@@ -105,8 +105,8 @@ export function availableCommands(): CommandHandlers {
 }
 
 export function runCommand(id: CommandId): void {
-  const action = availableCommands()[id];
-  if (action) action();
+  const handler = availableCommands()[id];
+  if (handler) handler();
   else
     showNotice(shownSession() ? 'That does not apply to this session now.' : 'Open a repository or a session first.');
 }

@@ -13,7 +13,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const id = COMMAND_IDS.find((each) => COMMANDS[each].keys === pressed);
   if (!id) return;
   event.preventDefault();
-  // What is typed into a form must not be lost to a slip.
+  // A shortcut closes the open dialog, so ignore it while a form is open: what was typed there would be lost.
   if (event.repeat || isDialogOpen('form')) return;
   closeDialog();
   runCommand(id);

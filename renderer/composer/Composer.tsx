@@ -28,6 +28,11 @@ async function deliver(session: Session, text: string, images: Image[]): Promise
   editImages(session.id, (all) => [...images, ...all]);
 }
 
+function placeholderFor(state: Session['state'], agentName: string): string {
+  if (!isLive(state)) return 'Send a message to resume this session';
+  return isBusy(state) ? 'Add to what it is doing' : `Tell ${agentName} what to do. @ for files, / for commands`;
+}
+
 function Suggestions({ suggestions, active, accept }: Completion): ReactNode {
   return (
     <div
@@ -105,11 +110,6 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
     send();
   }
 
-  const placeholder = !isLive(state)
-    ? 'Send a message to resume this session'
-    : isBusy(state)
-      ? 'Add to what it is doing'
-      : `Tell ${agentName} what to do. @ for files, / for commands`;
   return (
     <div className="composer">
       {suggesting && <Suggestions {...completion} />}
@@ -121,20 +121,24 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
         aria-controls={suggesting ? 'suggestions' : undefined}
         aria-activedescendant={suggesting ? `suggestion-${completion.active}` : undefined}
         rows={1}
-        placeholder={placeholder}
+        placeholder={placeholderFor(state, agentName)}
         value={draft}
         onChange={({ target }) => {
           editDraft(id, () => target.value);
           setCaret(target.selectionStart);
         }}
         onClick={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
-        onKeyUp={({ key }) => /^(ArrowLeft|ArrowRight|Home|End)$/.test(key) && setCaret(0)}
-        onPaste={({ clipboardData }) =>
-          clipboardData.files.length > 0 &&
-          !clipboardData.getData('text/plain') &&
-          void attachImages(session, [...clipboardData.files])
-        }
-        onBlur={() => [saveDrafts(), setCaret(0)]}
+        onKeyUp={({ key }) => {
+          if (/^(ArrowLeft|ArrowRight|Home|End)$/.test(key)) setCaret(0);
+        }}
+        onPaste={({ clipboardData }) => {
+          if (clipboardData.files.length > 0 && !clipboardData.getData('text/plain'))
+            void attachImages(session, [...clipboardData.files]);
+        }}
+        onBlur={() => {
+          saveDrafts();
+          setCaret(0);
+        }}
         onKeyDown={onKeyDown}
       />
       {tooLong && (

@@ -2,7 +2,7 @@ import { ChevronDown, ShieldCheck, ShieldOff } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Session } from '../../shared/session.ts';
-import { modeChoices, modeName } from '../session/StateIndicator.tsx';
+import { modeChoices, modeName } from '../session/labels.ts';
 import { fireAndForget } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';

@@ -5,7 +5,10 @@ import { releaseHeld } from '../requests/attention.ts';
 import { invokeWithToast } from '../state/api.ts';
 import { editDraft } from './drafts.ts';
 
-/** Resumes the session if need be. `onItsWay` is called once that has worked, since resuming can stop to ask a question. */
+/**
+ * Sends a message, and resumes the session first if it has ended. The person can cancel a resume, so `onSending` is
+ * called only after that step.
+ */
 export async function sendMessage(
   { id: sessionId, state }: Session,
   message: Omit<Input<'send'>, 'sessionId'>,
@@ -14,7 +17,7 @@ export async function sendMessage(
   if (!isLive(state) && !(await resume(sessionId))) return false;
   onSending?.();
   const { ok } = await invokeWithToast('send', { sessionId, ...message });
-  // Main has emptied the stored draft, which may hold something else by now.
+  // Main clears the stored draft on send. Save ours again, since the person may have typed more by now.
   editDraft(sessionId, (draft) => draft);
   releaseHeld(sessionId);
   return ok;

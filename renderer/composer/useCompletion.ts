@@ -16,7 +16,7 @@ export interface Completion {
   suggestions: Suggestion[];
   active: number;
   accept: (suggestion: Suggestion) => void;
-  /** True if the key was for the list. */
+  /** Returns true if the list of suggestions used the key. */
   handle(event: KeyboardEvent): boolean;
 }
 
@@ -58,7 +58,7 @@ export function useCompletion(
 
   function handle({ key, shiftKey }: KeyboardEvent): boolean {
     const chosen = suggestions[active];
-    // A word that is complete is sent, and a list that is for an earlier word takes no key.
+    // Enter sends the message when the word is already complete, or when the list was loaded for an earlier word.
     if (!chosen || shiftKey || (key === 'Enter' && (chosen.text === token || loaded?.token !== token))) return false;
     const step = { ArrowDown: 1, ArrowUp: suggestions.length - 1 }[key];
     if (step !== undefined) setState({ token, active: (active + step) % suggestions.length });

@@ -1,7 +1,7 @@
 import { FolderPlus, ImagePlus } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { attachImages } from '../composer/images.ts';
-import { fireAndForget, bridge } from '../state/api.ts';
+import { bridge, fireAndForget } from '../state/api.ts';
 import { shownSession } from '../state/app.ts';
 
 /** Makes the whole window take dropped folders, and a session take images. */
@@ -24,16 +24,15 @@ export function DropTarget(): ReactNode {
         ? 'images'
         : 'folders';
     onFiles('dragover', (event) => setHovering(kindOf(event)));
-    onFiles('dragleave', (event) => event.relatedTarget === null && setHovering(undefined));
+    onFiles('dragleave', (event) => {
+      if (event.relatedTarget === null) setHovering(undefined);
+    });
     onFiles('drop', (event) => {
       setHovering(undefined);
       const session = shownSession();
-      if (session && kindOf(event) === 'images')
-        return void attachImages(session, [...(event.dataTransfer?.files ?? [])]);
-      fireAndForget(
-        'addFolders',
-        [...(event.dataTransfer?.files ?? [])].map((file) => bridge.pathOfDroppedFile(file)).filter(Boolean),
-      );
+      const files = [...(event.dataTransfer?.files ?? [])];
+      if (session && kindOf(event) === 'images') void attachImages(session, files);
+      else fireAndForget('addFolders', files.map((file) => bridge.pathOfDroppedFile(file)).filter(Boolean));
     });
     return () => listening.abort();
   }, []);

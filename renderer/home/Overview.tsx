@@ -4,12 +4,13 @@ import { ATTENTION_WORDS } from '../../shared/needs.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { summaryOf } from '../requests/summary.ts';
-import { StateIndicator, titleOf } from '../session/StateIndicator.tsx';
+import { titleOf } from '../session/labels.ts';
+import { StateIndicator } from '../session/StateIndicator.tsx';
 import { navigate, useAgentName, useApp, useWorktree } from '../state/app.ts';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { baseName, capitalised, formatCost, formatCount, formatDuration, formatWait } from '../ui/format.ts';
 import { Rows } from '../ui/Rows.tsx';
 import { useNow } from '../ui/useNow.ts';
-import { EscapedText } from '../ui/EscapedText.tsx';
 
 function Elapsed({ since }: { since: number }): ReactNode {
   return formatDuration(Math.max(0, useNow(1000) - since)).replace(/\.\d/, '');
@@ -28,8 +29,10 @@ function SessionRow({ session, now }: { session: Session; now: number }): ReactN
   const activity = request
     ? summaryOf(request, folder)
     : (problem?.message ?? step ?? (attention && ATTENTION_WORDS[attention.kind]));
-  const [cost, tokens] = [usage.costUsd + (guardian?.costUsd ?? 0), usage.inputTokens + usage.outputTokens];
+  const cost = usage.costUsd + (guardian?.costUsd ?? 0);
+  const tokens = usage.inputTokens + usage.outputTokens;
   const wait = formatWait(now - session.updatedAt);
+  const lastActive = wait === 'now' ? 'just now' : `${wait} ago`;
   return (
     <button type="button" className="card-row overview-row" onClick={() => navigate({ kind: 'session', id })}>
       <span className="side-text">
@@ -40,7 +43,7 @@ function SessionRow({ session, now }: { session: Session; now: number }): ReactN
         <StateIndicator state={state} showLabel />
         <small className="truncate">{activity && <EscapedText text={activity} />}</small>
       </span>
-      <small>{turnStartedAt ? <Elapsed since={turnStartedAt} /> : wait === 'now' ? 'just now' : `${wait} ago`}</small>
+      <small>{turnStartedAt ? <Elapsed since={turnStartedAt} /> : lastActive}</small>
       <small>{cost > 0 ? formatCost(cost) : tokens > 0 && `${formatCount(tokens)} tokens`}</small>
     </button>
   );

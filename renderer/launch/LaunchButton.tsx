@@ -1,10 +1,10 @@
 import { ChevronDown, LoaderCircle, Play } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import type { AgentStatus } from '../../shared/agent.ts';
-import { reviewerWarning } from '../../shared/review.ts';
 import type { Repo } from '../../shared/repo.ts';
+import { reviewerWarning } from '../../shared/review.ts';
 import type { Mode } from '../../shared/session.ts';
-import { modeChoices } from '../session/StateIndicator.tsx';
+import { modeChoices } from '../session/labels.ts';
 import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
@@ -88,7 +88,9 @@ export const LaunchButton = memo(function LaunchButton({ repo, small }: { repo: 
         icon={inProgress ? LoaderCircle : Play}
         className={inProgress ? 'busy' : undefined}
         aria-label={small ? `Launch ${repo.name}` : undefined}
-        onClick={({ detail }) => detail < 2 && launch({ repoPath: repo.path })}
+        onClick={({ detail }) => {
+          if (detail < 2) launch({ repoPath: repo.path });
+        }}
       >
         {small ? undefined : 'New session'}
       </Button>

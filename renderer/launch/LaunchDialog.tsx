@@ -52,7 +52,13 @@ function ConfirmationDialog({
       <footer>
         <span className="grow" />
         <Button onClick={() => reply(false)}>Cancel</Button>
-        <Button variant="primary" aria-disabled={!armed} onClick={() => armed && reply(true)}>
+        <Button
+          variant="primary"
+          aria-disabled={!armed}
+          onClick={() => {
+            if (armed) reply(true);
+          }}
+        >
           {confirmLabel}
         </Button>
       </footer>
@@ -60,7 +66,7 @@ function ConfirmationDialog({
   );
 }
 
-/** The questions that a launch can stop for. */
+/** Asks for confirmation before a launch in a busy or untrusted folder. */
 export function LaunchDialog(): ReactNode {
   const confirmation = useLaunchState((launching) => launching.confirmation);
   return confirmation && <ConfirmationDialog {...confirmation} />;

@@ -14,7 +14,7 @@ interface LaunchState {
 
 export const useLaunchState = create<LaunchState>(() => ({ inProgress: [] }));
 
-/** A second click while the first is at work does nothing. */
+/** Runs `work` unless the same launch is still in progress, so that a double click starts one session. */
 async function unlessInProgress(key: string, work: () => Promise<boolean>): Promise<boolean> {
   if (useLaunchState.getState().inProgress.includes(key)) return false;
   useLaunchState.setState(({ inProgress }) => ({ inProgress: [...inProgress, key] }));

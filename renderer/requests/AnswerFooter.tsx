@@ -15,7 +15,7 @@ interface Props extends AnswerProps {
   denyLabel: string;
   /** The placeholder of the reason field. Without it there is no such field. */
   reasonPrompt?: string;
-  /** The buttons that agree. */
+  /** The buttons that allow or answer. */
   children: ReactNode;
 }
 
@@ -33,7 +33,7 @@ export function AnswerFooter({ requestId, denyLabel, reasonPrompt, armed, answer
           onChange={({ target }) => editAnswerDraft(requestId, { reason: target.value })}
           onKeyDown={(event) => {
             if (event.key !== 'Enter' || event.nativeEvent.isComposing || reason.trim() === '') return;
-            // Here Enter, with any modifier, sends the reason: nobody writes one in order to allow.
+            // In this field even Ctrl+Enter denies, because someone who has typed a reason does not mean to allow.
             event.stopPropagation();
             deny();
           }}

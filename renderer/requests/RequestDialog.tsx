@@ -3,15 +3,14 @@ import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Answer, PendingRequest } from '../../shared/request.ts';
 import type { Session } from '../../shared/session.ts';
-
 import { editDraft } from '../composer/drafts.ts';
 import { composerHasFocus } from '../composer/focus.ts';
 import { fireAndForget } from '../state/api.ts';
 import { useAgentName, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { baseName, fromHome, hasMod } from '../ui/format.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
+import { baseName, fromHome, hasMod } from '../ui/format.ts';
 import { Approval } from './Approval.tsx';
 import { postpone, showRequest } from './attention.ts';
 import { QuestionBody } from './QuestionBody.tsx';
@@ -33,16 +32,18 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
   const home = useApp((app) => app.home);
   const elsewhere = useApp((app) => app.requests.length) - siblings.length;
   const place = siblings.indexOf(request);
-  const [previous, next] = [siblings[place - 1], siblings[place + 1]];
+  const previous = siblings[place - 1];
+  const next = siblings[place + 1];
   const later = (): void => postpone(session.id, 'later');
-  const answer = (given: Answer): void =>
-    void (armed && fireAndForget('answer', { requestId: request.id, answer: given }));
+  function answer(given: Answer): void {
+    if (armed) fireAndForget('answer', { requestId: request.id, answer: given });
+  }
 
   function onKeyDown(event: KeyboardEvent<HTMLDialogElement>): void {
     if (hasMod(event)) return pressShortcut(event);
     if (armed || event.target !== event.currentTarget || event.key.length > 1) return;
     event.preventDefault();
-    // The person had just begun a message: give them back the composer and the letter.
+    // The dialog opened just as the person began a message. Close it, and put the letter in the composer.
     if (interruptedTyping !== request.id || event.key === ' ') return;
     flushSync(() => postpone(session.id, 'held'));
     editDraft(session.id, (draft) => draft + event.key);
@@ -78,7 +79,9 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
               icon={ChevronLeft}
               aria-label="Previous request"
               disabled={!previous}
-              onClick={() => previous && showRequest(previous)}
+              onClick={() => {
+                if (previous) showRequest(previous);
+              }}
             />
             {place + 1} of {siblings.length}
             <Button
@@ -86,7 +89,9 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
               icon={ChevronRight}
               aria-label="Next request"
               disabled={!next}
-              onClick={() => next && showRequest(next)}
+              onClick={() => {
+                if (next) showRequest(next);
+              }}
             />
           </div>
         )}

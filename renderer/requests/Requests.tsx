@@ -5,8 +5,8 @@ import { useShallow } from 'zustand/react/shallow';
 import type { Session } from '../../shared/session.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
-import { MOD } from '../ui/format.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
+import { MOD } from '../ui/format.ts';
 import { showRequest, useAttention } from './attention.ts';
 import { RequestDialog } from './RequestDialog.tsx';
 import { summaryOf } from './summary.ts';
@@ -19,7 +19,7 @@ export function Requests({ session }: { session: Session }): ReactNode {
     return due.find(({ id }) => id === selectedId) ?? due[0];
   });
   const shownId = shown?.id;
-  // Pinning it keeps a request on screen while others come and go.
+  // Selecting the shown request keeps it on screen while others arrive and close.
   useEffect(() => useAttention.setState({ selectedId: shownId }), [shownId]);
 
   if (shown) return <RequestDialog request={shown} siblings={requests} session={session} />;

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import type { Review } from '../../shared/review.ts';
 import { plural } from '../../shared/text.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { formatCost } from '../ui/format.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
+import { formatCost } from '../ui/format.ts';
 import { RiskBadge } from './RiskBadge.tsx';
 
 export const REVIEW_BADGES = {

@@ -20,7 +20,7 @@ interface Attention {
   postponed: Record<string, Postponement | undefined>;
   /** The request to show first, when the person has chosen one. */
   selectedId?: string;
-  /** What has been typed into each request, which outlasts closing its dialog. */
+  /** What has been typed into each request's dialog. It is kept when the dialog closes. */
   drafts: Record<string, AnswerDraft | undefined>;
 }
 
@@ -55,7 +55,7 @@ export function requestClosed(id: string): void {
 
 export const postpone = (sessionId: string, how: Postponement): void => setPostponement(requestsOf(sessionId), how);
 
-/** The draft has been sent, so what waited for it can be shown. */
+/** Shows the requests that were held back while the person typed, unless they are typing again. */
 export function releaseHeld(sessionId: string): void {
   const { postponed } = useAttention.getState();
   if (!isTyping())

@@ -53,7 +53,11 @@ export function ImportDialog({ close }: { close: () => void }): ReactNode {
         <Button
           variant="primary"
           disabled={chosen.length === 0}
-          onClick={() => void invokeWithToast('addRules', chosen).then(({ ok }) => ok && close())}
+          onClick={() =>
+            void invokeWithToast('addRules', chosen).then(({ ok }) => {
+              if (ok) close();
+            })
+          }
         >
           Import {plural(chosen.length, 'rule')}
         </Button>

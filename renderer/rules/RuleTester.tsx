@@ -2,13 +2,13 @@ import { Check, Minus } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { GATE_MODES, type Mode } from '../../shared/session.ts';
 import { RiskBadge } from '../requests/RiskBadge.tsx';
-import { modeName } from '../session/StateIndicator.tsx';
+import { modeName } from '../session/labels.ts';
 import { invokeWithToast } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { Select } from '../ui/Select.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
+import { Select } from '../ui/Select.tsx';
 import { useRepoOptions } from './scope.ts';
 
 const OUTCOMES = {

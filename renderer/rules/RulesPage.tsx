@@ -8,11 +8,11 @@ import { useApp } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { Select } from '../ui/Select.tsx';
-import { EscapedText } from '../ui/EscapedText.tsx';
-import { RuleTester } from './RuleTester.tsx';
 import { ImportDialog } from './ImportDialog.tsx';
+import { RuleTester } from './RuleTester.tsx';
 import { LIST_BADGES, scopeName, useRepoOptions } from './scope.ts';
 
 function NewRule(): ReactNode {
@@ -22,12 +22,13 @@ function NewRule(): ReactNode {
   const [fault, setFault] = useState<string>();
   const repos = useRepoOptions();
   async function add(): Promise<void> {
-    setFault(faultOfRule(text));
-    if (
-      !faultOfRule(text) &&
-      (await invokeWithToast('addRules', [{ text, list, scope: path ? { kind: 'repo', path } : { kind: 'all' } }])).ok
-    )
-      setText('');
+    const found = faultOfRule(text);
+    setFault(found);
+    if (found) return;
+    const result = await invokeWithToast('addRules', [
+      { text, list, scope: path ? { kind: 'repo', path } : { kind: 'all' } },
+    ]);
+    if (result.ok) setText('');
   }
   return (
     <div className="card-row new-rule">
@@ -49,7 +50,9 @@ function NewRule(): ReactNode {
         placeholder="Bash(npm test *), Edit(src/**), Read(**/.env)"
         value={text}
         onChange={({ target }) => setText(target.value)}
-        onKeyDown={({ key }) => key === 'Enter' && void add()}
+        onKeyDown={({ key }) => {
+          if (key === 'Enter') void add();
+        }}
       />
       <Select
         label="Where the rule holds"

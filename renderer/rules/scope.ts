@@ -1,5 +1,5 @@
 import type { RuleList, RuleScope } from '../../shared/rules.ts';
-import { titleOf } from '../session/StateIndicator.tsx';
+import { titleOf } from '../session/labels.ts';
 import { useApp } from '../state/app.ts';
 import type { Tone } from '../ui/Badge.tsx';
 import { baseName } from '../ui/format.ts';

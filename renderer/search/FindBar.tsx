@@ -19,7 +19,12 @@ function Bar({ sessionId }: { sessionId: string }): ReactNode {
   const { term, target, focusRequests } = useFind();
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => field.current?.select(), [focusRequests]);
-  useEffect(() => () => void (useFind.getState().sessionId === sessionId && closeFindBar()), [sessionId]);
+  useEffect(
+    () => () => {
+      if (useFind.getState().sessionId === sessionId) closeFindBar();
+    },
+    [sessionId],
+  );
   const [found] = useLoaded(
     useCallback(() => (term ? invokeWithToast('findInSession', { sessionId, term }) : undefined), [sessionId, term]),
     DEBOUNCE_MS,
@@ -36,7 +41,12 @@ function Bar({ sessionId }: { sessionId: string }): ReactNode {
   }
   const total = found?.length === MOST_MATCHES ? `the newest ${MOST_MATCHES}` : found?.length;
   return (
-    <search className="find-bar" onKeyDown={({ key }) => key === 'Escape' && close()}>
+    <search
+      className="find-bar"
+      onKeyDown={({ key }) => {
+        if (key === 'Escape') close();
+      }}
+    >
       <input
         ref={field}
         className="field grow"
@@ -45,9 +55,9 @@ function Bar({ sessionId }: { sessionId: string }): ReactNode {
         maxLength={MAX_TERM_CHARS}
         value={term}
         onChange={(event) => useFind.setState({ term: event.target.value, target: undefined })}
-        onKeyDown={({ key, shiftKey, nativeEvent }) =>
-          key === 'Enter' && !nativeEvent.isComposing && step(shiftKey ? 1 : -1)
-        }
+        onKeyDown={({ key, shiftKey, nativeEvent }) => {
+          if (key === 'Enter' && !nativeEvent.isComposing) step(shiftKey ? 1 : -1);
+        }}
       />
       <small aria-live="polite">
         {found && (found.length === 0 ? 'No match' : place >= 0 && `${place + 1} of ${total}`)}

@@ -9,7 +9,7 @@ interface FindState {
   term: string;
   /** The item to show. Each jump is a new object, so that the same item can be jumped to again. */
   target?: { seq: number };
-  /** Rises each time that the field should take the focus. */
+  /** Counts up each time that the field should take the focus. */
   focusRequests: number;
 }
 

@@ -1,5 +1,4 @@
 import { type RefObject, useEffect } from 'react';
-
 import { patternOf } from '../../shared/search.ts';
 import { loadPageOf, unfold, useTranscript } from '../transcript/items.ts';
 import { useFind } from './find.ts';
@@ -9,12 +8,16 @@ const SETTLING_MS = 600;
 const MAX_HIGHLIGHTS = 2000;
 
 function rangesIn(root: Element, term: string): Range[] {
-  const [pattern, ranges]: [RegExp, Range[]] = [patternOf(term, 'g'), []];
+  const pattern = patternOf(term, 'g');
+  const ranges: Range[] = [];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const pieces: { node: Node; start: number }[] = [];
   let text = '';
   // Highlighted code is many small nodes, and a match can span them.
-  for (let node; (node = walker.nextNode()); text += node.nodeValue) pieces.push({ node, start: text.length });
+  while (walker.nextNode()) {
+    pieces.push({ node: walker.currentNode, start: text.length });
+    text += walker.currentNode.nodeValue;
+  }
   for (const { index, 0: match } of text.matchAll(pattern).take(MAX_HIGHLIGHTS)) {
     const first = pieces.findLast(({ start }) => start <= index);
     const last = pieces.findLast(({ start }) => start < index + match.length);
@@ -38,7 +41,8 @@ export function useMatchHighlights(
   useEffect(() => {
     const element = scroller.current;
     if (!element || !active || !term) return;
-    let [frame, settledAt] = [0, 0];
+    let frame = 0;
+    let settledAt = 0;
     const redraw = (): void => {
       cancelAnimationFrame(frame);
       frame = requestAnimationFrame(draw);
@@ -51,7 +55,8 @@ export function useMatchHighlights(
       CSS.highlights.set('current', new Highlight(...current));
       if (!target || performance.now() > settledAt) return;
       pin(false);
-      const [box, view] = [(current[0] ?? row)?.getBoundingClientRect(), element.getBoundingClientRect()];
+      const box = (current[0] ?? row)?.getBoundingClientRect();
+      const view = element.getBoundingClientRect();
       if (!box) scrollToItem(target.seq);
       else if (box.top < view.top || box.top > view.bottom - 40)
         element.scrollBy({ top: box.top - view.top - view.height / 3 });

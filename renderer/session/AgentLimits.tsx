@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AgentStatus } from '../../shared/agent.ts';
 
-/** Where the gate's reach ends with this agent. */
+/** Lists what the gate cannot check or control with this agent. */
 export function AgentLimits({ agent: { name, capabilities } }: { agent: AgentStatus }): ReactNode {
   if (capabilities.limits.length === 0) return null;
   return (

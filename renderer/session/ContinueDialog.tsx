@@ -5,7 +5,7 @@ import { launch } from '../launch/launch.ts';
 import { useApp } from '../state/app.ts';
 import { FormDialog, LabelledField } from '../ui/FormDialog.tsx';
 import { Select } from '../ui/Select.tsx';
-import { titleOf } from './StateIndicator.tsx';
+import { titleOf } from './labels.ts';
 
 export function ContinueDialog({ session }: { session: Session }): ReactNode {
   const agents = useApp((app) => app.agents).filter(

@@ -63,7 +63,7 @@ function alertFor(session: Session): ReactNode {
   return session.quiet ? <SilenceWarning {...session} /> : session.limit && <UsageLimitWarning {...session} />;
 }
 
-/** Why the session is not getting on, and what happens next. */
+/** Says that the session has failed, stalled, is restarting or has reached a usage limit, and what can be done. */
 export function SessionAlert({ session }: { session: Session }): ReactNode {
   const shown = alertFor(session);
   return (

@@ -11,7 +11,8 @@ import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName, formatCost, formatUsage } from '../ui/format.ts';
 import { Menu } from '../ui/Menu.tsx';
-import { modeName, StateIndicator, titleOf } from './StateIndicator.tsx';
+import { modeName, titleOf } from './labels.ts';
+import { StateIndicator } from './StateIndicator.tsx';
 
 const MENU: CommandId[][] = [
   ['find', 'undoTurn', 'continueWith', 'sessionAudit'],
@@ -68,7 +69,9 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
           icon={Square}
           aria-label="Stop session"
           disabled={state === 'stopping'}
-          onClick={({ detail }) => detail < 2 && fireAndForget('stop', id)}
+          onClick={({ detail }) => {
+            if (detail < 2) fireAndForget('stop', id);
+          }}
         >
           Stop
         </Button>
@@ -77,7 +80,9 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
           key="resume"
           icon={Play}
           aria-label="Resume session"
-          onClick={({ detail }) => detail < 2 && void resume(id)}
+          onClick={({ detail }) => {
+            if (detail < 2) void resume(id);
+          }}
         >
           Resume
         </Button>

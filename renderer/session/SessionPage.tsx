@@ -11,13 +11,12 @@ import { watchSession } from '../transcript/items.ts';
 import { Transcript, type TranscriptHandle } from '../transcript/Transcript.tsx';
 import { fromHome } from '../ui/format.ts';
 import { AgentLimits } from './AgentLimits.tsx';
-
-import { SessionHeader } from './SessionHeader.tsx';
 import { SessionAlert } from './SessionAlert.tsx';
+import { SessionHeader } from './SessionHeader.tsx';
 
 const ChangesPane = lazy(async () => ({ default: (await import('../changes/ChangesPane.tsx')).ChangesPane }));
 
-/** News leaves Needs you once its session is on screen in a window that is in front. */
+/** Clears the session's entry in Needs you once the session is on screen and the window has the focus. */
 function useMarkSeen({ id, attention }: Session): void {
   const since = attention?.since;
   useEffect(() => {

@@ -83,7 +83,8 @@ function NewSessionSettings({ values }: { values: Settings }): ReactNode {
 
 export function SettingsPage(): ReactNode {
   const { values, file, problem } = useApp((app) => app.settings);
-  const [home, version] = [useApp((app) => app.home), useApp((app) => app.version)];
+  const home = useApp((app) => app.home);
+  const version = useApp((app) => app.version);
   return (
     <>
       <header className="page-header">

@@ -37,7 +37,9 @@ export function SupervisionSettings({ values }: { values: Settings }): ReactNode
           </small>
           <Button
             onClick={() =>
-              void invokeWithToast('exportDiagnostics').then((result) => result.ok && setSaved(result.value))
+              void invokeWithToast('exportDiagnostics').then((result) => {
+                if (result.ok) setSaved(result.value);
+              })
             }
           >
             Export diagnostics

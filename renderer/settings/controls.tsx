@@ -87,7 +87,9 @@ export function TextSetting({
   const numeric = typeof value === 'number';
   function save(field: HTMLInputElement): void {
     const text = field.value.trim();
-    if (text !== String(value)) changeSetting(setting, text === '' ? undefined : numeric ? Number(text) : text);
+    if (text === String(value)) return;
+    if (text === '') changeSetting(setting, undefined);
+    else changeSetting(setting, numeric ? Number(text) : text);
   }
   return (
     <SettingRow {...row}>
@@ -101,7 +103,9 @@ export function TextSetting({
           defaultValue={value}
           placeholder={placeholder}
           onBlur={({ target }) => save(target)}
-          onKeyDown={({ key, currentTarget }) => key === 'Enter' && save(currentTarget)}
+          onKeyDown={({ key, currentTarget }) => {
+            if (key === 'Enter') save(currentTarget);
+          }}
         />
       )}
     </SettingRow>

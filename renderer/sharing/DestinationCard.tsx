@@ -65,7 +65,9 @@ export function DestinationCard({ name, title, sends, example, secretLabel, chil
               type="password"
               placeholder={status.hasToken ? 'Saved' : ''}
               onBlur={({ target }) => saveToken(target)}
-              onKeyDown={({ key, currentTarget }) => key === 'Enter' && saveToken(currentTarget)}
+              onKeyDown={({ key, currentTarget }) => {
+                if (key === 'Enter') saveToken(currentTarget);
+              }}
             />
           )}
         </SettingRow>

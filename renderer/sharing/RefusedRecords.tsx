@@ -5,7 +5,7 @@ import { useLoaded } from '../state/useLoaded.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatWhen } from '../ui/format.ts';
 
-/** Records that a receiver refused for good. They hold up nothing else. */
+/** Records that the relay or the hub has rejected permanently. Later records are still delivered. */
 export function RefusedRecords({ count }: { count: number }): ReactNode {
   const [records, reload] = useLoaded(
     useCallback(() => (count > 0 ? invokeWithToast('poisonedRecords') : undefined), [count]),

@@ -3,11 +3,11 @@ import { type ReactNode, useMemo } from 'react';
 import { ATTENTION_WORDS, type Need, needsOf } from '../../shared/needs.ts';
 import { goToNeed } from '../requests/attention.ts';
 import { summaryOf } from '../requests/summary.ts';
-import { titleOf } from '../session/StateIndicator.tsx';
+import { titleOf } from '../session/labels.ts';
 import { useApp } from '../state/app.ts';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { baseName, formatWait, MOD } from '../ui/format.ts';
 import { useNow } from '../ui/useNow.ts';
-import { EscapedText } from '../ui/EscapedText.tsx';
 
 const ICONS = { request: Hand, failed: CircleAlert, stalled: Hourglass, limit: Hourglass, finished: CircleCheck };
 
@@ -34,7 +34,8 @@ function Entry({ need }: { need: Need }): ReactNode {
 }
 
 export function NeedsYou(): ReactNode {
-  const [sessions, requests] = [useApp((app) => app.sessions), useApp((app) => app.requests)];
+  const sessions = useApp((app) => app.sessions);
+  const requests = useApp((app) => app.requests);
   const needs = useMemo(() => needsOf(sessions, requests), [sessions, requests]);
   return (
     <section className="needs-you" aria-label="Needs you">

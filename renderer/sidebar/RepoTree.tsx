@@ -4,17 +4,30 @@ import type { VListHandle } from 'virtua';
 import type { View } from '../../shared/inputs.ts';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
 import { RepoStatusLine } from '../repo/RepoStatusLine.tsx';
-import { StateIndicator, titleOf } from '../session/StateIndicator.tsx';
+import { titleOf } from '../session/labels.ts';
+import { StateIndicator } from '../session/StateIndicator.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { navigate, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { type SidebarRow, sidebarRows, sortedRepos } from './rows.ts';
 
-const keyOf = (row: SidebarRow): string =>
-  `${row.kind}:${row.kind === 'session' ? row.session.id : row.kind === 'worktree' ? row.worktree.path : row.repo.path}`;
-const keyOfView = (view: View): string =>
-  `${view.kind}:${view.kind === 'session' ? view.id : view.kind === 'repo' ? view.path : ''}`;
+function keyOf(row: SidebarRow): string {
+  if (row.kind === 'session') return `session:${row.session.id}`;
+  if (row.kind === 'worktree') return `worktree:${row.worktree.path}`;
+  return `${row.kind}:${row.repo.path}`;
+}
+
+/** The key of the row that stands for this view. */
+function keyOfView(view: View): string {
+  if (view.kind === 'session') return `session:${view.id}`;
+  return view.kind === 'repo' ? `repo:${view.path}` : view.kind;
+}
+
+function emptyMessage(filter: string, scanning: boolean): string {
+  if (filter) return 'No repository matches. Clear the filter to see all.';
+  return scanning ? 'Looking for repositories…' : 'Add a folder to see its repositories here.';
+}
 
 function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNode {
   const current = selected ? 'page' : undefined;
@@ -52,7 +65,7 @@ function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNo
   return (
     <div className={`side-row repo ${selected ? 'selected' : ''}`}>
       <button type="button" className="side-text" title={repo.path} aria-current={current} onClick={show}>
-        {/* The benchmark reads from this when the list was painted. */}
+        {/* The start-up benchmark uses this attribute to learn when the list was painted. */}
         <span className="truncate" {...{ elementtiming: 'repository' }}>
           {repo.name}
         </span>
@@ -64,12 +77,10 @@ function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNo
 }
 
 export function RepoTree(): ReactNode {
-  const [repos, sessions, view, scanning] = [
-    useApp((app) => app.repos),
-    useApp((app) => app.sessions),
-    useApp((app) => app.view),
-    useApp((app) => app.scanning),
-  ];
+  const repos = useApp((app) => app.repos);
+  const sessions = useApp((app) => app.sessions);
+  const view = useApp((app) => app.view);
+  const scanning = useApp((app) => app.scanning);
   const worktrees = useApp((app) => app.worktrees);
   const [filter, setFilter] = useState('');
   const sorted = useMemo(() => sortedRepos(repos.values()), [repos]);
@@ -89,11 +100,6 @@ export function RepoTree(): ReactNode {
     list.current?.scrollToIndex(index, { align: 'nearest' });
   }, [rows, selectedKey]);
 
-  const emptyMessage = filter
-    ? 'No repository matches. Clear the filter to see all.'
-    : scanning
-      ? 'Looking for repositories…'
-      : 'Add a folder to see its repositories here.';
   return (
     <section className="repo-tree" aria-label="Repositories">
       <div className="side-heading">
@@ -122,7 +128,7 @@ export function RepoTree(): ReactNode {
           onChange={({ target }) => setFilter(target.value)}
         />
       )}
-      {rows.length === 0 && <p className="side-empty">{emptyMessage}</p>}
+      {rows.length === 0 && <p className="side-empty">{emptyMessage(filter, scanning)}</p>}
       <VirtualList ref={list} data={rows} className="repo-rows" bufferSize={60} style={{ height: undefined }}>
         {(row) => <Row key={keyOf(row)} row={row} selected={keyOf(row) === selectedKey} />}
       </VirtualList>

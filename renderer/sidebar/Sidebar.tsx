@@ -20,7 +20,8 @@ const PAGES = [
 
 function Backlog(): ReactNode {
   const { relay, hub } = useApp((app) => app.sharing);
-  const [waiting, refused] = [relay.waiting + hub.waiting, relay.poisoned + hub.poisoned];
+  const waiting = relay.waiting + hub.waiting;
+  const refused = relay.poisoned + hub.poisoned;
   const paused = relay.state === 'paused' || hub.state === 'paused';
   const words = [
     paused && 'paused',

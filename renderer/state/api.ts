@@ -7,23 +7,23 @@ export const bridge = (window as unknown as { gatehouse: Bridge }).gatehouse;
 
 type Arguments<M extends Method> = Input<M> extends undefined ? [] : [input: Input<M>];
 
-/** Calls main. The caller shows any failure. */
+/** Calls main and returns the result. Showing a failure is left to the caller. */
 export const invoke = <M extends Method>(method: M, ...[input]: Arguments<M>): Promise<Result<Output<M>>> =>
   bridge.call(method, input as Input<M>);
 
-/** Calls main. A failure is shown to the person, and returned too. */
+/** Calls main and returns the result. A failure is also shown in a toast. */
 export async function invokeWithToast<M extends Method>(method: M, ...input: Arguments<M>): Promise<Result<Output<M>>> {
   const result = await invoke(method, ...input);
   if (!result.ok) showProblem(result.problem);
   return result;
 }
 
-/** A call whose result nobody waits for. */
+/** Calls main without waiting for the result. A failure is shown in a toast. */
 export function fireAndForget<M extends Method>(method: M, ...input: Arguments<M>): void {
   void invokeWithToast(method, ...input);
 }
 
-/** Calls main and hands its answer on, or returns the failure for the caller to show. */
+/** Calls main for a `FormDialog`. Returns the problem, which the form shows, or else what `onSuccess` returns. */
 export async function invokeFromForm<M extends Method, Then = void>(
   method: M,
   input: Input<M>,

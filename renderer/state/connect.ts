@@ -3,7 +3,6 @@ import { loadCheckpoints } from '../changes/changes.ts';
 import { runCommand } from '../commands/commands.ts';
 import { requestArrived, requestClosed, showRequest } from '../requests/attention.ts';
 import { receiveItems } from '../transcript/items.ts';
-
 import { bridge } from './api.ts';
 import { useApp } from './app.ts';
 import { showProblem } from './toasts.ts';
@@ -24,7 +23,8 @@ function applyPush(push: Push): void {
     case 'worktrees':
       return useApp.setState({ worktrees: push.worktrees });
     case 'checkpoints':
-      return void loadCheckpoints(push.sessionId);
+      void loadCheckpoints(push.sessionId);
+      return;
     case 'command':
       return runCommand(push.command);
     case 'reveal':
@@ -33,6 +33,7 @@ function applyPush(push: Push): void {
       return receiveItems(push.sessionId, push.items);
     case 'request-opened':
       if (app.requests.some(({ id }) => id === push.request.id)) return;
+      // This comes first, so that a request that has to wait is never drawn in a dialog, even for one frame.
       requestArrived(push.request);
       return useApp.setState({ requests: [...app.requests, push.request] });
     case 'request-closed':
@@ -53,7 +54,7 @@ function applyPush(push: Push): void {
   }
 }
 
-/** Loads main's state and follows its changes. Pushes that overtake the snapshot are replayed on top of it. */
+/** Loads main's state and follows its changes. Pushes that arrive before the snapshot are applied after it. */
 export async function connect(): Promise<void> {
   let earlyPushes: Push[] | undefined = [];
   bridge.onPush((push) => (earlyPushes ? earlyPushes.push(push) : applyPush(push)));

@@ -16,8 +16,10 @@ export function dismissProblems(which: (problem: Problem) => boolean = () => tru
   useToasts.setState(({ problems }) => ({ problems: problems.filter((problem) => !which(problem)) }));
 }
 
-/** Says for a moment that something has worked. */
+/** Shows a short message that goes away by itself. An empty one clears it. */
 export function showNotice(notice: string): void {
   useToasts.setState({ notice });
-  setTimeout(() => useToasts.getState().notice === notice && useToasts.setState({ notice: undefined }), NOTICE_MS);
+  setTimeout(() => {
+    if (useToasts.getState().notice === notice) useToasts.setState({ notice: undefined });
+  }, NOTICE_MS);
 }

@@ -11,7 +11,10 @@ export function useLoaded<T>(
   useEffect(() => {
     let current = true;
     const timer = setTimeout(
-      () => void Promise.resolve(load()).then((loaded) => current && setResult(loaded)),
+      () =>
+        void Promise.resolve(load()).then((loaded) => {
+          if (current) setResult(loaded);
+        }),
       delayMs,
     );
     return () => {

@@ -1,5 +1,6 @@
 import { Brain, ChevronRight, CornerDownRight, ListChecks, MessageCircleQuestion } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { Decision } from '../../shared/audit.ts';
 import { splitMarkdown } from '../../shared/markdown-parts.ts';
 import { MAX_ARCHIVE_BYTES } from '../../shared/sharing.ts';
 import { plural } from '../../shared/text.ts';
@@ -22,8 +23,8 @@ import { Markdown } from '../ui/Markdown.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
 import { decisionLabel } from './decision-labels.ts';
-import { exceedsLines, ShowAll } from './ShowAll.tsx';
 import { useToggle, useTranscript } from './items.ts';
+import { exceedsLines, ShowAll } from './ShowAll.tsx';
 import { ToolRow } from './ToolRow.tsx';
 import { useFullItem } from './useFullItem.ts';
 
@@ -72,10 +73,10 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
   );
 }
 
-/** While it streams, its finished blocks are set apart, so that only the last is parsed again. */
+/** A streaming reply is rendered block by block, so that new text makes only the last block be parsed again. */
 function Reply({ item }: { item: ReplyItem }): ReactNode {
   const [streamed] = useState(item.streaming);
-  // A link's definition can be blocks away from its use.
+  // A reference link (`[name]: url`) can be defined in another block, so a finished reply with one is rendered whole.
   const splitIntoBlocks = item.streaming || (streamed && !item.text.includes(']:'));
   const parts = splitIntoBlocks ? splitMarkdown(item, { soft: 1, hard: Infinity }) : [item];
   return (
@@ -106,6 +107,15 @@ function Thinking({ item }: { item: ThinkingItem }): ReactNode {
   );
 }
 
+const answeredByPerson = ({ by, outcome }: Decision): boolean => by === 'person' && outcome !== 'withdrawn';
+
+function questionStatus({ question, decision }: QuestionItem): string {
+  if (!decision) return 'Waiting for you';
+  if (!answeredByPerson(decision)) return decisionLabel(decision);
+  if (decision.outcome === 'denied') return 'Declined';
+  return question.kind === 'plan' ? 'Approved' : 'Answered';
+}
+
 function QuestionRow({ item }: { item: QuestionItem }): ReactNode {
   const [open, toggle] = useToggle(`open:${item.seq}`, false);
   const { question } = useFullItem(item, open);
@@ -115,21 +125,12 @@ function QuestionRow({ item }: { item: QuestionItem }): ReactNode {
   const topic = isPlan
     ? 'Plan'
     : (question.message ?? (question.kind === 'form' ? question.fields.map((field) => field.label).join(' ') : ''));
-  const answeredByPerson = decision?.by === 'person' && decision.outcome !== 'withdrawn';
-  const outcome = !decision
-    ? 'Waiting for you'
-    : !answeredByPerson
-      ? decisionLabel(decision)
-      : decision.outcome === 'denied'
-        ? 'Declined'
-        : isPlan
-          ? 'Approved'
-          : 'Answered';
+
   const row = (
     <>
       <Icon aria-hidden />
       <span className="tool-verb question">{topic}</span>
-      <span className="tool-status">{outcome}</span>
+      <span className="tool-status">{questionStatus(item)}</span>
       <ChevronRight aria-hidden className={`chevron ${isPlan ? '' : 'invisible'}`} />
     </>
   );
@@ -142,7 +143,7 @@ function QuestionRow({ item }: { item: QuestionItem }): ReactNode {
       ) : (
         <div className="tool-row">{row}</div>
       )}
-      {answeredByPerson && decision.reason && <p className="tool-reason">{decision.reason}</p>}
+      {decision?.reason && answeredByPerson(decision) && <p className="tool-reason">{decision.reason}</p>}
       {isPlan && open && (
         <div className="tool-details plan">
           <LongMarkdown text={question.plan} />
@@ -206,8 +207,10 @@ function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
   }
 }
 
-const subagentOf = (item: Item | undefined): string | undefined =>
-  item?.kind === 'tool' ? item.call.subagent : item && 'subagent' in item ? item.subagent : undefined;
+function subagentOf(item: Item | undefined): string | undefined {
+  if (item?.kind === 'tool') return item.call.subagent;
+  return item && 'subagent' in item ? item.subagent : undefined;
+}
 
 export function ItemView({ item, folder }: { item: Item; folder: string }): ReactNode {
   const subagent = subagentOf(item);

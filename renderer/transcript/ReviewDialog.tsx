@@ -7,7 +7,7 @@ import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { useFullItem } from './useFullItem.ts';
 
-/** A call's review, to read. One that needs an answer is a request, and has the request's dialog. */
+/** Shows a tool call's review, read-only. A review that needs an answer is shown by `RequestDialog`. */
 export function ReviewDialog({
   item,
   folder,

@@ -6,13 +6,13 @@ import { ActionView } from '../action/ActionView.tsx';
 import { describeCall } from '../action/describe.ts';
 import { REVIEW_BADGES } from '../requests/ReviewSummary.tsx';
 import { Badge } from '../ui/Badge.tsx';
+import { EscapedText } from '../ui/EscapedText.tsx';
 import { formatCost } from '../ui/format.ts';
 import { PlainText } from '../ui/PlainText.tsx';
-import { EscapedText } from '../ui/EscapedText.tsx';
 import { decisionLabelWithWait } from './decision-labels.ts';
-import { exceedsLines, ShowAll } from './ShowAll.tsx';
 import { useToggle } from './items.ts';
 import { ReviewDialog } from './ReviewDialog.tsx';
+import { exceedsLines, ShowAll } from './ShowAll.tsx';
 import { useFullItem } from './useFullItem.ts';
 
 const ACTION_LINES = 14;
@@ -29,14 +29,11 @@ const STATUSES: Record<ToolStatus, { icon: LucideIcon; label: string }> = {
   cancelled: { icon: CircleSlash, label: 'Cancelled' },
 };
 
-const textsOf = (action: Action): string[] =>
-  action.kind === 'write'
-    ? action.files.map((file) => file.diff)
-    : action.kind === 'shell'
-      ? [action.command]
-      : 'args' in action
-        ? [action.args]
-        : [];
+function textsOf(action: Action): string[] {
+  if (action.kind === 'write') return action.files.map((file) => file.diff);
+  if (action.kind === 'shell') return [action.command];
+  return 'args' in action ? [action.args] : [];
+}
 
 function Details({ item: preview, folder }: { item: ToolItem; folder: string }): ReactNode {
   const [all, toggleAll] = useToggle(`all:${preview.seq}`, false);

@@ -27,7 +27,7 @@ const guessedHeight = (text: string): number => 20 * (text.split('\n').length + 
 interface RowProps {
   seq: number;
   folder: string;
-  /** The height that the list holds for a row. A stand-in below that would make the text jump as it shrinks and grows. */
+  /** The height that the list has reserved for a row. A shorter placeholder would make the text jump. */
   reservedHeight: (seq: number) => number;
 }
 
@@ -37,7 +37,8 @@ const Row = memo(function Row({ seq, folder, reservedHeight }: RowProps): ReactN
   useEffect(() => {
     if (missing) void loadPageOf(seq);
   }, [missing, seq]);
-  // The list mounts many rows until it knows their height. A guess at it lets the list drop most before they are drawn.
+  // The list mounts too many rows until it has measured them. A long reply starts as an empty box of about its height,
+  // so that the list can unmount the rows that are out of view before their Markdown is rendered.
   const drawn = useDeferredValue(!missing, false);
   const [heavy] = useState(() => missing || (item.kind === 'reply' && item.text.length > MAX_IMMEDIATE_CHARS));
   const [minHeight] = useState(() => reservedHeight(seq));

@@ -15,8 +15,10 @@ export const DECIDER_NAMES: Record<Decider, string> = {
   gatehouse: 'Gatehouse',
 };
 
-export const deciderOf = ({ by, who }: Decision): string =>
-  !who || by === 'unattended' ? DECIDER_NAMES[by] : by === 'person' ? `you, on ${who}` : who;
+export function deciderOf({ by, who }: Decision): string {
+  if (!who || by === 'unattended') return DECIDER_NAMES[by];
+  return by === 'person' ? `you, on ${who}` : who;
+}
 
 export function decisionLabel(decision: Decision): string {
   const { outcome, by } = decision;

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import { type Item, PAGE_SIZE } from '../../shared/transcript.ts';
 import { restoreComments } from '../changes/comments.ts';
-import { fireAndForget, invokeWithToast } from '../state/api.ts';
 import { restoreDraft } from '../composer/drafts.ts';
+import { fireAndForget, invokeWithToast } from '../state/api.ts';
 import { applyBetweenKeystrokes } from './pace.ts';
 
 interface Transcript {

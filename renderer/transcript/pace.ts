@@ -1,9 +1,10 @@
 import { FEED_PACE_MS } from '../../shared/limits.ts';
 import { fireAndForget } from '../state/api.ts';
 
-/** The page's thread spends about one part in this many on a stream. */
+/** Batches come this many times further apart than one takes to draw, so streaming uses about 5% of the thread. */
 const PACE_PER_DRAW_COST = 22;
 const SMOOTHING = 0.3;
+/** Main is told of a new pace only when it differs from the last by more than this share. */
 const MIN_REPORTED_CHANGE = 0.2;
 /** The longest gap between two keys that counts as typing. */
 const TYPING_MS = 200;
@@ -14,15 +15,16 @@ let reportedPaceMs: number = FEED_PACE_MS.least;
 function recordDrawCost(spentMs: number): void {
   costMs += SMOOTHING * (Math.min(spentMs, FEED_PACE_MS.most / 8) - costMs);
   const paceMs = Math.min(FEED_PACE_MS.most, Math.max(FEED_PACE_MS.least, costMs * PACE_PER_DRAW_COST));
-  if (Math.abs(paceMs - reportedPaceMs) > MIN_REPORTED_CHANGE * reportedPaceMs)
-    fireAndForget('setPace', (reportedPaceMs = paceMs));
+  if (Math.abs(paceMs - reportedPaceMs) <= MIN_REPORTED_CHANGE * reportedPaceMs) return;
+  reportedPaceMs = paceMs;
+  fireAndForget('setPace', paceMs);
 }
 
 /** Times the drawing of one batch, and tells main how often this computer can afford one. */
 function runAndMeasure(update: () => void): void {
   const started = performance.now();
   update();
-  // React's own microtask has been queued first.
+  // React renders in a microtask that `update` has just queued, so this one runs after the render.
   queueMicrotask(() => {
     const rendering = performance.now() - started;
     requestAnimationFrame(() => {
@@ -50,7 +52,7 @@ document.addEventListener('input', () => {
   if (queued.length > 0) requestAnimationFrame(() => setTimeout(flush));
 });
 
-/** While the person types, a batch waits until a key has been drawn, when the next key is furthest away. */
+/** Runs `update` at once or, while the person types, just after the next keystroke is drawn, so that it delays none. */
 export function applyBetweenKeystrokes(update: () => void): void {
   queued.push(update);
   if (typingTimer === undefined) flush();

@@ -6,7 +6,8 @@ const GESTURE_MS = 600;
 
 /**
  * Keeps a scrolling element at its end as it grows, until the person scrolls up or unfolds something.
- * `listKey` changes when the list inside is replaced. Scrolling down follows again only if it `holdsEnd`.
+ * `listKey` changes when the list inside is replaced. Scrolling to the bottom resumes following, but only when the
+ * list includes the transcript's last item.
  */
 export function useFollowEnd(
   scroller: RefObject<HTMLElement | null>,
@@ -20,7 +21,8 @@ export function useFollowEnd(
   const pinned = useRef(true);
   const pin = useCallback(
     (on: boolean) => {
-      setFollowing((pinned.current = on));
+      pinned.current = on;
+      setFollowing(on);
       if (on) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
     },
     [scroller],
@@ -31,11 +33,12 @@ export function useFollowEnd(
     if (!element) return;
     const nearEnd = (): boolean => element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
     let last = { top: element.scrollTop, height: element.scrollHeight };
-    let [resizedAt, gestureUntil] = [0, 0];
+    let resizedAt = 0;
+    let gestureUntil = 0;
     const noteMovement = (): void => {
       const now = { top: element.scrollTop, height: element.scrollHeight };
       if (now.height !== last.height) resizedAt = performance.now();
-      // The list moves itself as it measures rows, so while it does, only a movement that follows input counts.
+      // The list scrolls by itself while it measures rows. Just after a resize, only a scroll after input is the person's.
       const byPerson = performance.now() < gestureUntil || performance.now() - resizedAt > SETTLING_MS;
       const movedUp = now.top < last.top - Math.max(0, last.height - now.height) - 1;
       if (byPerson && movedUp && !nearEnd()) pin(false);
@@ -49,26 +52,47 @@ export function useFollowEnd(
       last = { top: element.scrollTop, height: element.scrollHeight };
     };
     // The list sets its own height as it measures rows. Following that at once saves drawing a frame that lags behind.
-    const observers = [new ResizeObserver(onResize), new MutationObserver(onResize)] as const;
-    observers[0].observe(element);
-    observers[1].observe(element.firstElementChild?.firstElementChild ?? element, { attributeFilter: ['style'] });
+    const resizes = new ResizeObserver(onResize);
+    const restyles = new MutationObserver(onResize);
+    resizes.observe(element);
+    restyles.observe(element.firstElementChild?.firstElementChild ?? element, { attributeFilter: ['style'] });
 
     const listening = new AbortController();
     const options = { signal: listening.signal, passive: true };
     element.addEventListener('scroll', noteMovement, options);
-    const extendGesture = (): void => void (gestureUntil = performance.now() + GESTURE_MS);
+    const holdGesture = (): void => {
+      gestureUntil = Infinity;
+    };
+    const extendGesture = (): void => {
+      gestureUntil = performance.now() + GESTURE_MS;
+    };
     element.addEventListener('keydown', extendGesture, options);
     element.addEventListener('touchmove', extendGesture, options);
-    element.addEventListener('mousedown', () => (gestureUntil = Infinity), options);
-    window.addEventListener('mouseup', () => gestureUntil === Infinity && extendGesture(), options);
-    element.addEventListener('wheel', (event) => event.deltaY < 0 && element.scrollTop > 0 && pin(false), options);
+    element.addEventListener('mousedown', holdGesture, options);
+    window.addEventListener(
+      'mouseup',
+      () => {
+        if (gestureUntil === Infinity) extendGesture();
+      },
+      options,
+    );
+    element.addEventListener(
+      'wheel',
+      (event) => {
+        if (event.deltaY < 0 && element.scrollTop > 0) pin(false);
+      },
+      options,
+    );
     element.addEventListener(
       'click',
-      (event) => (event.target as Element).closest('[aria-expanded="false"]') && pin(false),
+      (event) => {
+        if ((event.target as Element).closest('[aria-expanded="false"]')) pin(false);
+      },
       options,
     );
     return () => {
-      for (const observer of observers) observer.disconnect();
+      resizes.disconnect();
+      restyles.disconnect();
       listening.abort();
     };
   }, [scroller, pin, listKey, includesLastItem]);

@@ -3,7 +3,7 @@ import type { Item } from '../../shared/transcript.ts';
 import { invokeWithToast } from '../state/api.ts';
 import { useTranscript } from './items.ts';
 
-/** The item without its clipping, once `wanted` and loaded. Until then, the preview. */
+/** A large item arrives as a preview. This loads all of it when `wanted`, and returns the preview until then. */
 export function useFullItem<T extends Item>(item: T, wanted: boolean): T {
   const [full, setFull] = useState<T>();
   const needed = wanted && item.clipped === true;
@@ -11,12 +11,12 @@ export function useFullItem<T extends Item>(item: T, wanted: boolean): T {
     const { sessionId } = useTranscript.getState();
     if (!needed || !sessionId) return;
     let current = true;
-    // Asking for each frame of a streaming item would store it each frame too.
+    // Main stores a streaming item each time that it is loaded, so wait for a pause in its updates.
     const delay = 'streaming' in item && item.streaming ? 300 : 0;
     const timer = setTimeout(() => {
-      void invokeWithToast('loadWholeItem', { sessionId, seq: item.seq }).then(
-        (result) => current && result.ok && setFull(result.value as T),
-      );
+      void invokeWithToast('loadWholeItem', { sessionId, seq: item.seq }).then((result) => {
+        if (current && result.ok) setFull(result.value as T);
+      });
     }, delay);
     return () => {
       current = false;

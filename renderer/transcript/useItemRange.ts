@@ -14,7 +14,7 @@ export interface ItemRange {
   end: number;
   following: boolean;
   pin: (on: boolean) => void;
-  /** Scrolls an item to the top, and moves the stretch if it lies outside. */
+  /** Scrolls an item to the top, and moves the range if the item lies outside it. */
   scrollToItem: (seq: number) => void;
   showEarlier: () => void;
   showLater: () => void;
@@ -32,9 +32,11 @@ export function useItemRange(
   if (following && first !== latestStart(count)) setRange({ first: latestStart(count) });
 
   const shown = useRef({ first, end });
-  useLayoutEffect(() => void (shown.current = { first, end }), [first, end]);
+  useLayoutEffect(() => {
+    shown.current = { first, end };
+  }, [first, end]);
   useEffect(() => forgetBefore(first), [first]);
-  // The row that was at the edge is now in the middle, and stays where it was on the screen.
+  // After Show earlier or Show later, keep the row that was at the list's edge where it was on the screen.
   useLayoutEffect(() => {
     if (anchor) list.current?.scrollToIndex(STEP, { align: anchor });
   }, [first, anchor, list]);

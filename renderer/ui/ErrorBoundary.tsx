@@ -2,7 +2,7 @@ import { Component, type ReactNode } from 'react';
 import { messageOf } from '../../shared/problem.ts';
 import { Note } from './Note.tsx';
 
-/** Keeps a fault in one part of the window from blanking the rest. */
+/** Keeps a rendering error in one part of the window from blanking the rest. */
 export class ErrorBoundary extends Component<{ children: ReactNode; fallback?: ReactNode }, { fault?: string }> {
   override state: { fault?: string } = {};
 

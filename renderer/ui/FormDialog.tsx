@@ -34,8 +34,10 @@ export function FormDialog({ title, submitLabel, submit, disabled, destructive, 
     const failed = typeof outcome === 'object' ? outcome : undefined;
     setBusy(false);
     setFailure(failed);
-    if (useDialog.getState().open !== open) return failed && showProblem(failed);
-    if (!outcome) closeDialog();
+    // The person may have hidden the dialog meanwhile. A failure then goes to a toast.
+    const hidden = useDialog.getState().open !== open;
+    if (hidden && failed) showProblem(failed);
+    if (!hidden && !outcome) closeDialog();
   }
   const shown = failure ?? problem;
   return (

@@ -1,8 +1,8 @@
 import { Fragment, type ReactNode, useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import type { Span } from '../../shared/action.ts';
-import type { Token } from './highlighter.ts';
 import { EscapedText } from './EscapedText.tsx';
+import type { Token } from './highlighter.ts';
 
 const MAX_HIGHLIGHTED_CHARS = 15_000;
 
@@ -14,7 +14,9 @@ function markSpans(tokens: Token[], spans: Span[]): Token[] {
   const edges = [...new Set(spans.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
   let offset = 0;
   return tokens.flatMap(({ text, className = '' }) => {
-    const [from, to] = [offset, (offset += text.length)];
+    const from = offset;
+    const to = from + text.length;
+    offset = to;
     const starts = [from, ...edges.filter((edge) => edge > from && edge < to)];
     return starts.map((start, index) => ({
       text: text.slice(start - from, (starts[index + 1] ?? to) - from),

@@ -18,7 +18,8 @@ export function LongList<T>({ rows, isMatch, children, ...rest }: Props<T>): Rea
   const list = useRef<VListHandle>(null);
   const found = useMemo(() => (isMatch ? rows.findIndex(isMatch) : -1), [rows, isMatch]);
   const [chosen, choose] = useState<{ part: number; found: number }>();
-  const [parts, foundPart] = [Math.ceil(rows.length / ROWS_PER_PART), Math.floor(found / ROWS_PER_PART)];
+  const parts = Math.ceil(rows.length / ROWS_PER_PART);
+  const foundPart = Math.floor(found / ROWS_PER_PART);
   const part = Math.max(0, Math.min(chosen?.found === found ? chosen.part : foundPart, parts - 1));
   const shown = useMemo(() => rows.slice(part * ROWS_PER_PART, (part + 1) * ROWS_PER_PART), [rows, part]);
   useEffect(() => {

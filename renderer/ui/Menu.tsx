@@ -12,7 +12,7 @@ export function Menu({
   children: ReactNode;
 }): ReactNode {
   return (
-    // The modal kind injects a style sheet, which the content security policy refuses.
+    // A modal menu injects a style sheet, which the content security policy refuses.
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
@@ -67,7 +67,9 @@ export function MenuChoices<T extends string>({
         <DropdownMenu.RadioItem
           key={choice.value}
           className="menu-item radio"
-          onSelect={(event) => stayOpen && event.preventDefault()}
+          onSelect={(event) => {
+            if (stayOpen) event.preventDefault();
+          }}
           {...choice}
         >
           <DropdownMenu.ItemIndicator asChild>

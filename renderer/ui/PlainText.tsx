@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
 import { useFindMatcher } from '../search/find.ts';
+import { EscapedText } from './EscapedText.tsx';
 import { rowsOf } from './lines.ts';
 import { Rows } from './Rows.tsx';
-import { EscapedText } from './EscapedText.tsx';
 
 // eslint-disable-next-line no-control-regex
 const TERMINAL_CODES = /\u001b\[[0-9;?]*[A-Za-z]/g;

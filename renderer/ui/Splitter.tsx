@@ -35,9 +35,9 @@ export function Splitter({ pane, label, edge, min, max }: Props): ReactNode {
         event.preventDefault();
         event.currentTarget.setPointerCapture(event.pointerId);
       }}
-      onPointerMove={({ currentTarget, pointerId, clientX }) =>
-        currentTarget.hasPointerCapture(pointerId) && moveTo(currentTarget, () => clientX, false)
-      }
+      onPointerMove={({ currentTarget, pointerId, clientX }) => {
+        if (currentTarget.hasPointerCapture(pointerId)) moveTo(currentTarget, () => clientX, false);
+      }}
       onLostPointerCapture={() => setPanes({})}
       onKeyDown={({ key, currentTarget }) => {
         const step = { ArrowLeft: -KEY_STEP_PX, ArrowRight: KEY_STEP_PX }[key];

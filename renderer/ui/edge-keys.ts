@@ -1,8 +1,8 @@
 import type { KeyboardEvent } from 'react';
 
 /**
- * Takes over Home and End (⌘↑ and ⌘↓) for a virtual list. Chromium scrolls smoothly to where the edge was, and the list
- * moves it on the way as it measures rows.
+ * Takes over Home and End (⌘↑ and ⌘↓) for a virtual list. Chromium's own smooth scroll stops short, because the
+ * list's height changes on the way as it measures rows.
  */
 export function jumpToEdge(event: KeyboardEvent, toStart: () => void, toEnd: () => void): void {
   const { key, metaKey, shiftKey, defaultPrevented, target } = event;

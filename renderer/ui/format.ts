@@ -26,15 +26,13 @@ export function formatDuration(ms: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-/** Coarse, for a figure that is renewed now and then. */
+/** Whole minutes, hours or days, for a label that is not redrawn every second. */
 export function formatWait(ms: number): string {
   const minutes = Math.floor(ms / 60_000);
   if (minutes < 1) return 'now';
-  return minutes < 60
-    ? `${minutes} min`
-    : minutes < 2880
-      ? `${Math.floor(minutes / 60)} h`
-      : `${Math.floor(minutes / 1440)} d`;
+  if (minutes < 60) return `${minutes} min`;
+  const hours = Math.floor(minutes / 60);
+  return hours < 48 ? `${hours} h` : `${Math.floor(hours / 24)} d`;
 }
 
 export const formatKeys = (accelerator: string): string =>

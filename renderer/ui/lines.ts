@@ -6,8 +6,12 @@ const MAX_ROW_CHARS = 1000;
 export function splitLongLine(line: string): string[] {
   if (line.length <= MAX_ROW_CHARS) return [line];
   const pieces: string[] = [];
-  for (let start = 0; start < line.length;)
-    pieces.push(line.slice(start, (start = safeCut(line, start + MAX_ROW_CHARS))));
+  let start = 0;
+  while (start < line.length) {
+    const end = safeCut(line, start + MAX_ROW_CHARS);
+    pieces.push(line.slice(start, end));
+    start = end;
+  }
   return pieces;
 }
 

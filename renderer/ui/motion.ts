@@ -7,7 +7,8 @@ const CARET_IDLE_MS = 4000;
 
 /** Spinners are paused in CSS, and stepped from here: quickly at first, then slowly. */
 function stepSpinners(): void {
-  let [step, fastUntil] = [0, 0];
+  let step = 0;
+  let fastUntil = 0;
   let timer: number | undefined;
   function tick(): void {
     const spinners = document.getAnimations();

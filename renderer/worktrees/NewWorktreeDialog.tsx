@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Mode } from '../../shared/session.ts';
 import { launch } from '../launch/launch.ts';
-import { modeChoices } from '../session/StateIndicator.tsx';
+import { modeChoices } from '../session/labels.ts';
 import { invoke, invokeFromForm } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { showProblem } from '../state/toasts.ts';

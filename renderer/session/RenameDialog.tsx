@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { MAX_TITLE_CHARS } from '../../shared/limits.ts';
-import { isLive, type Session } from '../../shared/session.ts';
+import type { Session } from '../../shared/session.ts';
 import { invokeFromForm } from '../state/api.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
-import { titleOf } from './StateIndicator.tsx';
+import { titleOf } from './labels.ts';
 
 export function RenameDialog({ session }: { session: Session }): ReactNode {
   const [title, setTitle] = useState(titleOf(session));
@@ -23,22 +23,6 @@ export function RenameDialog({ session }: { session: Session }): ReactNode {
         onFocus={({ target }) => target.select()}
         onChange={({ target }) => setTitle(target.value)}
       />
-    </FormDialog>
-  );
-}
-
-export function DeleteDialog({ session }: { session: Session }): ReactNode {
-  return (
-    <FormDialog
-      title={`Delete “${titleOf(session)}”?`}
-      submitLabel="Delete"
-      destructive
-      submit={() => invokeFromForm('deleteSession', session.id)}
-    >
-      <p>
-        {isLive(session.state) && 'It is stopped first. '}Its transcript and checkpoints go for good. Your files, any
-        worktree and the audit log stay.
-      </p>
     </FormDialog>
   );
 }

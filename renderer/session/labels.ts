@@ -1,0 +1,22 @@
+import type { AgentStatus } from '../../shared/agent.ts';
+import type { Mode, Session } from '../../shared/session.ts';
+
+const MODE_NAMES = { ask: 'Ask', guarded: 'Guarded', unattended: 'Unattended' };
+
+export const modeName = (mode: Mode, agent?: AgentStatus): string =>
+  mode === 'reviewer' ? (agent?.capabilities.ownReviewer ?? "Agent's reviewer") : MODE_NAMES[mode];
+
+export const modeChoices = (
+  allowUnattended: boolean,
+): { value: Mode; label: string; detail: string; disabled?: boolean }[] => [
+  { value: 'ask', label: MODE_NAMES.ask, detail: 'You decide what no rule covers' },
+  { value: 'guarded', label: MODE_NAMES.guarded, detail: 'A model clears routine calls' },
+  {
+    value: 'unattended',
+    label: MODE_NAMES.unattended,
+    detail: allowUnattended ? 'Runs all but hazards, which it denies' : 'Allow it in Settings first',
+    disabled: !allowUnattended,
+  },
+];
+
+export const titleOf = (session: Session): string => session.title ?? 'New session';
