@@ -5,7 +5,6 @@ import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { runCommand } from '../commands/commands.ts';
-import { sendMessage } from '../composer/send.ts';
 import { fireAndForget, invoke } from '../state/api.ts';
 import { setPanes, useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
@@ -17,7 +16,7 @@ import { Select } from '../ui/Select.tsx';
 import { Splitter } from '../ui/Splitter.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { nameOfCheckpoint, useChanges } from './changes.ts';
-import { commentsAsMessage, editComments, useComments } from './comments.ts';
+import { editComments, sendComments, useComments } from './comments.ts';
 import { FileDiffView } from './FileDiffView.tsx';
 import { FileLine } from './FileLine.tsx';
 
@@ -75,18 +74,14 @@ function Files({ session, comparison }: { session: Session; comparison: Comparis
 
 function Footer({ session }: { session: Session }): ReactNode {
   const comments = useComments(session.id).filter(({ text }) => text.trim());
-  async function send(): Promise<void> {
-    editComments(session.id, () => []);
-    if (!(await sendMessage(session, { text: commentsAsMessage(comments), literal: true })))
-      editComments(session.id, (since) => [...comments, ...since]);
-  }
+
   return (
     <footer>
       {comments.length === 0 ? (
         <small className="grow truncate">Click a line's number to comment.</small>
       ) : (
         <span className="grow">
-          <Button variant="primary" onClick={() => void send()}>
+          <Button variant="primary" onClick={() => void sendComments(session, comments)}>
             Send {plural(comments.length, 'comment')}
           </Button>
           <Button variant="quiet" onClick={() => editComments(session.id, () => [])}>

@@ -1,5 +1,7 @@
 import { create } from 'zustand';
 import type { LineComment } from '../../shared/changes.ts';
+import type { Session } from '../../shared/session.ts';
+import { sendMessage } from '../composer/send.ts';
 import { fireAndForget } from '../state/api.ts';
 
 const NONE: LineComment[] = [];
@@ -21,10 +23,17 @@ export function restoreComments(sessionId: string, stored: LineComment[]): void 
 export const isSameLine = (a: Omit<LineComment, 'text'>, b: Omit<LineComment, 'text'>): boolean =>
   a.path === b.path && a.side === b.side && a.line === b.line && a.code === b.code;
 
-export function commentsAsMessage(comments: LineComment[]): string {
+function commentsAsMessage(comments: LineComment[]): string {
   const each = comments.map(
     ({ path, side, line, code, text }) =>
       `${path}:${line}${side === 'old' ? ' (a removed line)' : ''}\n> ${code.trim()}\n${text.trim()}`,
   );
   return ['Comments on your changes:', ...each].join('\n\n');
+}
+
+/** Sends the comments as one message and clears them. If sending fails, they are put back. */
+export async function sendComments(session: Session, comments: LineComment[]): Promise<void> {
+  editComments(session.id, () => []);
+  const sent = await sendMessage(session, { text: commentsAsMessage(comments), literal: true });
+  if (!sent) editComments(session.id, (addedSince) => [...comments, ...addedSince]);
 }

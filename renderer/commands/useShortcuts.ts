@@ -5,7 +5,7 @@ import { isDialogOpen } from '../state/mounted-dialogs.ts';
 import { hasMod } from '../ui/format.ts';
 import { runCommand } from './commands.ts';
 
-function onKeyDown(event: KeyboardEvent): void {
+export function handleShortcut(event: KeyboardEvent): void {
   if (!hasMod(event) || event.altKey || event.defaultPrevented) return;
   // Some layouts need Shift for punctuation, and others have no Latin letters.
   const latin = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, '');
@@ -21,7 +21,7 @@ function onKeyDown(event: KeyboardEvent): void {
 
 export function useShortcuts(): void {
   useEffect(() => {
-    window.addEventListener('keydown', onKeyDown);
-    return () => window.removeEventListener('keydown', onKeyDown);
+    window.addEventListener('keydown', handleShortcut);
+    return () => window.removeEventListener('keydown', handleShortcut);
   }, []);
 }

@@ -11,22 +11,10 @@ import { Button } from '../ui/Button.tsx';
 import { editDraft, saveDrafts, useDrafts } from './drafts.ts';
 import { registerComposer } from './focus.ts';
 import { attachImages, editImages, useImages } from './images.ts';
-import { sendMessage } from './send.ts';
+import { sendDraft } from './send.ts';
 import { SessionControls } from './SessionControls.tsx';
 import { type Completion, useCompletion } from './useCompletion.ts';
 import { usePromptHistory } from './usePromptHistory.ts';
-
-async function deliver(session: Session, text: string, images: Image[]): Promise<void> {
-  let taken = false;
-  const sent = await sendMessage(session, { text, images: images.length > 0 ? images : undefined }, () => {
-    taken = true;
-    editDraft(session.id, (draft) => (draft.startsWith(text) ? draft.slice(text.length) : draft));
-    editImages(session.id, (all) => all.filter((image) => !images.includes(image)));
-  });
-  if (sent || !taken) return;
-  editDraft(session.id, (draft) => text + draft);
-  editImages(session.id, (all) => [...images, ...all]);
-}
 
 function placeholderFor(state: Session['state'], agentName: string): string {
   if (!isLive(state)) return 'Send a message to resume this session';
@@ -99,7 +87,7 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
     if (!sendable) return;
     onSend();
     setCaret(0);
-    void deliver(session, draft, images);
+    void sendDraft(session, draft, images);
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {

@@ -1,9 +1,11 @@
 import type { Input } from '../../shared/contract.ts';
+import type { Image } from '../../shared/inputs.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import { resume } from '../launch/launch.ts';
 import { releaseHeld } from '../requests/attention.ts';
 import { invokeWithToast } from '../state/api.ts';
 import { editDraft } from './drafts.ts';
+import { editImages } from './images.ts';
 
 /**
  * Sends a message, and resumes the session first if it has ended. The person can cancel a resume, so `onSending` is
@@ -21,4 +23,17 @@ export async function sendMessage(
   editDraft(sessionId, (draft) => draft);
   releaseHeld(sessionId);
   return ok;
+}
+
+/** Sends what is in the composer and clears it. If sending fails, the text and the images are put back. */
+export async function sendDraft(session: Session, text: string, images: Image[]): Promise<void> {
+  let cleared = false;
+  const sent = await sendMessage(session, { text, images: images.length > 0 ? images : undefined }, () => {
+    cleared = true;
+    editDraft(session.id, (draft) => (draft.startsWith(text) ? draft.slice(text.length) : draft));
+    editImages(session.id, (all) => all.filter((image) => !images.includes(image)));
+  });
+  if (sent || !cleared) return;
+  editDraft(session.id, (draft) => text + draft);
+  editImages(session.id, (all) => [...images, ...all]);
 }

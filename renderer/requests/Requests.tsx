@@ -7,17 +7,14 @@ import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { MOD } from '../ui/format.ts';
-import { showRequest, useAttention } from './attention.ts';
+import { requestToShow, showRequest, useAttention } from './attention.ts';
 import { RequestDialog } from './RequestDialog.tsx';
 import { summaryOf } from './summary.ts';
 
 /** The session's waiting requests: in a dialog, or in a bar when the person is busy or has said "later". */
 export function Requests({ session }: { session: Session }): ReactNode {
   const requests = useApp(useShallow((app) => app.requests.filter((request) => request.sessionId === session.id)));
-  const shown = useAttention(({ postponed, selectedId }) => {
-    const due = requests.filter(({ id }) => !postponed[id]);
-    return due.find(({ id }) => id === selectedId) ?? due[0];
-  });
+  const shown = useAttention((attention) => requestToShow(requests, attention));
   const shownId = shown?.id;
   // Selecting the shown request keeps it on screen while others arrive and close.
   useEffect(() => useAttention.setState({ selectedId: shownId }), [shownId]);

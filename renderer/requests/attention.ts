@@ -41,6 +41,16 @@ function setPostponement(requests: PendingRequest[], how: Postponement | undefin
   }));
 }
 
+/** Which of a session's requests belongs in the dialog: the selected one, or else the oldest that is not postponed. */
+export function requestToShow(
+  requests: PendingRequest[],
+  { postponed, selectedId }: Attention,
+): PendingRequest | undefined {
+  const due = requests.filter(({ id }) => !postponed[id]);
+  return due.find(({ id }) => id === selectedId) ?? due[0];
+}
+
+/** Holds back a request of the session on screen if its dialog would take the keyboard from something else. */
 export function requestArrived(request: PendingRequest): void {
   const { view } = useApp.getState();
   if (view.kind !== 'session' || view.id !== request.sessionId) return;
