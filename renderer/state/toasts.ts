@@ -16,10 +16,11 @@ export function dismissProblems(which: (problem: Problem) => boolean = () => tru
   useToasts.setState(({ problems }) => ({ problems: problems.filter((problem) => !which(problem)) }));
 }
 
+let noticeTimer: number | undefined;
+
 /** Shows a short message that goes away by itself. An empty one clears it. */
 export function showNotice(notice: string): void {
   useToasts.setState({ notice });
-  setTimeout(() => {
-    if (useToasts.getState().notice === notice) useToasts.setState({ notice: undefined });
-  }, NOTICE_MS);
+  clearTimeout(noticeTimer);
+  noticeTimer = window.setTimeout(() => useToasts.setState({ notice: undefined }), NOTICE_MS);
 }

@@ -10,7 +10,7 @@ test('the three newest problems are shown, each once, until they are dismissed',
   expect(ui.problems()).toEqual(['b', 'c']);
 });
 
-test.each([['Pushed.']])('the notice "%s" gets its five seconds after an earlier one', async (later) => {
+test.each(['Pushed.', 'Pushing…'])('the notice "%s" gets its five seconds after an earlier one', async (later) => {
   const ui = await openWindow();
   ui.showNotice('Pushing…');
   vi.advanceTimersByTime(4000);
