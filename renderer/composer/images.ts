@@ -20,11 +20,12 @@ export async function attachImages({ id, agentId }: Session, files: File[]): Pro
     const mimeType = IMAGE_TYPES.find((type) => type === file.type);
     if (!mimeType) refuse(`${file.name} is not a PNG, JPEG, GIF or WebP image.`);
     else if (file.size > MAX_IMAGE_BYTES) refuse(`${file.name} is over ${MAX_IMAGE_BYTES / 2 ** 20} MiB.`);
-    else if ((useImages.getState()[id]?.length ?? 0) >= MOST_IMAGES)
-      refuse(`A message holds at most ${MOST_IMAGES} images.`);
     else {
       const data = (await file.bytes()).toBase64();
-      editImages(id, (images) => [...images, { mimeType, data }]);
+      // Count after reading, since another paste may have added images meanwhile.
+      const count = useImages.getState()[id]?.length ?? 0;
+      if (count >= MOST_IMAGES) refuse(`A message holds at most ${MOST_IMAGES} images.`);
+      else editImages(id, (images) => [...images, { mimeType, data }]);
     }
   }
 }

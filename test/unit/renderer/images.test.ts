@@ -32,3 +32,10 @@ test('a message holds a limited number of images', async () => {
   expect(ui.useImages.getState().a).toHaveLength(MOST_IMAGES);
   expect(ui.problems()).toEqual([`A message holds at most ${MOST_IMAGES} images.`]);
 });
+
+test('the limit holds when two pastes are read at the same time', async () => {
+  const ui = await openWindow();
+  await ui.attachImages(session('a'), files(MOST_IMAGES - 1));
+  await Promise.all([ui.attachImages(session('a'), files(1)), ui.attachImages(session('a'), files(1))]);
+  expect(ui.useImages.getState().a).toHaveLength(MOST_IMAGES);
+});
