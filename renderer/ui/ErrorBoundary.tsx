@@ -15,7 +15,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode; fallback?: R
     if (fault === undefined) return this.props.children;
     const problem = {
       message: 'This could not be shown.',
-      hint: 'Choose View, then Reload. Nothing is lost.',
+      hint: 'Choose View, then Reload. Sessions, drafts and waiting requests are kept.',
       detail: fault,
     };
     return this.props.fallback ?? <Note level="error" problem={problem} />;
