@@ -2,8 +2,9 @@
 // The `gatehouse` command, from `npm install -g` or from `npm link` in a checkout.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startApp } from './electron.mjs';
 import { isCheckout, manifest, projectRoot, run } from './shell.mjs';
+import { prepareDesktop, startApp } from './start-app.mjs';
+import { askForPackages } from './system-packages.mjs';
 import { ensureNode } from './toolchain.mjs';
 
 const args = process.argv.slice(2);
@@ -13,5 +14,7 @@ if (args.includes('--help') || args.includes('-h')) {
   console.log(manifest.version);
 } else {
   if (isCheckout) run(process.execPath, [join(projectRoot, 'build', 'run.mjs'), 'build']);
-  startApp(ensureNode, args, process.cwd());
+  // Opening an app must not change the system, even for root.
+  const electron = await prepareDesktop(ensureNode, askForPackages);
+  startApp(electron, args, process.cwd());
 }

@@ -1,4 +1,4 @@
-// Everything in build/ is plain JavaScript without dependencies: it runs on Node 20, before `npm ci`.
+// The scripts in this folder are plain JavaScript without dependencies, because they run on Node 20, before `npm ci`.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
@@ -61,13 +61,29 @@ export async function runTogether(commands, env) {
 }
 
 /**
- * Installs into `folder`, even when this script was started by `npm install -g` or `npm pack --dry-run`.
+ * This process's environment, with `node` as the Node that other programs find.
+ * @param {string} node
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function withNodeOnPath(node) {
+  return { ...process.env, PATH: `${dirname(node)}${delimiter}${process.env.PATH}` };
+}
+
+/**
+ * Runs npm in `folder`, and returns whether it succeeded. Options that an outer npm passes down are dropped, or under
+ * `npm install -g` and `npm pack --dry-run` it would install somewhere else, or not at all.
  * @param {string[]} args
  * @param {string} folder
  * @param {NodeJS.ProcessEnv} env
  */
-export function npm(args, folder, env) {
+export function tryNpm(args, folder, env) {
   const own = Object.entries(env).filter(([name]) => !/^npm_config_(global|location|prefix|dry_run|json)$/i.test(name));
-  const options = { cwd: folder, env: Object.fromEntries(own), shell: process.platform === 'win32' };
-  run('npm', [...args, '--no-audit', '--no-fund', '--loglevel=error'], { ...options, stdio: ['ignore', 2, 2] });
+  const { status, error } = spawnSync('npm', [...args, '--no-audit', '--no-fund', '--loglevel=error'], {
+    cwd: folder,
+    env: Object.fromEntries(own),
+    shell: process.platform === 'win32',
+    stdio: ['ignore', 2, 2],
+  });
+  if (error) say(`could not run npm: ${error.message}`);
+  return status === 0;
 }

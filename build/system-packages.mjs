@@ -5,35 +5,37 @@ import { giveUp, isRoot, onPath, run, say } from './shell.mjs';
 const LIBRARIES = 'libgtk-3-0 libnss3 libasound2 libgbm1 libxss1 libnotify4 libsecret-1-0 fonts-dejavu-core'.split(' ');
 
 /**
- * On Linux, installs what Electron needs as root on Debian, and prints the command anywhere else.
+ * Returns Debian's names for what the app needs and this Linux system lacks.
  * @param {string} electronBinary
  * @param {{ virtualDisplay: boolean }} needs
  */
-export function ensureSystemPackages(electronBinary, { virtualDisplay }) {
-  if (process.platform !== 'linux') return;
+export function missingSystemPackages(electronBinary, { virtualDisplay }) {
+  if (process.platform !== 'linux') return [];
   const linked = spawnSync('ldd', [electronBinary], { encoding: 'utf8' });
-  install([
+  return [
     ...(linked.stdout?.includes('not found') ? LIBRARIES : []),
     ...(virtualDisplay && !(onPath('xvfb-run') && onPath('xauth')) ? ['xvfb', 'xauth'] : []),
     ...(onPath('git') ? [] : ['git']),
-  ]);
+  ];
 }
 
 /**
- * electron-builder gets Electron and its own tools from GitHub. Without that, it can still make a folder and a tar.gz.
- * @param {string} electronFolder
+ * If any package is missing, prints the command that installs it and ends this process.
+ * @param {string[]} missing
  */
-export function offlinePackaging(electronFolder) {
-  install(onPath('7zz') ? [] : ['7zip']);
-  return { ELECTRON_OVERRIDE_DIST_PATH: electronFolder, ELECTRON_BUILDER_7ZIP_PATH: '/usr/bin/7zz' };
+export function askForPackages(missing) {
+  if (missing.length === 0) return;
+  const command = `${isRoot ? '' : 'sudo '}apt-get install ${missing.join(' ')}`;
+  giveUp(`system packages are missing. On Debian or Ubuntu: ${command}`);
 }
 
-/** @param {string[]} missing */
-function install(missing) {
+/**
+ * Installs the packages as root on Debian, and asks for them anywhere else. Only a checkout's npm scripts use this.
+ * @param {string[]} missing
+ */
+export function installPackages(missing) {
   if (missing.length === 0) return;
-  if (!isRoot || !existsSync('/etc/debian_version')) {
-    giveUp(`system packages are missing. On Debian or Ubuntu: sudo apt-get install ${missing.join(' ')}`);
-  }
+  if (!isRoot || !existsSync('/etc/debian_version')) return askForPackages(missing);
   say(`installing ${missing.join(' ')}`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   run('apt-get', ['update', '-qq'], { env });

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { cacheRoot, giveUp, npm, onPath, run, say } from './shell.mjs';
+import { cacheRoot, giveUp, onPath, run, say, tryNpm } from './shell.mjs';
 
 /** Returns a Node that can build and test: the running one, or Node 24 from conda-forge. */
 export function ensureNode() {
@@ -27,5 +27,6 @@ export function ensureDependencies(folder, env) {
   const installed = statSync(join(folder, 'node_modules', '.package-lock.json'), { throwIfNoEntry: false });
   if (installed && installed.mtimeMs >= statSync(join(folder, 'package-lock.json')).mtimeMs) return;
   say(`installing dependencies in ${folder}`);
-  npm(['ci', '--include=dev'], folder, { ...env, GATEHOUSE_INSTALLING: '1' });
+  const succeeded = tryNpm(['ci', '--include=dev'], folder, { ...env, GATEHOUSE_INSTALLING: '1' });
+  if (!succeeded) giveUp('npm could not install the dependencies.');
 }
