@@ -9,7 +9,7 @@ const [task = '', ...args] = process.argv.slice(2);
 // The set-up's own `npm ci` runs `prepare`, which must not start the set-up again.
 if (task === 'prepare' && process.env.GATEHOUSE_INSTALLING) process.exit(0);
 const { build, env, node, packageApp, playwright, withApp } = await import('./tools.mjs');
-const { runAllStages, runPortableTests, runStage } = await import('./test-stages.mjs');
+const { check, runPortableTests, test } = await import('./test-stages.mjs');
 
 /** @type {Record<string, () => void | Promise<void>>} */
 const tasks = {
@@ -25,10 +25,8 @@ const tasks = {
     mendGlobalGitInstall();
   },
   package: () => packageApp(args),
-  test() {
-    const [stage, ...stageArgs] = args;
-    return stage ? runStage(stage, stageArgs) : runAllStages();
-  },
+  check: () => check(args),
+  test: () => test(args),
   'test-portable': runPortableTests,
   bench: () => withApp([join(projectRoot, 'test', 'bench', 'run.ts'), ...args]),
   soak: () => playwright(['--project=soak', ...args]),

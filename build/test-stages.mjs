@@ -4,6 +4,7 @@ import { giveUp, projectRoot, runTogether, say } from './shell.mjs';
 import { ensureAgentClis, env, node, packageApp, playwright, tool } from './tools.mjs';
 
 const LAYERS = ['shared', 'main', 'preload', 'renderer', 'build', 'examples'];
+const CACHE = join(projectRoot, '.cache');
 const QUICK_STAGES = ['lint', 'types', 'unit'];
 // The quick tests that need no POSIX home folder.
 const PORTABLE_TESTS = ['lifecycle', 'pending', 'timeline', 'text-streams', 'needs', 'diff-view', 'search'];
@@ -17,15 +18,24 @@ const vitest = (project, args) => tool('vitest/vitest.mjs', 'run', '--project', 
 /** @param {number} half */
 const halfOfE2e = (half) => ['--project=e2e', `--shard=${half}/2`, `--output=test-results/e2e-${half}`];
 
-/** @type {Record<string, (args: string[]) => void | Promise<void>>} */
-const stages = {
-  lint() {
-    tool('eslint/bin/eslint.js', '--max-warnings', '0', '.');
-    tool('prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.');
-  },
-  types() {
-    for (const layer of LAYERS) tool('typescript/bin/tsc', '-p', layer);
-  },
+// ESLint never gets a cache: its rules read types from other files, and its cache misses a change in those.
+/** @param {string[]} prettierArgs */
+function lint(prettierArgs) {
+  tool('eslint/bin/eslint.js', '--max-warnings', '0', '.');
+  tool('prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', ...prettierArgs, '.');
+}
+
+/** @param {(layer: string) => string[]} argsFor */
+function checkTypes(argsFor) {
+  for (const layer of LAYERS) tool('typescript/bin/tsc', '-p', layer, ...argsFor(layer));
+}
+
+/** @typedef {Record<string, (args: string[]) => void | Promise<void>>} Stages */
+
+/** @type {Stages} */
+const testStages = {
+  lint: () => lint([]),
+  types: () => checkTypes(() => []),
   unit: (args) => vitest('unit', args),
   agents(args) {
     ensureAgentClis();
@@ -39,25 +49,41 @@ const stages = {
 };
 
 /**
- * @param {string} name
+ * The quick stages again, with the caches that notice every change.
+ * @type {Stages}
+ */
+const checkStages = {
+  lint: () => lint(['--cache', '--cache-strategy', 'content', '--cache-location', join(CACHE, 'prettier.json')]),
+  types: () => checkTypes((layer) => ['--incremental', '--tsBuildInfoFile', join(CACHE, `${layer}.tsbuildinfo`)]),
+  unit: (args) => vitest('unit', args),
+};
+
+/**
+ * Runs the stage that `args` names. Without one, runs the groups in turn, and the stages of each side by side.
+ * @param {string} task
+ * @param {Stages} stages
+ * @param {string[][]} groups
  * @param {string[]} args
  */
-export function runStage(name, args) {
-  const stage = stages[name] ?? giveUp(`no test stage "${name}": use ${Object.keys(stages).join(', ')}.`);
-  say(`test: ${name}`);
-  return stage(args);
+async function runStages(task, stages, groups, [name, ...stageArgs]) {
+  if (name) {
+    const stage = stages[name] ?? giveUp(`no ${task} stage "${name}": use ${Object.keys(stages).join(', ')}.`);
+    say(`${task}: ${name}`);
+    return stage(stageArgs);
+  }
+  for (const group of groups) {
+    await runTogether(
+      group.map((stage) => [node, join(projectRoot, 'build', 'run.mjs'), task, stage]),
+      env,
+    );
+  }
 }
 
-/** @param {string[]} names */
-const runSideBySide = (names) =>
-  runTogether(
-    names.map((name) => [node, join(projectRoot, 'build', 'run.mjs'), 'test', name]),
-    env,
-  );
+/** @param {string[]} args */
+export const test = (args) => runStages('test', testStages, [QUICK_STAGES, ['agents'], ['e2e'], ['install']], args);
 
-export async function runAllStages() {
-  for (const names of [QUICK_STAGES, ['agents'], ['e2e'], ['install']]) await runSideBySide(names);
-}
+/** @param {string[]} args */
+export const check = (args) => runStages('check', checkStages, [QUICK_STAGES], args);
 
 /** What can run on macOS and Windows too: some of the quick tests, and the demo in the real window. */
 export function runPortableTests() {
