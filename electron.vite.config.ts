@@ -6,6 +6,8 @@ const LICENCES = { fileName: 'third-party-licences.md' };
 // Only `dependencies` (SQLite) stay outside the bundles.
 export default defineConfig({
   main: {
+    // Only `npm run dev` gives this a value. Every other build drops the code that depends on it.
+    define: { DEV_PAGE_ORIGIN: 'undefined' },
     build: {
       license: LICENCES,
       rollupOptions: {

@@ -1,7 +1,7 @@
 // The entry point of the npm scripts. Each one sets up what it needs first.
 import { join } from 'node:path';
 import { mendGlobalGitInstall } from './git-install.mjs';
-import { giveUp, projectRoot, run } from './shell.mjs';
+import { giveUp, projectRoot, run, runUntilStopped } from './shell.mjs';
 import { prepareDesktop, startApp } from './start-app.mjs';
 import { installPackages } from './system-packages.mjs';
 
@@ -19,6 +19,7 @@ const tasks = {
     const electron = await prepareDesktop(() => node, installPackages);
     startApp(electron, args, process.env.INIT_CWD ?? process.cwd());
   },
+  dev: () => runUntilStopped(node, [join(projectRoot, 'build', 'dev', 'server.mjs'), ...args]),
   /** npm runs this before it packs the project, and after it has installed it. */
   prepare() {
     build();

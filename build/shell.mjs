@@ -47,6 +47,19 @@ export function run(command, args, options = {}) {
 }
 
 /**
+ * Runs a command that goes on until it is stopped. Signals are passed on to it, and this process waits for it to end.
+ * @param {string} command
+ * @param {string[]} args
+ */
+export async function runUntilStopped(command, args) {
+  const child = spawn(command, args, { cwd: projectRoot, stdio: 'inherit' });
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
+    process.on(signal, () => child.kill(signal));
+  const [status] = await once(child, 'exit');
+  process.exit(status ?? 1);
+}
+
+/**
  * Runs commands side by side, and ends this process once all are over if any has failed.
  * @param {[string, ...string[]][]} commands
  * @param {NodeJS.ProcessEnv} env

@@ -16,7 +16,7 @@ export function prepareDataFolder(): string {
     const hint = 'Set `GATEHOUSE_HOME` to a folder that you own.';
     throw new ProblemError({ message: `Gatehouse cannot use ${folder} for its data.`, hint, detail: messageOf(error) });
   }
-  // The instance lock lives in userData, which makes it one instance per data folder.
+  // Electron keeps its single-instance lock in userData, so one instance runs for each data folder.
   app.setPath('userData', join(folder, 'window'));
   return realpathSync.native(folder);
 }

@@ -3,8 +3,12 @@ import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { isWithin } from '../common/paths.ts';
 
+/** Where `npm run dev` serves the page. The bundler writes the value in, so nothing can set it in a built app. */
+declare const DEV_PAGE_ORIGIN: string | undefined;
+
 const SCHEME = 'gatehouse';
-export const PAGE_ORIGIN = `${SCHEME}://app`;
+export const PAGE_ORIGIN = DEV_PAGE_ORIGIN ?? `${SCHEME}://app`;
+export const PAGE_URL = `${PAGE_ORIGIN}/index.html`;
 
 const POLICY = [
   "default-src 'none'",
@@ -22,13 +26,17 @@ const TYPES: Record<string, string> = {
   '.svg': 'image/svg+xml',
 };
 
-/** Must run before the app is ready. */
+/** Registers the page's scheme, and forbids navigation and pop-ups. It must run before the app is ready. */
 export function restrictPages(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
   ]);
   app.on('web-contents-created', (_, contents) => {
-    contents.on('will-frame-navigate', (event) => event.preventDefault());
+    contents.on('will-frame-navigate', (event) => {
+      // Vite reloads the page when it cannot swap a module in place.
+      if (DEV_PAGE_ORIGIN && event.url === PAGE_URL) return;
+      event.preventDefault();
+    });
     contents.on('will-attach-webview', (event) => event.preventDefault());
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
   });

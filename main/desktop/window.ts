@@ -2,10 +2,30 @@ import { BrowserWindow, dialog, type IpcMainInvokeEvent, Menu, nativeTheme } fro
 import { PUSH_CHANNEL } from '../../shared/bridge.ts';
 import type { Push } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problem.ts';
-import { PAGE_ORIGIN } from './page.ts';
+import { PAGE_ORIGIN, PAGE_URL } from './page.ts';
 import type { WindowState } from './window-state.ts';
 
 const CRASH_LOOP_MS = 3000;
+
+/** A page that crashes again at once is reloaded after a pause, so that it cannot keep the processor busy. */
+function reloadAfterCrashes(window: BrowserWindow): void {
+  let lastCrash = 0;
+  window.webContents.on('render-process-gone', () => {
+    const pause = Date.now() - lastCrash < CRASH_LOOP_MS ? CRASH_LOOP_MS : 0;
+    lastCrash = Date.now();
+    setTimeout(() => {
+      if (!window.isDestroyed()) window.reload();
+    }, pause);
+  });
+}
+
+function addContextMenu(window: BrowserWindow): void {
+  window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
+    if (!isEditable && !selectionText) return;
+    const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const);
+    Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+  });
+}
 
 /** The app's one window. */
 export class MainWindow {
@@ -35,7 +55,7 @@ export class MainWindow {
     window.show();
   }
 
-  /** Problems from before the page could listen. After this call they are pushed. */
+  /** Returns the problems that arose before the page could listen. Later ones are pushed to the page. */
   takeUnseenProblems(): Problem[] {
     const problems = this.#unseen ?? [];
     this.#unseen = undefined;
@@ -63,7 +83,7 @@ export class MainWindow {
   }
 
   #create(): void {
-    const window = (this.#window = new BrowserWindow({
+    const window = new BrowserWindow({
       title: 'Gatehouse',
       icon: process.platform === 'linux' ? `${this.#icons}/window.png` : undefined,
       width: 1240,
@@ -80,32 +100,20 @@ export class MainWindow {
         nodeIntegration: false,
         zoomFactor: this.#memory.zoom,
       },
-    }));
+    });
+    this.#window = window;
     this.#memory.follow(window);
     window.on('close', (event) => {
       const answer = this.#mayClose();
       if (answer === true) return;
       event.preventDefault();
-      void answer.then((close) => close && !window.isDestroyed() && window.destroy());
+      void answer.then((close) => {
+        if (close && !window.isDestroyed()) window.destroy();
+      });
     });
-    let lastCrash = 0;
-    window.webContents.on('render-process-gone', () => {
-      // The page holds no state of its own. The wait keeps one that cannot load from spinning.
-      setTimeout(
-        () => !window.isDestroyed() && window.reload(),
-        Date.now() - lastCrash < CRASH_LOOP_MS ? CRASH_LOOP_MS : 0,
-      );
-      lastCrash = Date.now();
-    });
-    window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
-      const roles = isEditable
-        ? (['cut', 'copy', 'paste', 'selectAll'] as const)
-        : selectionText
-          ? (['copy'] as const)
-          : [];
-      if (roles.length > 0) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
-    });
-    // A reload while the page loads rejects this, and is no fault.
-    window.loadURL(`${PAGE_ORIGIN}/index.html`).catch(() => undefined);
+    reloadAfterCrashes(window);
+    addContextMenu(window);
+    // This rejects if the user reloads before the page has loaded, which is harmless.
+    window.loadURL(PAGE_URL).catch(() => undefined);
   }
 }
