@@ -49,7 +49,9 @@ export async function servePage(httpServer, config) {
       // Vite's plugins recognise a prebuilt dependency by the `node_modules` in its path.
       cacheDir: join(bundleFolder, 'node_modules', '.vite'),
       html: { cspNonce: nonce },
-      css: { devSourcemap: true },
+      dev: { sourcemap: { js: true, css: true } },
+      // Finding every dependency at the start saves a reload each time that the page first imports one.
+      optimizeDeps: { entries: ['index.html'] },
       server: {
         // Vite's own server would end this process on SIGTERM, before the app has stopped its agents.
         middlewareMode: true,

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { build, mergeConfig } from 'vite';
@@ -12,27 +13,41 @@ function writeManifest() {
   writeFileSync(join(bundleFolder, 'package.json'), JSON.stringify({ name, productName, version, type, main }));
 }
 
+/** @param {import('vite').Rolldown.OutputBundle} bundle */
+function digestOf(bundle) {
+  const hash = createHash('sha256');
+  for (const file of Object.values(bundle)) hash.update(file.type === 'chunk' ? file.code : file.source);
+  return hash.digest('hex');
+}
+
 /**
- * Builds each bundle now and whenever its source changes. Calls `onBuilt` each time that all are up to date, so code
- * that does not compile leaves the running app alone.
+ * Builds each bundle now and whenever its source changes. Calls `onBuilt` when all are up to date and one has changed,
+ * so neither code that does not compile nor a save that changes nothing disturbs the running app.
  * @param {Record<string, import('vite').InlineConfig>} configs
  * @param {() => void} onBuilt
  */
 export async function watchBundles(configs, onBuilt) {
   writeManifest();
   const outOfDate = new Set(Object.keys(configs));
+  let changed = false;
   for (const [name, config] of Object.entries(configs)) {
     const outDir = join(bundleFolder, name);
     rmSync(outDir, { recursive: true, force: true });
+    let lastDigest = '';
     /** @type {import('vite').Plugin} */
     const reporter = {
       name: 'gatehouse:report-builds',
       buildStart() {
         outOfDate.add(name);
       },
-      writeBundle() {
+      writeBundle(_, bundle) {
+        const digest = digestOf(bundle);
+        if (digest !== lastDigest) changed = true;
+        lastDigest = digest;
         outOfDate.delete(name);
-        if (outOfDate.size === 0) onBuilt();
+        if (outOfDate.size > 0 || !changed) return;
+        changed = false;
+        onBuilt();
       },
     };
     // A rebuild keeps the old files, because the running app loads some of them late.

@@ -28,6 +28,7 @@ test.describe('npm run dev', () => {
     await expect(page).toHaveTitle('Reloaded');
     await expect(page.getByRole('main')).toBeVisible();
     expect(faults).toEqual([]);
+    expect(dev.output()).not.toContain('optimized dependencies changed');
 
     const profiles = join(machine.home, '.gatehouse-dev');
     const profile = join(profiles, readdirSync(profiles)[0]);
