@@ -5,7 +5,7 @@ import { manifest, projectRoot } from './shell.mjs';
 /**
  * To install from git, npm runs a second npm in a temporary clone. That one inherits `--global`, and leaves a link to
  * the clone where the package is about to be unpacked. It also removes any dependency that was there, which is why
- * package.json bundles SQLite.
+ * package.json bundles SQLite. This replaces the link with an empty folder, so that the package is unpacked in place.
  */
 export function mendGlobalGitInstall() {
   const { npm_config_global_prefix: prefix, _PACOTE_NO_PREPARE_: inSecondNpm } = process.env;

@@ -11,8 +11,11 @@ import { bash } from '../support/model.ts';
 
 const { version } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
 
-/** The release fuses shut out Playwright's own launcher, so the window is reached as a browser. */
-async function doesTheMainJob({ machine, model }, command: string, flags: string[], more = {}) {
+/**
+ * Starts the installed app and approves a call in it. Playwright's Electron launcher needs Node's inspector, which
+ * a release turns off, so this connects to the window as to a browser.
+ */
+async function approveOneCall({ machine, model }, command: string, flags: string[], more = {}) {
   const env = { ...appEnvironment(machine), PATH: `${machine.bin}:${machine.env.PATH}`, ...more };
   const printed = (flag: string) => execFileSync(command, [...flags, flag], { env, encoding: 'utf8', stdio: 'pipe' });
   expect([printed('--version'), printed('--help')]).toEqual([
@@ -46,7 +49,8 @@ test('the tar.gz holds the app alone, and it approves a call', async ({ machine,
     '-C',
     machine.env.TMPDIR,
   ]);
-  const [binary, resources] = ['gatehouse', 'resources'].map((name) => join(machine.env.TMPDIR, name));
+  const binary = join(machine.env.TMPDIR, 'gatehouse');
+  const resources = join(machine.env.TMPDIR, 'resources');
   const sizes = readdirSync(resources, { recursive: true }).map((name) => statSync(join(resources, name)).size);
   expect(sizes.reduce((a, b) => a + b)).toBeLessThan(15e6);
   const packed = listPackage(join(resources, 'app.asar'), { isPack: false });
@@ -67,7 +71,7 @@ test('the tar.gz holds the app alone, and it approves a call', async ({ machine,
       on,
     ),
   ).toEqual([false, false, false, true]);
-  await doesTheMainJob({ machine, model }, binary, electron.flags);
+  await approveOneCall({ machine, model }, binary, electron.flags);
 });
 
 const npm = (cwd: string, ...args: string[]) =>
@@ -80,20 +84,18 @@ const SOURCES = {
     // A repository of the files as they are now, committed or not.
     const clone = join(machine.root, 'source.git');
     machine.git(machine.root, 'init', '-q', '--bare', clone);
-    for (const args of [
-      ['add', '-A'],
-      ['commit', '-qm', 'Now'],
-    ])
-      machine.git(projectRoot, `--git-dir=${clone}`, '--work-tree=.', ...args);
+    const git = (...args: string[]) => machine.git(projectRoot, `--git-dir=${clone}`, '--work-tree=.', ...args);
+    git('add', '-A');
+    git('commit', '-qm', 'Now');
     return `git+file://${clone}`;
   },
 };
 
 for (const [name, source] of Object.entries(SOURCES)) {
-  test(`npm install -g from ${name} gives a command that does the main job`, async ({ machine, model }) => {
+  test(`npm install -g from ${name} gives a command that approves a call`, async ({ machine, model }) => {
     const prefix = join(machine.root, 'global');
     npm(machine.root, 'install', '--global', `--prefix=${prefix}`, source(machine));
-    await doesTheMainJob({ machine, model }, join(prefix, 'bin/gatehouse'), [], {
+    await approveOneCall({ machine, model }, join(prefix, 'bin/gatehouse'), [], {
       ELECTRON_OVERRIDE_DIST_PATH: dirname(electron.binary),
     });
   });
