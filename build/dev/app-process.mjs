@@ -42,7 +42,8 @@ export class AppProcess {
 
   #start() {
     const { binary, args, cwd, env } = this.#command;
-    const child = spawn(binary, args, { cwd, env, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
+    // The last is a plain pipe, because DevTools crashes in an Electron that has Node's IPC channel.
+    const child = spawn(binary, args, { cwd, env, stdio: ['ignore', 'inherit', 'inherit', 'pipe'] });
     this.#child = child;
     child.once('exit', (status, signal) => {
       if (this.#child !== child) return;
@@ -57,9 +58,12 @@ export class AppProcess {
     if (!child) return;
     this.#child = undefined;
     const exited = once(child, 'exit');
-    // The app quits when it is disconnected: see entry.mjs.
-    if (child.connected) child.disconnect();
-    const timer = setTimeout(() => child.kill('SIGKILL'), QUIT_LIMIT_MS);
+    // The app quits when this pipe closes: see entry.mjs.
+    child.stdio[3]?.destroy();
+    const timer = setTimeout(() => {
+      say('the app did not quit, so it is killed.');
+      child.kill('SIGKILL');
+    }, QUIT_LIMIT_MS);
     await exited;
     clearTimeout(timer);
   }

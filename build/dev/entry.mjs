@@ -1,5 +1,6 @@
 // What Electron runs under `npm run dev`: the app's main bundle, with the tools for development around it.
 import { app, Menu, MenuItem } from 'electron';
+import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { bundleFolder, dataFolder } from './profile.mjs';
@@ -8,9 +9,10 @@ import { bundleFolder, dataFolder } from './profile.mjs';
 process.env.GATEHOUSE_HOME = dataFolder;
 process.setSourceMapsEnabled(true);
 
-// The development server disconnects to stop the app, because Windows has no signals. The app's SIGTERM handler stops
-// the agents and quits without a question.
-process.once('disconnect', () => {
+// The development server closes this pipe to stop the app, because Windows has no signals. The app's SIGTERM handler
+// stops the agents and quits without a question.
+const serverPipe = new Socket({ fd: 3, writable: false });
+serverPipe.resume().once('close', () => {
   const handled = process.emit('SIGTERM', 'SIGTERM');
   if (!handled) app.quit();
 });

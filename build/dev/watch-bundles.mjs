@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { build, mergeConfig } from 'vite';
 import { manifest, projectRoot } from '../shell.mjs';
@@ -28,6 +28,8 @@ function digestOf(bundle) {
  */
 export async function watchBundles(configs, onBuilt) {
   writeManifest();
+  // The main process reads the window's and the tray's icons from here.
+  cpSync(join(projectRoot, 'renderer', 'public'), join(bundleFolder, 'renderer'), { recursive: true });
   const outOfDate = new Set(Object.keys(configs));
   let changed = false;
   for (const [name, config] of Object.entries(configs)) {

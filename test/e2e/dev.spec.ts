@@ -11,6 +11,11 @@ test.describe('npm run dev', () => {
     const checkout = copyCheckout(machine);
     const dev = startDev(machine, checkout.folder);
     const page = await dev.nextWindow();
+    const devTools = page
+      .context()
+      .pages()
+      .find((each) => each.url().startsWith('devtools:'));
+    await devTools.getByRole('tab', { name: 'Elements' }).waitFor();
     const faults: string[] = [];
     page.on('console', (entry) => entry.type() === 'error' && faults.push(entry.text()));
     await page.keyboard.press('Control+k');
@@ -28,7 +33,7 @@ test.describe('npm run dev', () => {
     await expect(page).toHaveTitle('Reloaded');
     await expect(page.getByRole('main')).toBeVisible();
     expect(faults).toEqual([]);
-    expect(dev.output()).not.toContain('optimized dependencies changed');
+    expect(dev.output()).not.toMatch(/optimized dependencies changed|process crashed/);
 
     const profiles = join(machine.home, '.gatehouse-dev');
     const profile = join(profiles, readdirSync(profiles)[0]);
@@ -71,6 +76,7 @@ test.describe('npm run dev', () => {
 
     dev.child.kill('SIGTERM');
     expect(await dev.exited).toEqual([0, null]);
+    expect(dev.output()).not.toContain('did not quit');
     await expect.poll(() => machine.processes()).toEqual([]);
   });
 });

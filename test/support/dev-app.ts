@@ -49,13 +49,12 @@ export function startDev(machine: Machine, folder: string, ...args: string[]) {
     async nextWindow() {
       await expect.poll(() => addresses().length, { timeout: DEV_START_LIMIT_MS }).toBeGreaterThan(starts);
       const address = addresses()[starts++];
-      const targets = async () => {
+      const titles = async () => {
         const response = await fetch(`http://${new URL(address).host}/json/list`);
-        return (await response.json()).map(({ url }) => url);
+        return (await response.json()).map(({ title }) => title);
       };
-      await expect
-        .poll(targets, { message: 'DevTools opens', timeout: DEV_START_LIMIT_MS })
-        .toContainEqual(expect.stringMatching(/^devtools:/));
+      // DevTools gets this title only once its own page has loaded.
+      await expect.poll(titles, { timeout: DEV_START_LIMIT_MS }).toContainEqual(expect.stringMatching(/^DevTools/));
       const [context] = (await chromium.connectOverCDP(address)).contexts();
       const page = context.pages().find((each) => each.url().startsWith('http:'));
       await page.getByRole('main').waitFor();
