@@ -45,6 +45,12 @@ const borders = {
   window: { regex: '/(renderer|preload)/', message: 'Talk to the window through the contract.' },
 };
 
+const TRICKS = [
+  'AssignmentExpression[left.type="ArrayPattern"][right.type="ArrayExpression"]',
+  'VariableDeclaration:not(ForStatement > *) > [id.type="ArrayPattern"][init.type="ArrayExpression"]',
+  'ReturnStatement > UnaryExpression[operator="void"]',
+].map((selector) => ({ selector, message: 'Write two plain statements.' }));
+
 const forbid = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
 
 export default defineConfig(
@@ -63,6 +69,7 @@ export default defineConfig(
       '@typescript-eslint/no-non-null-assertion': 'error',
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
       eqeqeq: 'error',
+      'no-restricted-syntax': ['error', ...TRICKS],
     },
   },
   {
@@ -73,6 +80,7 @@ export default defineConfig(
       'react-hooks/exhaustive-deps': 'error',
       'no-restricted-syntax': [
         'error',
+        ...TRICKS,
         { selector: 'JSXAttribute[name.name="dangerouslySetInnerHTML"]', message: 'Agent output stays text.' },
       ],
     },

@@ -92,7 +92,8 @@ export class Feed {
     this.#cancel?.();
     this.#cancel = undefined;
     this.#sentAt = this.#clock.now();
-    [this.#inBurst, this.#added] = [this.#added >= BURST.calls, 0];
+    this.#inBurst = this.#added >= BURST.calls;
+    this.#added = 0;
     for (const session of this.#sessions.values()) this.#push({ kind: 'session', session });
     if (this.#watched && this.#items.size > 0) {
       // Of a flood of new items, only the last page can be on screen. The window loads the rest if it needs them.

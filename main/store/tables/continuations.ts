@@ -57,7 +57,8 @@ export function continuationsTable(db: Database): ContinuationsTable {
       const item = JSON.parse(json) as Item;
       const piece = Buffer.from(itemAsText(item));
       if (total < MAX_ARCHIVE_BYTES) pieces.push(piece);
-      [total, upTo] = [total + piece.length, Math.max(upTo, item.seq + 1)];
+      total = total + piece.length;
+      upTo = Math.max(upTo, item.seq + 1);
     }
     return { text: lastBytes(Buffer.concat(pieces.reverse()), MAX_ARCHIVE_BYTES), total, upTo };
   }
