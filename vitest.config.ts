@@ -4,7 +4,11 @@ import { defineConfig } from 'vitest/config';
 // Each test's store starts a worker thread from TypeScript. Node checks this cache against each file's content.
 process.env.NODE_COMPILE_CACHE = join(import.meta.dirname, 'node_modules', '.cache', 'node-compile');
 
-const shared = { setupFiles: ['test/support/seed.ts'], expect: { requireAssertions: true, poll: { timeout: 20_000 } } };
+const shared = {
+  tags: [{ name: 'slow', description: '`npm run check` leaves it out.' }],
+  setupFiles: ['test/support/seed.ts'],
+  expect: { requireAssertions: true, poll: { timeout: 20_000 } },
+};
 
 export default defineConfig({
   test: {

@@ -7,7 +7,7 @@ const LAYERS = ['shared', 'main', 'preload', 'renderer', 'build', 'examples'];
 const CACHE = join(projectRoot, '.cache');
 const QUICK_STAGES = ['lint', 'types', 'unit'];
 // The quick tests that need no POSIX home folder.
-const PORTABLE_TESTS = ['lifecycle', 'pending', 'timeline', 'text-streams', 'needs', 'diff-view', 'search'];
+const PORTABLE_TESTS = ['lifecycle', 'pending', 'timeline', 'text-streams', 'needs', 'diff-view', 'search', 'renderer'];
 
 /**
  * @param {string} project
@@ -55,7 +55,7 @@ const testStages = {
 const checkStages = {
   lint: () => lint(['--cache', '--cache-strategy', 'content', '--cache-location', join(CACHE, 'prettier.json')]),
   types: () => checkTypes((layer) => ['--incremental', '--tsBuildInfoFile', join(CACHE, `${layer}.tsbuildinfo`)]),
-  unit: (args) => vitest('unit', args),
+  unit: (args) => vitest('unit', ['--tagsFilter=!slow', ...args]),
 };
 
 /**

@@ -234,7 +234,7 @@ test('a 9 MiB archive keeps its newest 8, cut at a character, and reports the cu
 
 test(
   '10,000 records and 8 MiB arrive whole, in order and once, through faults and kills',
-  { timeout: 240_000 },
+  { timeout: 240_000, tags: ['slow'] },
   async () => {
     const { machine, core, relay } = await relayed();
     relay.fail(() => ({ status: 401 }));
