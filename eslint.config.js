@@ -23,6 +23,7 @@ const LAYERS = [
   'main/gate/policy/',
   'main/agents/',
   'main/repos/',
+  'main/sandbox/',
   'main/settings/',
   'main/store/',
   'main/process/',

@@ -1,3 +1,5 @@
+import { hostAndPort } from './sandbox.ts';
+
 export interface FileChange {
   path: string;
   change: 'create' | 'modify' | 'delete';
@@ -22,16 +24,28 @@ export type ToolPurpose =
   | 'waiting'
   /** Reads or stops work that an earlier call started. */
   | 'background-task'
+  /** Types into a command that an earlier call started. */
+  | 'terminal-input'
   | 'subagent'
   /** Starts a sub-agent in another folder, or under another permission mode. */
   | 'independent-subagent';
 
 /** What a tool call would do, in the same words for every agent. Paths are absolute; `args` is indented JSON. */
 export type Action =
-  | { kind: 'shell'; command: string; cwd: string; dialect?: 'powershell'; notes?: string[] }
+  | {
+      kind: 'shell';
+      command: string;
+      cwd: string;
+      dialect?: 'powershell';
+      notes?: string[];
+      /** Set when the model asked with its CLI's own flag to leave the sandbox. It holds its reason, which can be empty. */
+      leaveSandbox?: string;
+    }
   | { kind: 'write'; files: FileChange[] }
   | { kind: 'read'; paths: string[]; search?: Search }
   | { kind: 'url'; url: string }
+  /** A connection from inside the sandbox. `command` is the line that makes it, if that is known. */
+  | { kind: 'network'; host: string; port: number; command?: string }
   | { kind: 'mcp'; server: string; tool: string; args: string }
   | {
       kind: 'other';
@@ -91,6 +105,8 @@ export function actionInWords(action: Action, withDiffs = false): string {
       return `${action.search ? `search for ${action.search.pattern} in` : 'read'} ${action.paths.join(', ')}`;
     case 'url':
       return action.url;
+    case 'network':
+      return `connect to ${hostAndPort(action)}`;
     case 'mcp':
       return `${action.server} ${action.tool} ${action.args}`;
     case 'other':

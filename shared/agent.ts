@@ -19,6 +19,8 @@ export interface Capabilities {
   /** Kinds of call that the agent can run without submitting them to the gate. */
   neverSubmits: Action['kind'][];
   denialEndsTurn: boolean;
+  /** Its commands can be made to run in the sandbox. */
+  canSandbox?: boolean;
   /** It can serve as the guardian. */
   canReview?: boolean;
   /** The name of the agent's own reviewer, if it has one that can take the gate's place. */

@@ -1,5 +1,6 @@
 import { type Action, actionInWords, type RiskLevel } from './action.ts';
 import type { Question } from './question.ts';
+import type { Place } from './sandbox.ts';
 
 export const DECIDERS = [
   'person',
@@ -11,6 +12,7 @@ export const DECIDERS = [
   'reviewer',
   'agent',
   'gatehouse',
+  'sandbox',
 ] as const;
 export type Decider = (typeof DECIDERS)[number];
 
@@ -23,10 +25,12 @@ export interface Decision {
   /** Which rule, or which reviewer. */
   who?: string;
   reason?: string;
+  /** Where an allowed call ran. Absent with the sandbox off, and for calls that are neither commands nor local. */
+  place?: Place;
   waitedMs: number;
 }
 
-export type LaunchCheck = 'location' | 'git' | 'capacity' | 'duplicate' | 'mode' | 'trust';
+export type LaunchCheck = 'location' | 'git' | 'capacity' | 'duplicate' | 'mode' | 'sandbox' | 'trust';
 
 export type AuditSubject =
   | { kind: 'launch'; check: LaunchCheck }

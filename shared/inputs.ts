@@ -35,6 +35,7 @@ export const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
       agentId: id.optional(),
       model: id.optional(),
       mode: z.enum(MODES).optional(),
+      sandbox: z.boolean().optional(),
       prompt: text.optional(),
       continues: id.optional(),
     }),

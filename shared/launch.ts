@@ -17,6 +17,8 @@ export type LaunchTarget =
       agentId?: string;
       model?: string;
       mode?: Mode;
+      /** Without it, `sandbox.enabled` decides. */
+      sandbox?: boolean;
       prompt?: string;
       /** The session that this one takes over from. The prompt is then its brief. */
       continues?: string;

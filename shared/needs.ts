@@ -10,6 +10,7 @@ export const ATTENTION_WORDS: Record<Attention['kind'], string> = {
   failed: 'Failed',
   stalled: 'Gone quiet',
   limit: 'Reached a usage limit',
+  denied: 'Finished, with calls denied',
   finished: 'Finished',
 };
 

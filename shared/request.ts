@@ -21,6 +21,10 @@ export interface ApprovalRequest extends RequestBase {
   proposals?: string[];
   /** True when the rule `Routine` would cover it. */
   routine?: boolean;
+  /** Why the command would run outside the sandbox, if it would. */
+  outside?: string;
+  /** True when the sandbox is off, could be on, and would have let the call run unasked. */
+  sandboxWouldSpare?: boolean;
   /** The review that the person is asked to uphold or override. */
   review?: Review;
   /** True when the agent has not waited: allowing the call asks it to try again. */

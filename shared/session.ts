@@ -1,5 +1,6 @@
 import type { Billing } from './agent.ts';
 import type { Problem } from './problem.ts';
+import type { PublishedPort } from './sandbox.ts';
 
 export const GATE_MODES = ['ask', 'guarded', 'unattended'] as const;
 /** In `reviewer` mode the agent's own reviewer decides, and the gate only records. */
@@ -16,8 +17,10 @@ export const isBusy = (state: SessionState): boolean =>
 
 /** Something that the person has not seen yet. */
 export interface Attention {
-  kind: 'finished' | 'failed' | 'stalled' | 'limit';
+  kind: 'finished' | 'failed' | 'stalled' | 'limit' | 'denied';
   since: number;
+  /** For `denied`: what an unattended turn was refused, in a few words each. */
+  denials?: string[];
 }
 
 export interface Usage {
@@ -58,6 +61,12 @@ export interface Session {
   /** The model that the agent says it uses. */
   activeModel?: string;
   mode: Mode;
+  /** True when its commands run in the sandbox. */
+  sandbox?: boolean;
+  /** What `sandbox` becomes once the agent is idle. It is set only while it differs. */
+  sandboxNext?: boolean;
+  /** The servers that run in its sandbox. */
+  ports?: PublishedPort[];
   title?: string;
   state: SessionState;
   createdAt: number;

@@ -4,13 +4,14 @@ import { GATE_MODES } from './session.ts';
 
 const environment = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
 const ruleList = z.array(z.string()).default([]);
+const nameList = z.array(z.string().trim().min(1)).default([]);
 
 // Strict, because a misspelt "deny" would otherwise drop its rules without a word.
 const ruleLists = z.strictObject({ allow: ruleList, ask: ruleList, deny: ruleList });
 export type RuleLists = z.output<typeof ruleLists>;
 
 export const settingsSchema = z.object({
-  roots: z.array(z.string().trim().min(1)).default([]),
+  roots: nameList,
   defaultAgent: z.string().default('claude'),
   defaultMode: z.string().trim().toLowerCase().pipe(z.enum(GATE_MODES)).default('ask'),
   allowUnattended: z.boolean().default(false),
@@ -48,6 +49,10 @@ export const settingsSchema = z.object({
       }),
     )
     .default({}),
+  // Strict, because a misspelt "hidden" would otherwise leave its folders readable without a word.
+  sandbox: z
+    .strictObject({ enabled: z.boolean().default(false), writable: nameList, hidden: nameList, env: nameList })
+    .prefault({}),
   rules: ruleLists.prefault({}),
   relay: z.object({ url: z.string().trim().optional() }).prefault({}),
   hub: z.object({ url: z.string().trim().optional(), allowUnattended: z.boolean().default(false) }).prefault({}),

@@ -3,6 +3,7 @@ import type { Decision } from './audit.ts';
 import type { Problem } from './problem.ts';
 import type { Question } from './question.ts';
 import type { Review } from './review.ts';
+import type { Blocked } from './sandbox.ts';
 import type { Session, Usage } from './session.ts';
 
 interface ItemBase {
@@ -49,6 +50,8 @@ export interface ToolItem extends ItemBase {
   decision?: Decision;
   review?: Review;
   output?: string;
+  /** What the sandbox kept from the command. */
+  blocked?: Blocked[];
 }
 
 export interface QuestionItem extends ItemBase {

@@ -4,7 +4,7 @@ import type { Explanation, RuleSubject } from '../../shared/rules.ts';
 import type { Session } from '../../shared/session.ts';
 import type { SettingsState } from '../../shared/settings.ts';
 import type { Git } from '../repos/git.ts';
-import { judge, type Ruling } from './policy/judge.ts';
+import { judge, type PolicyContext, type Ruling } from './policy/judge.ts';
 import type { RuleBook } from './rule-book.ts';
 import { WorkspaceFiles } from './policy/workspace-files.ts';
 
@@ -38,7 +38,7 @@ export class PolicyEvaluator {
   judge(
     action: Action,
     { id: sessionId, repoPath, folder, mode }: SessionScope,
-    forceAskReason?: string,
+    { forceAskReason, sandbox }: Pick<PolicyContext, 'forceAskReason' | 'sandbox'> = {},
   ): Promise<Ruling> {
     const { rules, git, settings, home, dataFolder } = this.#deps;
     return judge(action, {
@@ -51,6 +51,7 @@ export class PolicyEvaluator {
       dataFolder,
       mode,
       forceAskReason,
+      sandbox,
     });
   }
 

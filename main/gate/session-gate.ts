@@ -277,7 +277,7 @@ export class SessionGate {
   }
 
   async #judge(call: ToolCall, forceAskReason?: string): Promise<Ruling> {
-    const ruling = await this.#services.policy.judge(call.action, this.#record.session, forceAskReason);
+    const ruling = await this.#services.policy.judge(call.action, this.#record.session, { forceAskReason });
     return this.#decisions.closed ? { ...ruling, ...EXPIRED, kind: 'decided', rules: [] } : ruling;
   }
 

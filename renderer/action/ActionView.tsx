@@ -1,6 +1,6 @@
 import './action.css';
 import type { ReactNode } from 'react';
-import type { Action, Span } from '../../shared/action.ts';
+import { type Action, actionInWords, type Span } from '../../shared/action.ts';
 import { plural } from '../../shared/text.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { Highlighted } from '../ui/Highlighted.tsx';
@@ -86,6 +86,8 @@ export function ActionView({ action, folder, marks, limit, hideHeading }: Props)
     }
     case 'url':
       return <CodePanel code={action.url} heading={URL.parse(action.url)?.host} limit={limit} />;
+    case 'network':
+      return <CodePanel code={actionInWords(action)} limit={limit} />;
     case 'mcp':
       return (
         <CodePanel

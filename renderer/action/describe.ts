@@ -1,5 +1,6 @@
 import { Blocks, Bot, FilePen, FileText, Globe, type LucideIcon, Search, SquareTerminal, Wrench } from 'lucide-react';
 import type { ToolCall } from '../../shared/action.ts';
+import { hostAndPort } from '../../shared/sandbox.ts';
 import { firstLine, plural } from '../../shared/text.ts';
 import { fromFolder } from '../ui/format.ts';
 
@@ -50,6 +51,8 @@ export function describeCall({ action, description }: ToolCall, folder: string):
         subject: firstLine(action.url, SUBJECT_LENGTH),
         intent: 'fetch a web address',
       };
+    case 'network':
+      return { icon: Globe, verb: 'Connect', subject: hostAndPort(action), intent: `connect to ${action.host}` };
     case 'mcp':
       return { icon: Blocks, verb: 'MCP', subject: `${action.server} · ${action.tool}`, intent: 'use an MCP tool' };
     case 'other':

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, Hand, Hourglass, ShieldAlert } from 'lucide-react';
+import { CircleAlert, CircleCheck, Hand, Hourglass, ShieldAlert, ShieldX } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { ATTENTION_WORDS, type Need, needsOf } from '../../shared/needs.ts';
 import { goToNeed } from '../requests/attention.ts';
@@ -9,7 +9,14 @@ import { EscapedText } from '../ui/EscapedText.tsx';
 import { baseName, formatWait, MOD } from '../ui/format.ts';
 import { useNow } from '../ui/useNow.ts';
 
-const ICONS = { request: Hand, failed: CircleAlert, stalled: Hourglass, limit: Hourglass, finished: CircleCheck };
+const ICONS = {
+  request: Hand,
+  failed: CircleAlert,
+  stalled: Hourglass,
+  limit: Hourglass,
+  denied: ShieldX,
+  finished: CircleCheck,
+};
 
 function Entry({ need }: { need: Need }): ReactNode {
   const { session } = need;

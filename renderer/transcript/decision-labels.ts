@@ -13,6 +13,7 @@ export const DECIDER_NAMES: Record<Decider, string> = {
   reviewer: "the agent's reviewer",
   agent: 'the agent',
   gatehouse: 'Gatehouse',
+  sandbox: 'the sandbox',
 };
 
 export function deciderOf({ by, who }: Decision): string {

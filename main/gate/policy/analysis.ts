@@ -73,6 +73,8 @@ export async function analyse(action: Action, workspace: WorkspaceFiles): Promis
         parts: [{ ...single, kind: 'url', url: action.url, reasons: urlReasons(action.url) }],
         unclear: URL.canParse(action.url) ? undefined : 'it is not a web address',
       };
+    case 'network':
+      return { parts: [{ ...single, kind: 'tool', name: 'Network' }] };
     case 'mcp': {
       const { server, tool, args } = action;
       const destructive =

@@ -2,9 +2,11 @@ import { type Action, isHazard, type Risk } from '../../../shared/action.ts';
 import type { Decision } from '../../../shared/audit.ts';
 import { messageOf } from '../../../shared/problem.ts';
 import { faultOfRule, ROUTINE, type RuleRef } from '../../../shared/rules.ts';
+import type { Place } from '../../../shared/sandbox.ts';
 import type { Mode } from '../../../shared/session.ts';
 import { firstLine } from '../../../shared/text.ts';
 import { isWithin } from '../../common/paths.ts';
+import type { Boundary } from '../../sandbox/boundary.ts';
 import { analyse, riskOf } from './analysis.ts';
 import { LOOKS_OUTSIDE } from './file-risks.ts';
 import type { Analysis, Part } from './parts.ts';
@@ -14,6 +16,13 @@ import { findExactGrant } from './exact-grant.ts';
 import { RuleIndex, type RuleSet } from './rules/rule-index.ts';
 import { isAgentSettings } from './sensitive-paths.ts';
 import type { WorkspaceFiles } from './workspace-files.ts';
+
+/** What the policy needs to know of a session's sandbox. */
+export interface SandboxFacts {
+  boundary: Boundary;
+  /** True while a command that was let out still runs. */
+  outsideRunning: boolean;
+}
 
 export interface PolicyContext {
   workspace: WorkspaceFiles;
@@ -25,6 +34,8 @@ export interface PolicyContext {
   sessionId: string;
   settingsBroken: boolean;
   forceAskReason?: string;
+  /** Absent while the sandbox is off. */
+  sandbox?: SandboxFacts;
 }
 
 /** A part of the call, and what allows it. */
@@ -33,7 +44,14 @@ export interface Coverage {
   by?: RuleRef[] | 'built-in';
 }
 
-export type Ruling = { risk: Risk; coverage: Coverage[] } & (
+export type Ruling = {
+  risk: Risk;
+  coverage: Coverage[];
+  /** With the sandbox on: where the call runs if it is allowed. Every command has one. */
+  place?: Place;
+  /** Why a command would run outside. */
+  outside?: string;
+} & (
   | ({ kind: 'decided'; rules: RuleRef[] } & Omit<Decision, 'waitedMs'>)
   /** Without `proposals`, nothing but Allow once may let it through. */
   | { kind: 'person'; why: string; proposals?: string[]; routine?: boolean; rules: RuleRef[] }

@@ -25,6 +25,8 @@ function clipAction(action: Action, clip: Clip): Action {
     case 'mcp':
     case 'other':
       return { ...action, args: clip(action.args) };
+    case 'network':
+      return { ...action, command: action.command && clip(action.command) };
     case 'read':
       return action;
   }
