@@ -20,6 +20,8 @@ type SessionScope = Pick<Session, 'id' | 'repoPath' | 'folder' | 'mode'>;
 
 const ACTION_OF_RULE: Record<RuleSubject['kind'], Action['kind']> = {
   command: 'shell',
+  outside: 'shell',
+  network: 'network',
   read: 'read',
   write: 'write',
   domain: 'url',

@@ -103,7 +103,7 @@ function forPart(part: Part, places: Places): (string | undefined)[] {
       return [`mcp__${part.server}__${part.tool}`];
     case 'tool':
       return [
-        /^[A-Z][A-Za-z]*$/.test(part.name) && !/^(Bash|Read|Edit|Write|Grep|Glob)$/.test(part.name)
+        /^[A-Z][A-Za-z]*$/.test(part.name) && !/^(Bash|Read|Edit|Write|Grep|Glob|Network|Outside)$/.test(part.name)
           ? part.name
           : `Tool(${part.name})`,
       ];

@@ -11,6 +11,9 @@ export interface Rule extends RuleRef {
 
 export type RuleSet = Record<RuleList, RuleIndex[]>;
 
+/** The kinds of rule whose pattern is a command. */
+export type CommandKind = 'command' | 'outside';
+
 const LEAD_WORDS = 3;
 /** Agents spell one server's name with dots, dashes or underscores. */
 export const plainName = (name: string): string => name.replace(/[^\w*]/g, '_').toLowerCase();
@@ -35,25 +38,25 @@ export class RuleIndex {
     return this.#kinds.has(kind);
   }
 
-  forCommand(words: string[]): Rule[] {
+  forCommand(words: string[], kind: CommandKind = 'command'): Rule[] {
     return this.#under(
-      'command',
+      kind,
       Array.from({ length: Math.min(words.length, LEAD_WORDS) + 1 }, (_, count) => words.slice(0, count).join(' ')),
     );
   }
 
   /** Rules that can match a whole line, or a command whose later words are not known. */
-  forProgram(program: string): Rule[] {
-    return [...this.#under('program', [program]), ...this.#under('command', [''])];
+  forProgram(program: string, kind: CommandKind = 'command'): Rule[] {
+    return [...this.#under(`${kind}-program`, [program]), ...this.#under(kind, [''])];
   }
 
   forPath(kind: 'read' | 'write', path: string): Rule[] {
     return this.#kinds.has(kind) ? this.#under(kind, keysOfPath(path)) : [];
   }
 
-  forHost(host: string): Rule[] {
+  forHost(host: string, kind: 'domain' | 'network' = 'domain'): Rule[] {
     const labels = host.split('.');
-    return this.#under('domain', [
+    return this.#under(kind, [
       '',
       host,
       ...labels.slice(1).map((_, index) => ['*', ...labels.slice(index + 1)].join('.')),
@@ -79,14 +82,18 @@ export class RuleIndex {
     this.#kinds.add(subject.kind);
     if (subject.kind === 'mcp') return put('mcp', subject.server.includes('*') ? '' : plainName(subject.server));
     if (subject.kind === 'tool') return put('tool', plainName(subject.name));
+    // In released settings these words alone name a tool, and they still do.
+    if (/^(Network|Outside)$/i.test(rule.text.trim())) put('tool', plainName(rule.text.trim()));
+    if (subject.kind === 'network') return put('network', subject.host ?? '');
     if (subject.pattern === undefined || subject.kind === 'domain') return put(subject.kind, subject.pattern ?? '');
-    if (subject.kind !== 'command') {
+    if (subject.kind === 'read' || subject.kind === 'write') {
       rule.path = new PathPattern(subject.pattern, home, rule.list !== 'allow');
       return put(subject.kind, rule.path.key);
     }
     rule.command = new CommandPattern(subject.pattern, home);
-    put('command', rule.command.lead.slice(0, LEAD_WORDS).join(' '));
+    put(subject.kind, rule.command.lead.slice(0, LEAD_WORDS).join(' '));
     const program = /^[^\s*]+?(?=\s|:\*$|$)/.exec(subject.pattern)?.[0];
-    if (program && (rule.list !== 'allow' || /[|;&<>\n]/.test(subject.pattern))) put('program', program);
+    if (program && (rule.list !== 'allow' || /[|;&<>\n]/.test(subject.pattern)))
+      put(`${subject.kind}-program`, program);
   }
 }
