@@ -21,6 +21,9 @@ import { Git } from './repos/git.ts';
 import { RepoList } from './repos/repo-list.ts';
 import { BranchOperations } from './repos/branch-operations.ts';
 import { Worktrees } from './repos/worktrees.ts';
+import { servicePorts } from './sandbox/service-ports.ts';
+import { Sandboxes } from './sandbox/sandboxes.ts';
+import { SandboxAccess } from './sessions/launch/sandbox-access.ts';
 import { Breaker } from './sessions/run/breaker.ts';
 import { Feed } from './sessions/record/feed.ts';
 import { Launcher } from './sessions/launch/launcher.ts';
@@ -69,6 +72,8 @@ export interface Core {
   pending: PendingRequests;
   rules: RuleBook;
   policy: PolicyEvaluator;
+  sandboxes: Sandboxes;
+  sandboxAccess: SandboxAccess;
   feed: Feed;
   supervisor: Supervisor;
   launcher: Launcher;
@@ -143,7 +148,22 @@ export async function openCore({
   const rules = new RuleBook(settings, store, home);
   const policy = new PolicyEvaluator({ rules, git, home, dataFolder, settings: () => settings.state });
   const guardian = new Guardian({ agents, clock, settings: () => settings.values });
+  const sandboxes = new Sandboxes({
+    appEnv: env,
+    environment: () => sweep().then(() => environment.get()),
+    platform: process.platform,
+    dataFolder,
+    settings: () => settings.values,
+    reservedPorts: () => ({ services: servicePorts(settings.values), named: rules.localPorts() }),
+    git: (folder, args, input) => git.exec(folder, args, { input }),
+    clock,
+    log,
+    onStatus: (status) => push({ kind: 'sandbox', status }),
+  });
+  const sandboxAccess = new SandboxAccess(sandboxes);
   const supervisor: Supervisor = new Supervisor({
+    sandboxes,
+    sandboxAccess,
     agents,
     breaker: new Breaker(),
     checkpoints,
@@ -165,6 +185,7 @@ export async function openCore({
     repos,
     worktrees,
     policy,
+    sandboxAccess,
     store,
     clock,
     settings: () => settings.values,
@@ -191,7 +212,7 @@ export async function openCore({
   async function close(): Promise<void> {
     settings.close();
     repos.close();
-    await Promise.all([supervisor.close(), agents.settled(), sweep()]);
+    await Promise.all([supervisor.close(), agents.settled(), sandboxes.settled(), sweep()]);
     await Promise.all([sharing.close(), checkpoints.settled()]);
     search.close();
     health.close();
@@ -239,6 +260,8 @@ export async function openCore({
     pending,
     rules,
     policy,
+    sandboxes,
+    sandboxAccess,
     feed,
     supervisor,
     launcher,

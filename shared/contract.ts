@@ -39,6 +39,7 @@ import type { Problem } from './problem.ts';
 import type { Repo } from './repo.ts';
 import type { PendingRequest } from './request.ts';
 import type { Explanation, ImportableRule, ListedRule } from './rules.ts';
+import type { BoundaryListing, SandboxStatus } from './sandbox.ts';
 import type { SearchPage } from './search.ts';
 import { MODES, type Session, type UsageRow } from './session.ts';
 import type { SettingsState } from './settings.ts';
@@ -57,6 +58,7 @@ export interface Snapshot {
   sessions: Session[];
   requests: PendingRequest[];
   agents: AgentStatus[];
+  sandbox: SandboxStatus;
   settings: SettingsState;
   sharing: SharingStatus;
   /** Why nothing can be stored. */
@@ -118,6 +120,15 @@ export const contract = {
   loadWholeItem: returns<Item>().given(z.object({ sessionId: id, seq })),
   /** False when the request is not waiting. */
   answer: returns<boolean>().given(z.object({ requestId: id, answer })),
+
+  /** Runs the self-test again, unless it has passed. */
+  checkSandbox: returns<SandboxStatus>().given(nothing),
+  /** A running agent is restarted for it, once it is idle. */
+  changeSandbox: returns().given(z.object({ sessionId: id, on: z.boolean() })),
+  /** The boundary that the session has, or would have with the sandbox on. */
+  sandboxBoundary: returns<BoundaryListing>().given(id),
+  /** Allows, from now on, the host or folder at `index` in an item's `blocked`. Nothing is run again. */
+  allowBlocked: returns().given(z.object({ sessionId: id, seq, index: seq })),
 
   markSeen: returns().given(id),
   renameSession: returns().given(z.object({ sessionId: id, title: z.string().trim().min(1).max(MAX_TITLE_CHARS) })),
@@ -208,6 +219,7 @@ export type Push =
   | { kind: 'request-opened'; request: PendingRequest }
   | { kind: 'request-closed'; id: string }
   | { kind: 'agents'; agents: AgentStatus[] }
+  | { kind: 'sandbox'; status: SandboxStatus }
   | { kind: 'settings'; settings: SettingsState }
   | { kind: 'view'; view: View }
   | { kind: 'sharing'; status: SharingStatus }

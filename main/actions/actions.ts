@@ -11,7 +11,8 @@ import { requireKnownFolder } from './known-folder.ts';
 import { launchDemo } from './launch-demo.ts';
 import { openFolderIn, openSettingsFile } from './open-in.ts';
 import { leaveStopped, resumeAll } from './resume-all.ts';
-import { changeMode, changeModel } from './session-options.ts';
+import { allowBlocked, listBoundary } from './sandbox-boundary.ts';
+import { changeMode, changeModel, changeSandbox } from './session-options.ts';
 import { undo } from './undo.ts';
 
 /** The calls that are about the window or the app itself. `desktop/` answers these. */
@@ -44,6 +45,11 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     resumeAll: async () => (await resumeAll(core)).forEach((problem) => desktop.showProblem(problem)),
     leaveStopped: () => leaveStopped(core),
     answer: ({ requestId, answer }) => supervisor.answer(requestId, answer),
+
+    checkSandbox: () => core.sandboxes.check(),
+    changeSandbox: ({ sessionId, on }) => changeSandbox(core, sessionId, on),
+    sandboxBoundary: (id) => listBoundary(core, id),
+    allowBlocked: (request) => allowBlocked(core, request),
 
     async watch(id) {
       feed.watch(id);

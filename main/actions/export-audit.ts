@@ -20,6 +20,7 @@ const COLUMNS = [
   'which',
   'reason',
   'waited_ms',
+  'place',
 ];
 
 /** A cell that starts like a formula, even after blanks, gets an apostrophe that makes it text. */
@@ -41,6 +42,7 @@ function csvLine({ at, sessionId, agentId, repoPath, subject, decision }: AuditE
     decision?.who,
     decision?.reason,
     decision?.waitedMs,
+    decision?.place,
   ];
   return stringify([cells.map((cell) => inert(String(cell ?? '')))], { quoted: true, record_delimiter: 'windows' });
 }

@@ -1,9 +1,9 @@
 // Changes to a session that the person makes while it runs, or before it is resumed.
-import { randomUUID } from 'node:crypto';
 import { ProblemError } from '../../shared/problem.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import { isBusy, type Mode } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
+import { checkEntry } from '../sessions/launch/check-entry.ts';
 import { whyModeUnavailable } from '../sessions/launch/checks.ts';
 
 type Parts = Pick<Core, 'supervisor' | 'settings' | 'agents' | 'store' | 'clock'>;
@@ -14,7 +14,7 @@ export async function changeMode(
   mode: Mode,
 ): Promise<void> {
   const session = supervisor.session(id);
-  const { agentId, repoPath, state } = session;
+  const { agentId, state } = session;
   const { capabilities } = agents.adapter(agentId);
   if (mode === session.mode) return;
   const obstacle = whyModeUnavailable({ ...session, mode }, settings.values, capabilities);
@@ -25,24 +25,40 @@ export async function changeMode(
       message: `${capabilities.ownReviewer} can be switched only between turns.`,
       hint: 'Interrupt first.',
     });
-  const decision = {
-    outcome: 'allowed',
-    by: 'person',
-    reason: `The mode was changed to ${mode}.`,
-    waitedMs: 0,
-  } as const;
-  await store.tables.audit.put({
-    id: randomUUID(),
-    at: clock.now(),
-    sessionId: id,
-    agentId,
-    repoPath,
-    subject: { kind: 'launch', check: 'mode' },
-    decision,
-  });
+  if (mode === 'reviewer' && (session.sandbox || session.sandboxNext))
+    throw new ProblemError({
+      message: `${capabilities.ownReviewer} takes the gate's place, and the sandbox needs the gate.`,
+      hint: 'Switch the sandbox off first.',
+    });
+  const decision = { outcome: 'allowed', by: 'person', reason: `The mode was changed to ${mode}.` } as const;
+  await store.tables.audit.put(checkEntry(session, 'mode', decision, clock.now()));
   await supervisor.change(id, { mode });
   if (mode === 'reviewer') await supervisor.note(id, reviewerWarning(capabilities), 'warning');
   await supervisor.runner(id)?.gate.reconsider();
+}
+
+export async function changeSandbox(
+  { supervisor, agents, sandboxAccess, store, clock }: Parts & Pick<Core, 'sandboxAccess'>,
+  id: string,
+  on: boolean,
+): Promise<void> {
+  const before = supervisor.session(id);
+  if (on === (before.sandboxNext ?? before.sandbox ?? false)) return;
+  if (on) await sandboxAccess.require(before, agents.adapter(before.agentId));
+  const decision = {
+    outcome: 'allowed',
+    by: 'person',
+    reason: `The sandbox was switched ${on ? 'on' : 'off'}.`,
+  } as const;
+  await store.tables.audit.put(checkEntry(before, 'sandbox', decision, clock.now()));
+  const { sandbox = false } = supervisor.session(id);
+  await supervisor.change(
+    id,
+    supervisor.runner(id)
+      ? { sandboxNext: on === sandbox ? undefined : on }
+      : { sandbox: on || undefined, sandboxNext: undefined },
+  );
+  supervisor.runner(id)?.applySandbox();
 }
 
 export async function changeModel({ supervisor }: Parts, id: string, model: string): Promise<void> {

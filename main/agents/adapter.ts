@@ -11,6 +11,7 @@ import type { Clock } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import type { Environment } from '../process/run-program.ts';
 import type { Spawner } from '../process/spawner.ts';
+import type { SandboxEntrance } from '../sandbox/entrance.ts';
 
 export interface ToolEnd {
   type: 'tool-end';
@@ -63,7 +64,11 @@ export interface Refusal {
   /** The person's denial is `bare` or `explained`, the gate's is `automatic`, and a request that lapsed is `void`. */
   kind: 'bare' | 'explained' | 'automatic' | 'void';
 }
-export type Verdict = { allow: true } | Refusal;
+/**
+ * A `ticket` comes with a command that may leave the sandbox. The shim knows that command by its call's id or its exact
+ * text. An agent that passes on neither must put the ticket into the command.
+ */
+export type Verdict = { allow: true; ticket?: string } | Refusal;
 export type Reply = { allow: true; values: FieldValues } | Refusal;
 
 export interface ApprovalOptions {
@@ -100,6 +105,8 @@ export interface StartOptions extends AgentEnvironment {
   folder: string;
   model?: string;
   resumeToken?: string;
+  /** Present when every command must start through the sandbox. */
+  sandbox?: SandboxEntrance;
 }
 
 /** One question for a model, with no tools and no memory. */

@@ -7,6 +7,11 @@ const WHOLE_SECRETS =
 const NAMED_SECRETS =
   /(\b(?:Bearer|Basic) +|(?:key|token|secret|password|passwd|credentials?|authorization)\\*["']? ?[:=] ?\\*["']?(?:Bearer |Basic )?|:\/\/[^\s/:@"]{1,100}:(?=[^\s/@"]+@))[^\s"'\\,;&@}]{6,}/gi;
 
+const URL_WITH_PASSWORD = /:\/\/[^\s/:@]*:[^\s/@]+@/;
+
+/** Whether a text holds a well-known kind of key or token, or an address with a password. */
+export const looksSecret = (text: string): boolean => text.search(WHOLE_SECRETS) >= 0 || URL_WITH_PASSWORD.test(text);
+
 /** Takes keys and tokens out of text: those that it has been told, and whatever looks like one. */
 export class Redactor {
   readonly #known = new Set<string>();

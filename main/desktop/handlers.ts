@@ -41,6 +41,7 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
         sessions: supervisor.all(),
         requests: pending.all(),
         agents: agents.all(),
+        sandbox: core.sandboxes.status,
         settings: settings.state,
         storage: core.health.problem,
         problems: window.takeUnseenProblems(),

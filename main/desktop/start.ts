@@ -86,6 +86,6 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   ready = { core: await core, systemStatus: new SystemStatus(await core, icon, window, await navigation) };
   log.setDebug(ready.core.settings.values.debugLog);
   await window.drawn.promise;
-  await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll()]);
+  await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll(), ready.core.sandboxes.check()]);
   flushCompileCache();
 }

@@ -41,3 +41,7 @@ export function refusalFor({ outcome, by, reason }: Omit<Decision, 'waitedMs'>):
     ? refusal('explained', `The user denied this and said: ${reason}`)
     : refusal('bare', 'The user denied this.');
 }
+
+export function denialBy(answer: { kind: string; reason?: string }): Omit<Decision, 'waitedMs'> {
+  return { outcome: 'denied', by: 'person', reason: answer.reason?.trim() || undefined };
+}

@@ -22,6 +22,7 @@ export interface DecisionServices {
 }
 
 export const EXPIRED: Outcome = { outcome: 'expired', by: 'gatehouse', reason: 'The session ended first.' };
+export const OVERRIDDEN: Outcome = { outcome: 'allowed', by: 'person', reason: 'You overrode the review.' };
 
 /** Opens one session's requests and writes its decisions to the audit log. An allow is returned only once on disk. */
 export class DecisionRecorder {
@@ -84,7 +85,7 @@ export class DecisionRecorder {
 
   async decide(
     entry: AuditEntry,
-    { outcome, by, who, reason }: Outcome,
+    { outcome, by, who, reason, place }: Outcome,
     show: (decision: Decision) => void,
     also?: Write,
   ): Promise<Verdict> {
@@ -93,6 +94,7 @@ export class DecisionRecorder {
       by,
       who: this.#unrecorded.get(entry.id)?.via ?? who,
       reason,
+      place: outcome === 'allowed' || outcome === 'unreviewed' ? place : undefined,
       waitedMs: this.#services.clock.now() - entry.at,
     };
     show(decision);

@@ -1,9 +1,10 @@
-import type { ToolCall } from '../../shared/action.ts';
+import type { Action, ToolCall } from '../../shared/action.ts';
 import type { Decision } from '../../shared/audit.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { Question } from '../../shared/question.ts';
 import type { Review } from '../../shared/review.ts';
 import type { Session } from '../../shared/session.ts';
+import type { ToolEnd } from '../agents/adapter.ts';
 import type { Write } from '../store/store.ts';
 
 /** What the gate needs of the session that it serves. */
@@ -18,6 +19,9 @@ export interface GatedSession {
   readonly timeline: {
     /** Shows a call as decided or, without a decision, as waiting. */
     showCall(call: ToolCall, decision?: Decision): void;
+    /** Changes a call that may have ended a moment ago. */
+    amendCall(id: string, change: { decision: Decision }): void;
+    endTool(end: ToolEnd): void;
     showReview(call: ToolCall, review: Review): void;
     showQuestion(id: string, question: Question, decision?: Decision): void;
     /** A call that has started and not ended. */
@@ -28,4 +32,6 @@ export interface GatedSession {
   readonly recentMessages: string[];
   /** Counts what the guardian has spent on one of this session's calls. */
   countReview(review: Review): void;
+  /** Keeps, for the report of the turn, what was denied with nobody watching. */
+  noteDenial(action: Action): void;
 }

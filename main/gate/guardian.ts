@@ -12,6 +12,7 @@ import { inScratchFolder } from '../common/scratch-folder.ts';
 export const GUARDIAN = 'Guardian';
 const LONGEST_ACTION = 60_000;
 const LONGEST_REQUEST = 4000;
+const LEAVES = "It would run outside the sandbox, with the developer's keys and network.";
 
 const INSTRUCTIONS = `You review one action that a coding agent wants to take on a developer's computer, and decide whether it may run without asking the developer.
 The message is one JSON object. "requests" is what the developer asked the agent for, oldest first. "action" is what would run. "findings" is a static analysis of it.
@@ -30,6 +31,8 @@ const verdict = z.strictObject({
 export interface ReviewSubject {
   call: ToolCall;
   risk: Risk;
+  /** Why the command would run outside the sandbox, if it would. */
+  outside?: string;
   folder: string;
   /** The person's latest messages. */
   requests: string[];
@@ -97,7 +100,7 @@ export class Guardian {
   }
 
   async #ask(
-    { call, risk, folder, requests }: ReviewSubject,
+    { call, risk, outside, folder, requests }: ReviewSubject,
     signal: AbortSignal,
     spent: { costUsd: number; tokens: number },
   ): Promise<unknown> {
@@ -107,7 +110,7 @@ export class Guardian {
       requests: requests.map((text) => head(text, LONGEST_REQUEST)),
       repository: folder,
       action: call.action,
-      findings: risk.reasons.map(({ text }) => text),
+      findings: [...risk.reasons.map(({ text }) => text), ...(outside ? [`${LEAVES} ${outside}`] : [])],
     };
     const adapter = await this.#reviewer();
     const environment = await this.#deps.agents.environment(adapter.id);

@@ -4,6 +4,7 @@ import {
   faultOfRule,
   keyOfRule,
   type ListedRule,
+  parseRule,
   RULE_LISTS,
   type RuleList,
   type RuleRef,
@@ -20,12 +21,20 @@ import { RuleIndex, type RuleSet } from './policy/rules/rule-index.ts';
 const refsOf = (lists: RuleLists, list: RuleList, scope: RuleScope): RuleRef[] =>
   lists[list].map((text) => ({ text, list, scope }));
 
+const portsIn = (texts: string[]): number[] =>
+  texts
+    .map(parseRule)
+    .flatMap((rule) =>
+      rule.kind === 'network' && rule.port && (rule.host ?? 'localhost') === 'localhost' ? rule.port : [],
+    );
+
 /** The rules in Settings and the grants of every session. */
 export class RuleBook {
   readonly #settings: Pick<SettingsFile, 'values' | 'change'>;
   readonly #store: Store;
   readonly #home: string;
   readonly #compiled = new WeakMap<Settings, Map<string, RuleSet>>();
+  readonly #ports = new WeakMap<Settings, number[]>();
   readonly #grants = new Map<string, { texts: string[]; index: RuleIndex }>();
   readonly #edits = new Serial();
 
@@ -49,6 +58,16 @@ export class RuleBook {
     const set = byRepo.get(repoPath) ?? { allow: compile('allow'), ask: compile('ask'), deny: compile('deny') };
     byRepo.set(repoPath, set);
     return set;
+  }
+
+  /** The ports of this computer that any rule or grant names. */
+  localPorts(): number[] {
+    const { values } = this.#settings;
+    const inSettings =
+      this.#ports.get(values) ??
+      portsIn(RULE_LISTS.flatMap((list) => this.#fromSettings(list)).map(({ text }) => text));
+    this.#ports.set(values, inSettings);
+    return [...inSettings, ...portsIn([...this.#grants.values()].flatMap(({ texts }) => texts))];
   }
 
   grantsOf(sessionId: string): { texts: string[]; index: RuleIndex } {

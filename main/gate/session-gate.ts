@@ -1,49 +1,65 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { isHazard, type ToolCall } from '../../shared/action.ts';
+import { type Action, isHazard, type ToolCall } from '../../shared/action.ts';
 import type { AuditEntry, Decision } from '../../shared/audit.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import type { Question } from '../../shared/question.ts';
 import type { Answer } from '../../shared/request.ts';
 import type { Review } from '../../shared/review.ts';
 import { keyOfRule, type RuleRef } from '../../shared/rules.ts';
+import type { Place } from '../../shared/sandbox.ts';
 import type { Adapter, ApprovalOptions, Reply, ToolEnd, Verdict } from '../agents/adapter.ts';
 import type { Write } from '../store/store.ts';
-import { answeredValues, answerInWords, refusalFor } from './answers.ts';
-import { EXPIRED, DecisionRecorder, type DecisionServices, type Outcome } from './decision-recorder.ts';
-import type { PolicyEvaluator } from './policy-evaluator.ts';
+import { denialBy, refusalFor } from './answers.ts';
+import { Containment, type SandboxOffer } from './containment.ts';
+import { DecisionRecorder, type DecisionServices, EXPIRED, type Outcome, OVERRIDDEN } from './decision-recorder.ts';
 import type { GatedSession } from './gated-session.ts';
+import { GUARDIAN, type Guardian } from './guardian.ts';
+import { OwnReviewer } from './own-reviewer.ts';
+import type { PolicyEvaluator } from './policy-evaluator.ts';
 import { isBookkeeping } from './policy/bookkeeping.ts';
 import { exactGrant } from './policy/exact-grant.ts';
-import { GUARDIAN, type Guardian } from './guardian.ts';
 import type { Ruling } from './policy/judge.ts';
+import { askQuestion } from './questions.ts';
 import type { RuleBook } from './rule-book.ts';
 
 export interface GateServices extends DecisionServices {
   rules: RuleBook;
   policy: PolicyEvaluator;
   guardian: Guardian;
+  sandboxes: SandboxOffer;
   report: (problem: Problem) => void;
 }
 
 type Agent = Pick<Adapter, 'name' | 'capabilities'>;
 
 const INTERRUPTED: Outcome = { outcome: 'withdrawn', by: 'person', reason: 'The turn was interrupted.' };
-const OVERRIDDEN: Outcome = { outcome: 'allowed', by: 'person', reason: 'You overrode the review.' };
-const NEVER = new AbortController().signal;
+const ESCAPED: Outcome = {
+  outcome: 'unreviewed',
+  by: 'agent',
+  place: 'outside',
+  reason: 'It was meant to run in the sandbox, and did not start there.',
+};
+const SANDBOX_OFF: Outcome = {
+  outcome: 'withdrawn',
+  by: 'gatehouse',
+  reason: 'The sandbox was switched off while it waited. Ask again.',
+};
 
 /** The gate of one running session. */
 export class SessionGate {
-  /** `waiting` gives the number of requests that wait for the person. */
-  readonly events = new EventEmitter<{ waiting: [count: number] }>();
+  /** `waiting` gives the number of requests that wait for the person. After `escaped`, the sandbox is off. */
+  readonly events = new EventEmitter<{ waiting: [count: number]; escaped: [] }>();
+  readonly containment: Containment;
   readonly #record: GatedSession;
   readonly #agent: Agent;
   readonly #services: GateServices;
   readonly #decisions: DecisionRecorder;
+  readonly #ownReviewer: OwnReviewer;
 
   /** The last outcome of each call that has not ended. */
   readonly #outcomes = new Map<string, Decision['outcome']>();
   readonly #forceAskReasons = new Map<string, string | undefined>();
-  readonly #finishedReviews = new Set<string>();
   readonly #inFlight = new Set<Promise<unknown>>();
   /** Aborts the guardian's reviews. */
   #reviews = new AbortController();
@@ -54,6 +70,13 @@ export class SessionGate {
     this.#agent = agent;
     this.#services = services;
     this.#decisions = new DecisionRecorder(record, services, (count) => this.events.emit('waiting', count));
+    this.containment = new Containment(services.sandboxes);
+    this.#ownReviewer = new OwnReviewer({
+      timeline: record.timeline,
+      decisions: this.#decisions,
+      decideCall: (entry, call, outcome) => this.#decideCall(entry, call, outcome),
+      riskOf: async (call) => (await this.#judge(call)).risk,
+    });
   }
 
   screen(call: ToolCall): Promise<Verdict | 'ask'> {
@@ -64,12 +87,21 @@ export class SessionGate {
     return this.#track(() => this.#approve(call, options), refusalFor(EXPIRED));
   }
 
+  /** A connection from inside the sandbox is a call of its own, which no agent announces or ends. */
+  async connect(action: Action & { kind: 'network' }, signal: AbortSignal): Promise<Verdict> {
+    const id = randomUUID();
+    const verdict = await this.approve({ id, tool: 'Network', action }, { signal });
+    this.#outcomes.delete(id);
+    this.#record.timeline.endTool({ type: 'tool-end', id, outcome: 'done', ran: verdict.allow });
+    return verdict;
+  }
+
   ask(question: Question, signal: AbortSignal): Promise<Reply> {
-    return this.#track(() => this.#ask(question, signal), refusalFor(EXPIRED));
+    return this.#track(() => askQuestion(this.#record, this.#decisions, question, signal), refusalFor(EXPIRED));
   }
 
   reviewed(reviewId: string, call: ToolCall, review: Review): Promise<boolean> {
-    return this.#track(() => this.#reviewed(reviewId, call, review), false);
+    return this.#track(() => this.#ownReviewer.reviewed(reviewId, call, review), false);
   }
 
   /** Records what the agent decided on its own: that a call ran without an allow, or that its settings refused it. */
@@ -89,6 +121,7 @@ export class SessionGate {
       record({ outcome: 'denied', by: 'agent', reason: "The agent's own settings refused it." });
     }
     this.#outcomes.delete(call.id);
+    this.containment.callEnded(call, end, () => this.#onEscape(call));
   }
 
   /** Resolves once the write of a request's decision has ended. */
@@ -125,6 +158,18 @@ export class SessionGate {
     this.#drained = true;
   }
 
+  #onEscape(call: ToolCall): void {
+    if (this.#decisions.closed) return;
+    const show = (decision: Decision): void => this.#record.timeline.amendCall(call.id, { decision });
+    void this.#track(() => this.#decisions.decide(this.#decisions.callEntry(call), ESCAPED, show), undefined);
+    if (!this.containment.sandbox) return;
+    this.containment.switchOff();
+    // Their dialogs promise a sandbox.
+    for (const { id, kind } of this.#decisions.waiting())
+      if (kind === 'approval') this.#services.pending.settle(id, { decision: SANDBOX_OFF });
+    this.events.emit('escaped');
+  }
+
   #warnIfUnexpected({ action }: ToolCall): void {
     const { name, capabilities } = this.#agent;
     const { session, timeline } = this.#record;
@@ -150,6 +195,8 @@ export class SessionGate {
 
   async #approve(call: ToolCall, { signal, forceAskReason, overridden }: ApprovalOptions): Promise<Verdict> {
     const turn = this.#reviews.signal;
+    // First, so that no rule can be added between the judgement and the opening of the request.
+    const sandboxWouldSpare = await this.#sandboxWouldSpare(call, forceAskReason);
     let ruling = await this.#judge(call, forceAskReason);
     const entry = this.#decisions.callEntry(call, ruling.risk.level);
     let review: Review | undefined;
@@ -160,35 +207,43 @@ export class SessionGate {
     }
     if (turn.aborted) return this.#decideCall(entry, call, this.#decisions.closed ? EXPIRED : INTERRUPTED);
     if (ruling.kind === 'decided') return this.#decideCall(entry, call, ruling, countHits(ruling.rules));
-    if (overridden) return this.#decideCall(entry, call, OVERRIDDEN);
-    if (ruling.kind === 'guardian' && review?.status === 'approved' && review.risk && !isHazard(review.risk)) {
-      return this.#decideCall(entry, call, { outcome: 'allowed', by: 'guardian', reason: review.rationale });
-    }
+    const { risk, proposals, routine, place, outside } = ruling;
+    const decide = (outcome: Outcome, also?: Write): Promise<Verdict> =>
+      this.#decideCall(entry, call, { place, ...outcome }, also);
+    if (overridden) return decide(OVERRIDDEN);
+    if (ruling.kind === 'guardian' && review?.status === 'approved' && review.risk && !isHazard(review.risk))
+      return decide({ outcome: 'allowed', by: 'guardian', reason: review.rationale });
 
-    const { risk, proposals, routine } = ruling;
     const why =
       review && ruling.kind === 'guardian' ? 'The guardian did not clear it, so it is yours to decide.' : ruling.why;
     const hits = countHits(ruling.kind === 'person' ? ruling.rules : []);
+    const asked = { call, risk, why, review, proposals, routine, outside, sandboxWouldSpare };
     this.#record.timeline.showCall(call);
     this.#forceAskReasons.set(entry.id, forceAskReason);
     const settlement = await this.#decisions.wait(
       entry,
-      { kind: 'approval', call, risk, why, review, proposals, routine, grantable: proposals !== undefined },
+      { kind: 'approval', ...asked, grantable: proposals !== undefined },
       signal,
     );
     this.#forceAskReasons.delete(entry.id);
     if ('decision' in settlement) return this.#decideCall(entry, call, settlement.decision, hits);
     const { answer } = settlement;
-    if (answer.kind !== 'allow') return this.#decideCall(entry, call, denialBy(answer), hits);
-    if (answer.scope === 'once')
-      return this.#decideCall(entry, call, review ? OVERRIDDEN : { outcome: 'allowed', by: 'person' }, hits);
-    return this.#allowWithRules(entry, call, { ...answer, rules: answer.rules ?? proposals });
+    if (answer.kind !== 'allow') return decide(denialBy(answer), hits);
+    if (answer.scope === 'once') return decide(review ? OVERRIDDEN : { outcome: 'allowed', by: 'person' }, hits);
+    return this.#allowWithRules(entry, call, place, { ...answer, rules: answer.rules ?? proposals });
   }
 
-  async #review(call: ToolCall, { risk }: Ruling, signal: AbortSignal): Promise<Review> {
+  async #sandboxWouldSpare({ action }: ToolCall, forceAskReason?: string): Promise<true | undefined> {
+    const { session } = this.#record;
+    const sandbox = await this.containment.factsIfOn(session, this.#agent.capabilities);
+    const ruling = sandbox && (await this.#services.policy.judge(action, session, { forceAskReason, sandbox }));
+    return (ruling?.kind === 'decided' && ruling.by === 'sandbox') || undefined;
+  }
+
+  async #review(call: ToolCall, { risk, outside }: Ruling, signal: AbortSignal): Promise<Review> {
     const { session, timeline, recentMessages } = this.#record;
     timeline.showReview(call, { reviewer: GUARDIAN, status: 'in-progress' });
-    const subject = { call, risk, folder: session.folder, requests: recentMessages };
+    const subject = { call, risk, outside, folder: session.folder, requests: recentMessages };
     const review = await this.#services.guardian.review(subject, signal);
     timeline.showReview(call, review);
     this.#record.countReview(review);
@@ -198,6 +253,7 @@ export class SessionGate {
   async #allowWithRules(
     entry: AuditEntry,
     call: ToolCall,
+    place: Place | undefined,
     { scope, rules: given = [], everywhere }: Answer & { kind: 'allow' },
   ): Promise<Verdict> {
     const { id, repoPath } = this.#record.session;
@@ -205,7 +261,7 @@ export class SessionGate {
     const texts = given.length > 0 ? given.map((text) => text.trim()) : [exactGrant(call.action)];
     const reason = `${scope === 'always' ? 'Always allowed' : 'Allowed for this session'}: ${given.join(', ') || 'this exact call'}`;
     const grants = scope === 'session' ? texts : [];
-    const verdict = await this.#decideCall(entry, call, { outcome: 'allowed', by: 'person', reason }, (tx) =>
+    const verdict = await this.#decideCall(entry, call, { outcome: 'allowed', by: 'person', reason, place }, (tx) =>
       grants.forEach((text) => tx.grants.add(id, text)),
     );
     if (!verdict.allow) return verdict;
@@ -224,76 +280,27 @@ export class SessionGate {
     return verdict;
   }
 
-  async #ask(question: Question, signal: AbortSignal): Promise<Reply> {
-    const entry = this.#decisions.entry({ kind: 'question', question });
-    const show = (decision?: Decision): void => this.#record.timeline.showQuestion(entry.id, question, decision);
-    const mereConfirmation =
-      question.kind === 'form' && question.server !== undefined && !question.fields.some((field) => field.required);
-    if (mereConfirmation && this.#record.session.mode === 'unattended' && !this.#decisions.closed) {
-      const accepted = await this.#decisions.decide(
-        entry,
-        { outcome: 'allowed', by: 'unattended', reason: 'A confirmation with nothing to fill in.' },
-        show,
-      );
-      return accepted.allow ? { allow: true, values: {} } : accepted;
-    }
-    show();
-    const settlement = await this.#decisions.wait(entry, { kind: 'question', question }, signal);
-    const values = 'answer' in settlement && settlement.answer.kind === 'reply' ? settlement.answer.values : undefined;
-    const outcome: Outcome =
-      'decision' in settlement
-        ? settlement.decision
-        : values
-          ? { outcome: 'allowed', by: 'person', reason: answerInWords(question, values) }
-          : denialBy(settlement.answer);
-    const verdict = await this.#decisions.decide(entry, outcome, show);
-    return verdict.allow ? { allow: true, values: answeredValues(question, values ?? {}) } : verdict;
-  }
-
-  /** The agent's own reviewer has decided already. The gate records that, and puts a denial to the person. */
-  async #reviewed(reviewId: string, call: ToolCall, review: Review): Promise<boolean> {
-    if (this.#finishedReviews.has(reviewId)) return false;
-    this.#record.timeline.showReview(call, review);
-    const { status, reviewer: who } = review;
-    if (status === 'in-progress') return false;
-    this.#finishedReviews.add(reviewId);
-    const reason = review.rationale ?? (status === 'approved' ? undefined : `The review ended as ${status}.`);
-    const outcome = status === 'approved' ? 'allowed' : 'denied';
-    void this.#decideCall(this.#decisions.callEntry(call, review.risk), call, { outcome, by: 'reviewer', who, reason });
-    if (status === 'approved' || status === 'aborted') return false;
-
-    const { risk } = await this.#judge(call);
-    const entry = this.#decisions.callEntry(call, review.risk ?? risk.level);
-    const why = 'It did not run, and the agent has gone on without it. Allowing it asks the agent to try once more.';
-    const settlement = await this.#decisions.wait(
-      entry,
-      { kind: 'approval', call, risk, why, grantable: false, review, afterTheFact: true },
-      NEVER,
-    );
-    const upheld: Outcome = { outcome: 'denied', by: 'person', reason: 'You accepted the review.' };
-    const final =
-      'decision' in settlement ? settlement.decision : settlement.answer.kind === 'allow' ? OVERRIDDEN : upheld;
-    return (await this.#decisions.decide(entry, final, () => {})).allow;
-  }
-
   async #judge(call: ToolCall, forceAskReason?: string): Promise<Ruling> {
-    const ruling = await this.#services.policy.judge(call.action, this.#record.session, { forceAskReason });
+    const sandbox = await this.containment.factsFor(call);
+    const ruling = await this.#services.policy.judge(call.action, this.#record.session, { forceAskReason, sandbox });
+    if (sandbox && !this.containment.sandbox) return this.#judge(call, forceAskReason);
     return this.#decisions.closed ? { ...ruling, ...EXPIRED, kind: 'decided', rules: [] } : ruling;
   }
 
-  #decideCall(entry: AuditEntry, call: ToolCall, outcome: Outcome, also?: Write): Promise<Verdict> {
+  async #decideCall(entry: AuditEntry, call: ToolCall, outcome: Outcome, also?: Write): Promise<Verdict> {
     const show = (decision: Decision): void => {
       this.#outcomes.set(call.id, decision.outcome);
       this.#record.timeline.showCall(call, decision);
     };
-    return this.#decisions.decide(entry, outcome, show, also);
+    if (outcome.outcome === 'denied' && this.#record.session.mode === 'unattended')
+      this.#record.noteDenial(call.action);
+    // Before the write, so that a sandbox which is switched off meanwhile still contains the command.
+    const ticket = outcome.outcome === 'allowed' ? this.containment.admit(call, outcome.place) : undefined;
+    const verdict = await this.#decisions.decide(entry, outcome, show, also);
+    return verdict.allow && ticket ? { ...verdict, ticket } : verdict;
   }
 }
 
 function countHits(rules: RuleRef[]): Write {
   return (tx) => rules.forEach((rule) => tx.hits.count(keyOfRule(rule)));
-}
-
-function denialBy(answer: { kind: string; reason?: string }): Outcome {
-  return { outcome: 'denied', by: 'person', reason: answer.reason?.trim() || undefined };
 }

@@ -20,6 +20,7 @@ const STOPPED = {
   turnStartedAt: undefined,
   quiet: undefined,
   restartAt: undefined,
+  ports: undefined,
   problem: undefined,
 } as const;
 

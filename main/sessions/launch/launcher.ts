@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { LaunchCheck } from '../../../shared/audit.ts';
 import type { LaunchOutcome, LaunchRequest } from '../../../shared/launch.ts';
 import { reviewerWarning } from '../../../shared/review.ts';
-import { ProblemError } from '../../../shared/problem.ts';
+import { ProblemError, problemOf } from '../../../shared/problem.ts';
 import { NO_USAGE, type Session } from '../../../shared/session.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import { plural } from '../../../shared/text.ts';
@@ -16,8 +16,10 @@ import type { PolicyEvaluator } from '../../gate/policy-evaluator.ts';
 import type { RepoList } from '../../repos/repo-list.ts';
 import type { Worktrees } from '../../repos/worktrees.ts';
 import type { Store, Transaction } from '../../store/store.ts';
+import { checkEntry } from './check-entry.ts';
 import { continuationPrompt } from './continuation.ts';
 import { type CheckResult, fingerprintOf, whyModeUnavailable, runChecks } from './checks.ts';
+import type { SandboxAccess } from './sandbox-access.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import type { SendOptions } from '../run/runner.ts';
 
@@ -37,6 +39,7 @@ interface Dependencies {
   repos: RepoList;
   worktrees: Worktrees;
   policy: PolicyEvaluator;
+  sandboxAccess: SandboxAccess;
   store: Store;
   settings: () => Settings;
   clock: Clock;
@@ -76,9 +79,10 @@ export class Launcher {
     };
     const adapter = agents.adapter(wanted.agentId);
     await agents.requireRunnable(adapter);
+    const sandbox = await this.#checkSandbox(wanted, adapter);
     const earlier = target.kind === 'new' ? target.continues : undefined;
-    if (earlier) await supervisor.end(earlier);
-    const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request, remote?.via));
+    if (earlier && !sandbox?.problem) await supervisor.end(earlier);
+    const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request, sandbox, remote?.via));
     if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt) return outcome;
     const prompt = earlier ? await continuationPrompt(this.#deps.store, earlier, target.prompt) : target.prompt;
     await supervisor.send(outcome.sessionId, prompt, { literal: earlier !== undefined || remote !== undefined });
@@ -100,6 +104,8 @@ export class Launcher {
       agentId,
       model: target.model ?? (settings.agents[agentId]?.model?.trim() || undefined),
       mode: target.mode ?? settings.defaultMode,
+      sandbox:
+        (agentId !== DEMO_AGENT && (target.sandbox ?? earlier?.sandbox ?? settings.sandbox.enabled)) || undefined,
       state: 'starting',
       createdAt: clock.now(),
       updatedAt: clock.now(),
@@ -111,6 +117,7 @@ export class Launcher {
     wanted: Session,
     adapter: Adapter,
     request: LaunchRequest,
+    sandbox: CheckResult | undefined,
     via?: string,
   ): Promise<LaunchOutcome> {
     const { supervisor, repos, worktrees, store } = this.#deps;
@@ -132,6 +139,7 @@ export class Launcher {
       alongside: request.alongside ?? [],
       settings,
     });
+    if (sandbox) results.push(sandbox);
     const ends = ({ problem, question }: CheckResult): unknown => problem ?? question;
     const trust = results.some(ends) ? undefined : await this.#checkTrust(folder, wanted, adapter, request.trust);
     if (trust) results.push(trust.result);
@@ -176,6 +184,21 @@ export class Launcher {
     return { kind: 'started', sessionId };
   }
 
+  /** Only an unattended launch depends on it. Any other session goes without a sandbox that it cannot have, and says so. */
+  async #checkSandbox(wanted: Session, adapter: Adapter): Promise<CheckResult | undefined> {
+    const { sandboxAccess, settings } = this.#deps;
+    const unattended = wanted.mode === 'unattended' && !whyModeUnavailable(wanted, settings(), adapter.capabilities);
+    if (!unattended || !(wanted.sandboxNext ?? wanted.sandbox)) return undefined;
+    try {
+      await sandboxAccess.require(wanted, adapter);
+      return { check: 'sandbox', passed: true, reason: 'Its commands run in the sandbox.' };
+    } catch (error) {
+      const cause = problemOf(error);
+      const reason = `An unattended session needs its sandbox. ${cause.message}`;
+      return { check: 'sandbox', passed: false, reason, problem: { ...cause, message: reason } };
+    }
+  }
+
   async #checkTrust(
     folder: string,
     { repoPath }: Session,
@@ -211,20 +234,12 @@ export class Launcher {
     via?: string,
   ): void {
     for (const { check, passed, reason } of results) {
-      tx.audit.put({
-        id: randomUUID(),
-        at: this.#deps.clock.now(),
-        sessionId,
-        agentId,
-        repoPath,
-        subject: { kind: 'launch', check },
-        decision: {
-          outcome: passed ? 'allowed' : 'denied',
-          by: 'gatehouse',
-          reason: via ? `Asked for by ${via}. ${reason}` : reason,
-          waitedMs: 0,
-        },
-      });
+      const decision = {
+        outcome: passed ? 'allowed' : 'denied',
+        by: 'gatehouse',
+        reason: via ? `Asked for by ${via}. ${reason}` : reason,
+      } as const;
+      tx.audit.put(checkEntry({ id: sessionId, agentId, repoPath }, check, decision, this.#deps.clock.now()));
     }
   }
 }

@@ -1,13 +1,6 @@
-import { sep } from 'node:path';
-import { type Action, actionInWords } from '../../../shared/action.ts';
-import { firstLine, head } from '../../../shared/text.ts';
 import type { AgentEvent } from '../../agents/adapter.ts';
 import type { RecordedSession } from './recorded-session.ts';
-
-function shortDescription(action: Action, folder: string): string {
-  const text = action.kind === 'other' ? action.tool : head(actionInWords(action), 1000).replaceAll(folder + sep, '');
-  return firstLine(text, 120);
-}
+import { shortDescription } from './short-description.ts';
 
 /** Writes one of an agent's events into its session's record. */
 export function recordEvent(record: RecordedSession, event: AgentEvent): void {

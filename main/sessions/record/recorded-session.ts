@@ -1,3 +1,4 @@
+import type { Action } from '../../../shared/action.ts';
 import type { Review } from '../../../shared/review.ts';
 import { addUsage, GUARDIAN, NO_USAGE, type Session, type Usage } from '../../../shared/session.ts';
 import { firstLine } from '../../../shared/text.ts';
@@ -5,10 +6,12 @@ import type { PromptItem, SummaryItem, TurnItem } from '../../../shared/transcri
 import type { GatedSession } from '../../gate/gated-session.ts';
 import { ContinuationWriter } from './continuation-writer.ts';
 import { Journal, type JournalServices } from './journal.ts';
+import { shortDescription } from './short-description.ts';
 import { Timeline } from './timeline.ts';
 
 const TITLE_LENGTH = 80;
 const RECENT_MESSAGES = 4;
+const MOST_DENIALS = 20;
 
 /** Everything that is kept of a session, with or without an agent's process behind it. */
 export class RecordedSession implements GatedSession {
@@ -17,6 +20,8 @@ export class RecordedSession implements GatedSession {
   readonly continuations: ContinuationWriter;
   recentMessages: string[] = [];
   lastTurn?: TurnItem;
+  /** What has been denied, with nobody watching, since the agent was last idle. */
+  denials: string[] = [];
   readonly #services: JournalServices;
   /** `confirmed` once the agent has shown that it works on the turn. */
   #turn?: { startedAt: number; usage: Usage; confirmed: boolean };
@@ -87,6 +92,13 @@ export class RecordedSession implements GatedSession {
       guardian: { reviews: before.reviews + 1, tokens: before.tokens + tokens, costUsd: before.costUsd + costUsd },
     });
     this.#addToDailyTotals(GUARDIAN, { inputTokens: tokens, outputTokens: 0, costUsd });
+  }
+
+  noteDenial(action: Action): void {
+    this.denials = [...new Set([...this.denials, shortDescription(action, this.session.folder)])].slice(
+      0,
+      MOST_DENIALS,
+    );
   }
 
   /** Closes all that was in progress, for when the agent's process has gone. */

@@ -18,6 +18,7 @@ import { closeItem } from './items.ts';
 import type { Journal } from './journal.ts';
 
 const REPLY_PART_SIZES = { soft: 2000, hard: 12_000 };
+const AMENDABLE_CALLS = 20;
 
 const STATUS_AFTER: Record<Decision['outcome'], ToolStatus> = {
   allowed: 'running',
@@ -37,6 +38,7 @@ export class Timeline {
   /** Calls that the agent has not reported as ended. Denied and cancelled ones stay, since it may still run them. */
   readonly #tools = new Map<string, ToolItem>();
   readonly #endedTools = new Set<string>();
+  readonly #justEnded = new Map<string, ToolItem>();
 
   constructor(journal: Pick<Journal, 'append' | 'replace'>) {
     this.#journal = journal;
@@ -140,7 +142,15 @@ export class Timeline {
       return;
     }
     const review = item.review?.status === 'in-progress' ? undefined : item.review;
-    this.#journal.replace({ ...item, status: outcome, output, review });
+    this.#justEnded.set(id, this.#journal.replace({ ...item, status: outcome, output, review }));
+    for (const older of [...this.#justEnded.keys()].slice(0, -AMENDABLE_CALLS)) this.#justEnded.delete(older);
+  }
+
+  /** Adds what the sandbox has learnt of a command, which can be after its call has ended. */
+  amendCall(id: string, change: Pick<ToolItem, 'decision' | 'blocked'>): void {
+    const ended = this.#justEnded.get(id);
+    if (ended) this.#justEnded.set(id, this.#journal.replace({ ...ended, ...change }));
+    else this.#changeTool(id, change);
   }
 
   showQuestion(id: string, question: Question, decision?: Decision): void {
@@ -165,7 +175,7 @@ export class Timeline {
 
     for (const id of this.#promptsSent) this.settlePrompt(id, 'unconfirmed');
     // The next process may use the same ids.
-    for (const seen of [this.#tools, this.#endedTools, this.#questions]) seen.clear();
+    for (const seen of [this.#tools, this.#endedTools, this.#justEnded, this.#questions]) seen.clear();
   }
 
   #closeTools(status: ToolStatus): void {

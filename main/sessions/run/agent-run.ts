@@ -7,8 +7,10 @@ import { type GateServices, SessionGate } from '../../gate/session-gate.ts';
 import type { Store } from '../../store/store.ts';
 import { recordEvent } from '../record/record-event.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
+import { RunSandbox, type RunSandboxServices } from './run-sandbox.ts';
 
-export interface AgentRunServices extends GateServices {
+export interface AgentRunServices extends GateServices, RunSandboxServices {
+  sandboxes: RunSandboxServices['sandboxes'];
   agents: Pick<AgentRegistry, 'environment'>;
   store: Store;
 }
@@ -33,12 +35,14 @@ export async function missingFolderProblem(folder: string): Promise<Problem | un
 /** One process of a session's agent, with a gate of its own: no request outlives the process that made it. */
 export class AgentRun {
   readonly gate: SessionGate;
+  readonly sandbox: RunSandbox;
   /** How many tasks the agent says are running in the background. */
   backgroundTasks = 0;
   readonly #record: RecordedSession;
   readonly #listener: AgentRunListener;
   readonly #connection: Promise<Connection | void>;
   readonly #log: Log;
+  readonly #stopped = new AbortController();
   #exited = false;
 
   constructor(adapter: Adapter, record: RecordedSession, services: AgentRunServices, listener: AgentRunListener) {
@@ -49,7 +53,9 @@ export class AgentRun {
     this.gate.events.on('waiting', (count) => {
       if (!this.#exited) listener.onWaitingChanged(count);
     });
+    this.sandbox = new RunSandbox(adapter, record, this.gate, services);
     this.#connection = this.#startOptions(adapter, services)
+      .then((options) => this.sandbox.open(options, this.#stopped.signal))
       .then((options) => adapter.start(options, this.#host()))
       .catch((error) =>
         this.#receive({ type: 'exit', problem: { ...problemOf(error), lasting: error instanceof ProblemError } }),
@@ -65,6 +71,12 @@ export class AgentRun {
   /** Like `withConnection`, for a caller that does not wait. A failure is logged. */
   tell(action: (connection: Connection) => void): void {
     this.withConnection(action).catch((error) => this.#log.error('The agent could not be told', error));
+  }
+
+  /** Ends the agent, or gives up the wait for its sandbox. */
+  stop(): void {
+    this.#stopped.abort();
+    this.tell((connection) => connection.stop());
   }
 
   #host(): AgentHost {
@@ -87,6 +99,7 @@ export class AgentRun {
     if (this.#exited) return;
     if (event.type === 'background') this.backgroundTasks = event.tasks;
     if (event.type === 'tool-end') this.gate.callEnded(event);
+    if (event.type === 'idle') this.sandbox.agentIdle();
     if (event.type === 'exit') this.#exited = true;
     else recordEvent(this.#record, event);
     this.#listener.onEvent(event);

@@ -16,11 +16,15 @@ export interface Lifecycle {
   /** Prompts that are stored but not yet with the agent. */
   heldPrompts: number;
   restarts: number;
+  /** True from when an idle agent is ended so that it can be started with other options, until it has exited. */
+  reloading?: boolean;
   problem?: Problem;
 }
 
 export type LifecycleEvent =
   | { type: 'ready' | 'storing' | 'unsent' | 'prompt' | 'busy' | 'idle' | 'interrupt' | 'stop' | 'restart-due' }
+  /** Has no effect unless the agent is idle. */
+  | { type: 'reload' }
   | { type: 'waiting'; count: number }
   | { type: 'stalled'; on: boolean }
   /** `breaker` is why the repository gets no more restarts, if it does not. */
@@ -56,7 +60,7 @@ export function stateOf({ phase, busy, stalled, waiting, storing }: Lifecycle): 
 
 /** Whether this exit is one that nobody asked for and that a restart might cure. */
 export function isCrash(state: Lifecycle, problem: Problem | undefined): boolean {
-  if (state.phase !== 'starting' && state.phase !== 'running') return false;
+  if (state.reloading || (state.phase !== 'starting' && state.phase !== 'running')) return false;
   return problem ? !problem.lasting : stateOf(state) !== 'idle';
 }
 
@@ -106,9 +110,14 @@ export function step(state: Lifecycle, event: LifecycleEvent): [Lifecycle, Effec
       return phase === 'restarting'
         ? [{ ...state, phase: 'starting', problem: undefined }, ['start-agent']]
         : [state, []];
+    case 'reload':
+      return stateOf(state) === 'idle'
+        ? [{ ...state, phase: 'starting', reloading: true }, ['close-gate', 'stop-agent']]
+        : [state, []];
     default:
-      // While a restart is awaited, any other event is a late one from the process that has exited.
-      return phase === 'restarting' ? [state, []] : fromAgent(state, event);
+      if (state.reloading && event.type === 'exit') return [{ ...state, reloading: false }, ['start-agent']];
+      // While another process is awaited, any other event is a late one from the last.
+      return phase === 'restarting' || state.reloading ? [state, []] : fromAgent(state, event);
   }
 }
 

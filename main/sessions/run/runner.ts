@@ -170,6 +170,16 @@ export class Runner {
     else this.#limit.cancel();
   }
 
+  /** Starts the agent afresh, once it is idle, with the sandbox as `sandboxNext` has it. */
+  applySandbox(): void {
+    // The person who turns it on from an approval should not have to answer the rest of the turn's.
+    if (this.record.session.sandboxNext && this.#onlyAwaitsApproval()) {
+      this.#cutOff = true;
+      this.#advance({ type: 'interrupt' });
+    }
+    if (this.record.session.sandboxNext !== undefined) this.#advance({ type: 'reload' });
+  }
+
   setModel(model: string): Promise<void> {
     return this.#run.withConnection((connection) => connection.setModel(model));
   }
@@ -178,6 +188,12 @@ export class Runner {
     await this.#checkpoints.begin(text);
     const command = /^\s*\/(compact|clear)\b/.exec(text)?.[1];
     if (command) await this.record.continuations.write(command === 'clear' ? 'clear' : 'compact');
+  }
+
+  #onlyAwaitsApproval(): boolean {
+    const waiting = this.#services.pending.of(this.record.session.id);
+    const approvals = waiting.length > 0 && waiting.every(({ kind }) => kind === 'approval');
+    return approvals && this.#lifecycle.busy && this.#run.backgroundTasks === 0 && !this.record.timeline.toolsAtWork();
   }
 
   #personActed(): void {
@@ -261,6 +277,7 @@ export class Runner {
     this.gate.close();
     const missing = isCrash(this.#lifecycle, reported) ? await missingFolderProblem(folder) : undefined;
     const problem = missing ?? reported;
+    await this.#run.sandbox.close();
     await this.gate.drained();
     this.#advance({
       type: 'exit',
@@ -274,14 +291,16 @@ export class Runner {
     const [lifecycle, effects] = step(this.#lifecycle, event);
     this.#lifecycle = lifecycle;
     const state = stateOf(lifecycle);
-    const attention = attentionAfter(this.record.session, state, this.#outcome, this.#services.clock.now());
+    const attention = attentionAfter(this.record, state, this.#outcome, this.#services.clock.now());
     this.record.journal.patch({ state, attention, problem: lifecycle.problem });
     if (state === 'idle') {
       this.#outcome = undefined;
+      this.record.denials = [];
       void this.#checkpoints.end();
     }
     for (const effect of effects) this.#runEffect(effect);
     this.#stalls.update();
+    if (state === 'idle' && this.record.session.sandboxNext !== undefined) this.#advance({ type: 'reload' });
   }
 
   #runEffect(effect: Effect): void {
@@ -309,6 +328,7 @@ export class Runner {
         return this.#scheduleRestart();
       case 'start-agent':
         this.#cancelRestart?.();
+        this.record.closeOpenWork();
         this.record.journal.patch({ restartAt: undefined });
         this.#run = this.#startAgent();
         return;
@@ -320,7 +340,7 @@ export class Runner {
 
   /** A busy agent is interrupted first, so that it can save its own copy of the conversation. */
   #stopAgent(): void {
-    const terminate = (): void => this.#run.tell((connection) => connection.stop());
+    const terminate = (): void => this.#run.stop();
     if (!this.#lifecycle.busy) return terminate();
     this.#run.tell((connection) => connection.interrupt());
     const cancelTimer = this.#services.clock.after(INTERRUPT_BEFORE_STOP_MS, terminate);

@@ -37,11 +37,11 @@ function framesOf(request: PendingRequest): Frame[] {
     { type: 'permission_request', request_id: request.id, tool_name, tool_input },
   ];
   if (request.kind === 'approval') {
-    const { call, risk, why, review } = request;
+    const { call, risk, why, review, outside } = request;
     return permission(toolNameOf(call), {
       ...call.action,
       risk: risk.level,
-      reasons: [...risk.reasons.map(({ text }) => text), why],
+      reasons: [...(outside ? [`Outside the sandbox. ${outside}`] : []), ...risk.reasons.map(({ text }) => text), why],
       review,
     });
   }

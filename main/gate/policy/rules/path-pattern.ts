@@ -1,9 +1,11 @@
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { expandHome, isWithin, realPathOrSelf, withForwardSlashes } from '../../../common/paths.ts';
 
 const WILD = /(^|[^\\])[*?[{]/;
 const unescaped = (text: string): string => text.replace(/\\(.)/g, '$1');
+
+const isSystemFolder = (path: string): boolean => /^(\/usr|\/private)?\/[^/]+$/.test(path);
 
 /** The keys under which a pattern that matches this path can be filed. */
 export const keysOfPath = (path: string): string[] => [
@@ -27,6 +29,8 @@ export class PathPattern {
   readonly #bases: (folder: string) => string[];
   readonly #rest?: (route: string) => boolean;
   readonly #strict: boolean;
+  readonly #takesAll: boolean;
+  readonly #inRepository: boolean;
 
   /** A `strict` pattern forbids, so where it can be read in two ways it matches both. */
   constructor(written: string, home: string, strict: boolean) {
@@ -57,6 +61,8 @@ export class PathPattern {
           })
         : undefined;
     this.#strict = strict;
+    this.#inRepository = !onDisk;
+    this.#takesAll = /^(\*\*?(\/\*\*)?)?$/.test(rest.join('/'));
     this.exact = !WILD.test(pattern);
     const last = segments.at(-1) ?? '';
     this.fileName = WILD.test(last) ? undefined : unescaped(last);
@@ -73,6 +79,15 @@ export class PathPattern {
       const [from, to] = this.#strict ? [base.toLowerCase(), path.toLowerCase()] : [base, path];
       return isWithin(from, to) && (this.#rest?.(withForwardSlashes(relative(from, to))) ?? true);
     });
+  }
+
+  /** Where its matches lie: paths that match with all that is in them, or folders to search. */
+  extent(folder: string): { whole: string[]; searched: string[] } {
+    // A pattern that can match anywhere on the disk is sought in the working folder.
+    const all = this.#bases(folder).map((base) => (dirname(base) === base ? folder : base));
+    // `/bin/**` is the repository's. Hiding the system's folder of that name as well would break every command.
+    const bases = all.filter((base, index) => index === 0 || !this.#inRepository || !isSystemFolder(base));
+    return this.#takesAll ? { whole: bases, searched: [] } : { whole: [], searched: bases };
   }
 
   /** Whether it names this very file. */

@@ -1,0 +1,107 @@
+// Lists everything in the writable folders through which a command could get code run outside.
+import { type Dirent, lstatSync, readlinkSync, type Stats } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { isWithin } from '../../common/paths.ts';
+import { accessAt, type Boundary } from '../boundary.ts';
+import { FolderIndex, type Selection } from '../folder-index.ts';
+import { GIT_CONTROL_NAMES, isDependencyFolder, isProtectedName } from '../protected-paths.ts';
+
+/** A `pointer` is a `.git` file or a `commondir`: it sends git to another folder's config. */
+export type Kind = 'settings' | 'config' | 'hooks' | 'pointer';
+
+export interface Entry {
+  path: string;
+  kind: Kind;
+  stats: Stats;
+  parentInode: number;
+  /** Where it leads, if it is a link. */
+  link?: string;
+}
+
+export interface Findings {
+  entries: Entry[];
+  gitFolders: Set<string>;
+}
+
+interface Found {
+  path: string;
+  kind: Kind | 'git-folder';
+}
+
+/** These hold many files, and git never looks for a config in them. */
+const GIT_STORES = new Set(['objects', 'refs', 'logs', 'lfs', 'rr-cache', 'annex']);
+
+const kindInGitFolder = (name: string): Kind =>
+  name === 'hooks' ? 'hooks' : name === 'commondir' ? 'pointer' : 'config';
+
+function select(folder: string, entries: Dirent[]): Selection<Found> {
+  const has = (wanted: string): boolean => entries.some(({ name }) => name.toLowerCase() === wanted);
+  // Git takes any folder of this shape for a repository, whatever its name.
+  const isGit = basename(folder) === '.git' || (has('head') && (has('refs') || has('commondir')));
+  const inGit = folder.split(sep).includes('.git');
+  const inDependency = folder.split(sep).some(isDependencyFolder);
+  const kindOf = (entry: Dirent): Kind | undefined => {
+    const name = entry.name.toLowerCase();
+    if (isGit && GIT_CONTROL_NAMES.includes(name)) return kindInGitFolder(name);
+    if (name === '.git' && !entry.isDirectory()) return 'pointer';
+    const isSettings = isProtectedName(name, basename(folder)) || (name === '.github' && entry.isSymbolicLink());
+    return isSettings && !inDependency ? 'settings' : undefined;
+  };
+  const selection: Selection<Found> = { enter: [], found: isGit ? [{ path: folder, kind: 'git-folder' }] : [] };
+  for (const entry of entries) {
+    const kind = kindOf(entry);
+    if (kind) selection.found.push({ path: join(folder, entry.name), kind });
+    else if (entry.isDirectory() && !(isGit && inGit && GIT_STORES.has(entry.name))) selection.enter.push(entry.name);
+  }
+  return selection;
+}
+
+function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The first link on the way to a path, since whoever replaces that decides what the path means. */
+function firstLinkOrSelf(path: string): string {
+  const parts = path.split(sep).map((_, index, names) => names.slice(0, index + 1).join(sep));
+  return parts.find((part) => part && statsOf(part)?.isSymbolicLink()) ?? path;
+}
+
+export function entryAt(path: string, kind: Kind): Entry | undefined {
+  try {
+    const stats = lstatSync(path);
+    const link = stats.isSymbolicLink() ? readlinkSync(path) : undefined;
+    return { path, kind, stats, link, parentInode: lstatSync(dirname(path)).ino };
+  } catch {
+    return undefined;
+  }
+}
+
+export class Survey {
+  readonly #index = new FolderIndex(select);
+
+  async take(boundary: Boundary): Promise<Findings> {
+    const { regions, scratch, caches, git } = boundary;
+    const roots = regions.filter(({ path, access }) => access === 'write' && path !== scratch && path !== caches);
+    const found = await this.#index.scan(roots.map(({ path }) => path));
+    const kinds = new Map(found.flatMap(({ path, kind }) => (kind === 'git-folder' ? [] : [[path, kind] as const])));
+    const add = (named: string): void => {
+      const path = firstLinkOrSelf(named);
+      if (![...kinds.keys()].some((known) => isWithin(known, path))) kinds.set(path, 'settings');
+    };
+    git?.trusted.forEach(add);
+    const entries: Entry[] = [];
+    // The loop also reaches the targets of links, which it adds as it goes.
+    for (const [path, kind] of kinds) {
+      const entry = accessAt(boundary, path) === 'write' ? entryAt(path, kind) : undefined;
+      if (entry) entries.push(entry);
+      const target = entry?.link && resolve(dirname(path), entry.link);
+      if (target && kind !== 'pointer' && !isWithin(target, path)) add(target);
+    }
+    const gitFolders = new Set(found.filter(({ kind }) => kind === 'git-folder').map(({ path }) => path));
+    return { entries, gitFolders };
+  }
+}
