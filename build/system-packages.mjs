@@ -19,6 +19,12 @@ export function missingSystemPackages(electronBinary, { virtualDisplay }) {
   ];
 }
 
+/** Returns Debian's names for what the sandbox needs and this Linux system lacks. The app runs without them. */
+export function missingSandboxPackages() {
+  const packages = process.platform === 'linux' ? { bwrap: 'bubblewrap', socat: 'socat', nsenter: 'util-linux' } : {};
+  return Object.entries(packages).flatMap(([program, name]) => (onPath(program) ? [] : name));
+}
+
 /**
  * If any package is missing, prints the command that installs it and ends this process.
  * @param {string[]} missing

@@ -1,6 +1,7 @@
 // What `npm test` and `npm run check` run.
 import { join } from 'node:path';
 import { giveUp, projectRoot, runTogether, say } from './shell.mjs';
+import { installPackages, missingSandboxPackages } from './system-packages.mjs';
 import { ensureAgentClis, env, node, packageApp, playwright, tool } from './tools.mjs';
 
 const LAYERS = ['shared', 'main', 'preload', 'renderer', 'build', 'examples'];
@@ -13,7 +14,10 @@ const PORTABLE_TESTS = ['lifecycle', 'pending', 'timeline', 'text-streams', 'nee
  * @param {string} project
  * @param {string[]} args
  */
-const vitest = (project, args) => tool('vitest/vitest.mjs', 'run', '--project', project, ...args);
+function vitest(project, args) {
+  installPackages(missingSandboxPackages());
+  tool('vitest/vitest.mjs', 'run', '--project', project, ...args);
+}
 
 /** @param {number} half */
 const halfOfE2e = (half) => ['--project=e2e', `--shard=${half}/2`, `--output=test-results/e2e-${half}`];

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { ensureElectron } from './electron.mjs';
 import { onPath, projectRoot, run, runTogether, withNodeOnPath } from './shell.mjs';
-import { installPackages, missingSystemPackages } from './system-packages.mjs';
+import { installPackages, missingSandboxPackages, missingSystemPackages } from './system-packages.mjs';
 import { ensureDependencies, ensureNode } from './toolchain.mjs';
 
 export const node = ensureNode();
@@ -28,7 +28,7 @@ export const ensureAgentClis = () => ensureDependencies(join(projectRoot, 'test'
  */
 export async function withApp(...commands) {
   const electron = await ensureElectron(() => node);
-  installPackages(missingSystemPackages(electron.binary, { virtualDisplay: true }));
+  installPackages([...missingSystemPackages(electron.binary, { virtualDisplay: true }), ...missingSandboxPackages()]);
   ensureAgentClis();
   build();
   /** @type {(index: number) => [string, ...string[]]} */

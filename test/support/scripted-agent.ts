@@ -8,7 +8,7 @@ import { Serial } from '../../main/common/serial.ts';
 import { startCore, testMachine } from './core.ts';
 
 /** One thing that the agent does in a turn. */
-type Step = (turn: { host; folder: string; env; signal: AbortSignal; agent }) => void | Promise<void>;
+type Step = (turn: { host; folder: string; env; signal: AbortSignal; agent; shell: string }) => void | Promise<void>;
 
 export const says =
   (delta: string): Step =>
@@ -30,13 +30,18 @@ export const calls =
     host.emit({ type: 'tool-end', id: call.id, outcome: verdict.allow ? 'done' : 'denied', ran: verdict.allow });
   };
 
-/** A command that really runs in bash, if it is allowed. */
+/** A command that really runs, if it is allowed: through the sandbox's shim if there is one, unless `shell` says otherwise. */
 export const runs =
-  (command: string, options = {}): Step =>
+  (command: string, { shell = undefined, leaveSandbox = undefined, ...options } = {}): Step =>
   (turn) => {
-    const { folder: cwd, env } = turn;
-    const work = () => new Promise((resolve) => execFile('bash', ['-c', command], { cwd, env }, resolve));
-    return calls({ kind: 'shell', command, cwd }, { ...options, work })(turn);
+    const { folder: cwd, env, agent } = turn;
+    const work = () =>
+      new Promise((resolve) =>
+        execFile(shell ?? turn.shell, ['-c', command], { cwd, env }, (error, stdout, stderr) =>
+          resolve(agent.results.push({ code: error?.code ?? 0, stdout, stderr })),
+        ),
+      );
+    return calls({ kind: 'shell', command, cwd, leaveSandbox }, { ...options, work })(turn);
   };
 
 export const together =
@@ -56,7 +61,11 @@ export function scriptedAgent(capabilities = {}) {
     /** The text of every prompt, and the reason of every refusal, as the agent got them. */
     prompts: [],
     refusals: [],
+    /** The exit code and output of every command that ran. */
+    results: [],
     starts: 0,
+    /** The way into the sandbox, as the running agent was given it. */
+    entrance: undefined,
     /** Queues the steps of one turn. A turn with none queued says "Done." */
     plays: (...steps: Step[]) => void script.push(steps),
     /** Ends the running agent unasked. With no problem, its exit looks clean. */
@@ -64,14 +73,14 @@ export function scriptedAgent(capabilities = {}) {
     adapter: {
       id: 'scripted',
       name: 'Scripted agent',
-      capabilities: { neverSubmits: [], denialEndsTurn: false, limits: [], ...capabilities },
+      capabilities: { neverSubmits: [], denialEndsTurn: false, canSandbox: true, limits: [], ...capabilities },
       detect: async () => ({ state: 'ready', models: [] }),
       startupCode: async () => [],
       start: async (options, host) => connect(options, host),
     },
   };
 
-  function connect({ folder, env }, host) {
+  function connect({ folder, env, sandbox }, host) {
     const turns = new Serial();
     let turn = new AbortController();
     const exit = (problem) => {
@@ -83,11 +92,12 @@ export function scriptedAgent(capabilities = {}) {
       host.emit({ type: 'busy' });
       host.emit({ type: 'prompt-taken', id });
       for (const step of script.shift() ?? [says('Done.')])
-        if (!signal.aborted) await step({ host, folder, env, signal, agent });
+        if (!signal.aborted) await step({ host, folder, env, signal, agent, shell: sandbox?.bash ?? 'bash' });
       host.emit({ type: 'turn-end', outcome: signal.aborted ? 'interrupted' : 'completed' });
       host.emit({ type: 'idle' });
     }
     agent.starts++;
+    agent.entrance = sandbox;
     agent.exits = exit;
     host.emit({ type: 'ready' });
     return {
