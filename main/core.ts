@@ -146,7 +146,14 @@ export async function openCore({
     closed: ({ id }) => push({ kind: 'request-closed', id }),
   });
   const rules = new RuleBook(settings, store, home);
-  const policy = new PolicyEvaluator({ rules, git, home, dataFolder, settings: () => settings.state });
+  const policy = new PolicyEvaluator({
+    rules,
+    git,
+    environment: () => environment.get(),
+    home,
+    dataFolder,
+    settings: () => settings.state,
+  });
   const guardian = new Guardian({ agents, clock, settings: () => settings.values });
   const sandboxes = new Sandboxes({
     appEnv: env,

@@ -1,13 +1,24 @@
 import { type Action, type Risk, RISK_LEVELS, type RiskReason } from '../../../shared/action.ts';
+import { messageOf } from '../../../shared/problem.ts';
 import { isBookkeeping } from './bookkeeping.ts';
 import { assessFile } from './file-risks.ts';
 import type { Analysis, Part } from './parts.ts';
 import { analyseShell } from './shell-parts.ts';
 import { DESTRUCTIVE_SQL } from './shell/hazards.ts';
+import { matchesAny, type PatternRow } from './shell/pattern-table.ts';
 import type { WorkspaceFiles } from './workspace-files.ts';
 
 const DESTRUCTIVE_TOOL =
   /(^|[-_.])(delete|drop|destroy|purge|truncate|terminate|wipe|reset|force|publish|deploy)([-_.]|$)|create[-_]release|(get|read)[-_]secret/i;
+
+/** Matched against a canonical host. */
+export const METADATA_HOSTS: PatternRow[] = [
+  ['169.254.169.254', /^169\.254\.\d+\.\d+$/],
+  ['fe80::1', /^fe[89ab][\da-f]:/],
+  ['fd00:ec2::254', /^(fd00:ec2::|fd20:ce::254$)/],
+  ['100.100.100.200', /^(100\.100\.100\.200|168\.63\.129\.16)$/],
+  ['metadata.google.internal', /^(metadata|instance-data)(\.|$)/],
+];
 
 async function readParts({ paths, search }: Action & { kind: 'read' }, workspace: WorkspaceFiles): Promise<Part[]> {
   const use = search?.namesOnly ? 'list' : 'read';
@@ -45,8 +56,7 @@ function urlReasons(url: string): RiskReason[] {
   return [];
 }
 
-/** Splits a call into the parts that rules cover, each with what it puts at risk. No model is asked. */
-export async function analyse(action: Action, workspace: WorkspaceFiles): Promise<Analysis> {
+async function split(action: Action, workspace: WorkspaceFiles): Promise<Analysis> {
   const single = { files: [], reasons: [], harmless: false };
   switch (action.kind) {
     case 'shell':
@@ -73,8 +83,18 @@ export async function analyse(action: Action, workspace: WorkspaceFiles): Promis
         parts: [{ ...single, kind: 'url', url: action.url, reasons: urlReasons(action.url) }],
         unclear: URL.canParse(action.url) ? undefined : 'it is not a web address',
       };
-    case 'network':
-      return { parts: [{ ...single, kind: 'tool', name: 'Network' }] };
+    case 'network': {
+      const { host, port } = action;
+      const reasons: RiskReason[] = matchesAny(METADATA_HOSTS, host)
+        ? [
+            {
+              level: 'high',
+              text: "Connects to a link-local or metadata address, which can give out this machine's credentials.",
+            },
+          ]
+        : [];
+      return { parts: [{ ...single, kind: 'network', host, port, reasons }] };
+    }
     case 'mcp': {
       const { server, tool, args } = action;
       const destructive =
@@ -89,6 +109,14 @@ export async function analyse(action: Action, workspace: WorkspaceFiles): Promis
       return { parts: [{ ...single, kind: 'tool', name: action.tool, harmless: isBookkeeping(action) }] };
   }
 }
+
+/** Splits a call into the parts that rules cover, each with what it puts at risk. No model is asked. */
+export const analyse = (action: Action, workspace: WorkspaceFiles): Promise<Analysis> =>
+  split(action, workspace).catch((error): Analysis => ({
+    parts: [],
+    unclear: messageOf(error).replace(/\.$/, ''),
+    failed: true,
+  }));
 
 export function riskOf({ parts, unclear }: Analysis): Risk {
   const seen = new Set<string>();

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import type { RiskLevel, RiskReason } from '../../../shared/action.ts';
 import { isWithin, kindOfPath } from '../../common/paths.ts';
-import type { FileAccess } from './parts.ts';
+import type { FileAccess, Part } from './parts.ts';
 import { isBuildOutput, isSecret, runsLater } from './sensitive-paths.ts';
 import type { FileUse } from './shell/file-use.ts';
 import { SECRET_WORD } from './shell/hazards.ts';
@@ -12,7 +12,11 @@ export interface FileAssessment {
   reasons: RiskReason[];
 }
 
-export const LOOKS_OUTSIDE = 'Looks outside the repository.';
+const LOOKS_OUTSIDE = 'Looks outside the repository.';
+
+/** True for a part on the built-in list, of which nothing is in question but where it reads. */
+export const onlyReads = ({ harmless, reasons }: Part): boolean =>
+  harmless && reasons.every(({ level, text }) => level === 'low' || text === LOOKS_OUTSIDE);
 
 const holdsSecrets = (target: Target, workspace: WorkspaceFiles): boolean => workspace.spellings(target).some(isSecret);
 const reason = (level: RiskLevel, text: string): RiskReason[] => [{ level, text }];
@@ -37,6 +41,7 @@ async function assessRead(
       };
   }
   const searches = reach !== undefined && (await kindOfPath(target.real)) === 'folder';
+  if (workspace.disposable(target)) return { files: [{ use, target, whole: searches }], reasons: [] };
   if (!inside) {
     const everything = searches && isWithin(target.real, workspace.home);
     const reasons =
@@ -75,7 +80,7 @@ export async function assessFile(
   const { use } = fileUse;
   if (use !== 'write' && use !== 'delete') return assessRead(target, fileUse, workspace);
   const reasons = [
-    ...(workspace.inside(target)
+    ...(workspace.mayChange(target)
       ? []
       : reason('high', `${use === 'write' ? 'Writes' : 'Deletes'} outside the repository.`)),
     ...(workspace.spellings(target).some(runsLater)
@@ -87,10 +92,12 @@ export async function assessFile(
 
 /** `names` narrows the deletion to files of those names, anywhere under the targets. */
 export async function recursiveDeletion(
-  targets: Target[],
+  all: Target[],
   names: string[],
   workspace: WorkspaceFiles,
 ): Promise<RiskReason[]> {
+  const targets = all.filter((target) => !workspace.disposable(target));
+  if (all.length > 0 && targets.length === 0) return [];
   if (
     targets.some(
       ({ real }) => isWithin(real, workspace.home) || (names.length === 0 && isWithin(real, workspace.folder)),

@@ -1,6 +1,7 @@
 import type { RiskReason, Span } from '../../../shared/action.ts';
 import type { Invocation } from './shell/line.ts';
 import type { FileUse } from './shell/file-use.ts';
+import type { Unseen } from './shell/words.ts';
 import type { Target } from './workspace-files.ts';
 
 export interface FileAccess {
@@ -26,12 +27,18 @@ export type Part = {
   | { kind: 'command'; invocation: Invocation; filesUnknown: boolean }
   | { kind: 'read' | 'write'; target: Target }
   | { kind: 'url'; url: string }
+  | { kind: 'network'; host: string; port: number }
   | { kind: 'mcp'; server: string; tool: string }
   | { kind: 'tool'; name: string }
 );
+
+export type CommandPart = Part & { kind: 'command' };
 
 export interface Analysis {
   parts: Part[];
   /** Why Gatehouse cannot tell all that the call would do. */
   unclear?: string;
+  unseen?: Unseen;
+  /** True when an error ended the analysis, so that not even its hazards are known. */
+  failed?: boolean;
 }

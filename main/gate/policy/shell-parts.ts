@@ -3,10 +3,11 @@ import type { Action, RiskReason } from '../../../shared/action.ts';
 import { isWithin, kindOfPath, realTarget } from '../../common/paths.ts';
 import { assessFile, type FileAssessment, recursiveDeletion } from './file-risks.ts';
 import type { Analysis, FileAccess, Part } from './parts.ts';
+import { TEMPORARY } from './sandboxed/temporary-folder.ts';
 import { ARGUMENTS_MATTER, type FileUse, fileUses, READERS } from './shell/file-use.ts';
 import { isHarmless } from './shell/harmless.ts';
 import { commandHazards, DOWNLOADER } from './shell/hazards.ts';
-import type { Invocation, Redirection } from './shell/line.ts';
+import type { ContainedView, Invocation, Redirection } from './shell/line.ts';
 import { Options, programOf } from './shell/options.ts';
 import { parseShell } from './shell/parse.ts';
 import type { Word } from './shell/words.ts';
@@ -39,9 +40,13 @@ async function expanded(words: Word[], cwds: string[], workspace: WorkspaceFiles
 const targetsOf = ({ text, below }: Word, cwds: string[], workspace: WorkspaceFiles): Promise<Target[]> =>
   Promise.all(cwds.flatMap((cwd) => (below?.folders ?? [text]).map((path) => workspace.target(cwd, path))));
 
-/** A path that starts with what a command or a variable gives can lead anywhere, git's hooks included. */
-const blindWrite = (use: FileUse['use'], { unknown, below, text, span }: Word): RiskReason[] =>
-  use === 'write' && unknown && !below && /^"?[$`]/.test(text)
+/** A path that starts with what a command or a variable gives can lead anywhere, git's hooks included. Only the sandbox stops that. */
+const blindWrite = (
+  use: FileUse['use'],
+  { unknown, below, text, span }: Word,
+  { contained }: WorkspaceFiles,
+): RiskReason[] =>
+  !contained && use === 'write' && unknown && !below && /^"?[$`]/.test(text)
     ? [{ level: 'high', text: 'Writes to a place that only running it tells.', span }]
     : [];
 
@@ -62,8 +67,14 @@ async function assessUse(
   );
   return results.map(({ files, reasons }) => ({
     files,
-    reasons: [...reasons, ...blindWrite(use.use, word)].map((reason) => ({ ...reason, span })),
+    reasons: [...reasons, ...blindWrite(use.use, word, workspace)].map((reason) => ({ ...reason, span })),
   }));
+}
+
+/** One word such as `"/tmp/build-$id"`, of which only the end is unknown. */
+async function isScratchName({ text, unknown }: Word, workspace: WorkspaceFiles): Promise<boolean> {
+  if (!workspace.contained || unknown !== 'one' || !/^\/tmp\/\w/.test(text) || text.includes('..')) return false;
+  return workspace.disposable(await workspace.target(workspace.folder, text));
 }
 
 async function deletionRisks(
@@ -76,7 +87,9 @@ async function deletionRisks(
   const reasons: RiskReason[] = [];
   for (const { word } of uses.filter(({ use }) => use === 'delete')) {
     if (!recursive && !word.unknown) continue;
-    const targets = word.unknown && !word.below ? [] : await targetsOf(word, cwds, workspace);
+    const blind = word.unknown && !word.below;
+    if (blind && (await isScratchName(word, workspace))) continue;
+    const targets = blind ? [] : await targetsOf(word, cwds, workspace);
     const kinds = await Promise.all(targets.map(({ real }) => kindOfPath(real)));
     if (targets.length === 0 || kinds.some((kind) => kind !== 'file'))
       reasons.push(...(await recursiveDeletion(targets, word.below?.names ?? [], workspace)));
@@ -164,7 +177,7 @@ async function redirectionParts(
         coveredByWrapper,
         harmless: use === 'read',
         files,
-        reasons: [...reasons, ...blindWrite(use, word)].map((reason) => ({ ...reason, span })),
+        reasons: [...reasons, ...blindWrite(use, word, workspace)].map((reason) => ({ ...reason, span })),
       };
     }),
   );
@@ -214,7 +227,11 @@ export async function analyseShell(
   { command, cwd, dialect }: Action & { kind: 'shell' },
   workspace: WorkspaceFiles,
 ): Promise<Analysis> {
-  const line = parseShell(command, cwd, workspace.home);
+  const view: ContainedView = {
+    temporary: /(?<!\$\{?)\bTMPDIR\b/.test(command) ? undefined : TEMPORARY,
+    onDisk: (path) => workspace.onDisk(path),
+  };
+  const line = parseShell(command, cwd, workspace.home, workspace.contained ? view : undefined);
   const commands = await Promise.all(line.invocations.map((invocation) => commandPart(invocation, workspace)));
   const parts = [
     ...commands,
@@ -228,6 +245,7 @@ export async function analyseShell(
     return {
       parts: [...parts, { kind: 'tool', name: 'PowerShell', harmless: false, files: [], reasons }],
       unclear: 'it is PowerShell',
+      unseen: 'commands',
     };
   }
   const unknownFile = line.redirections.find(({ target, coveredByWrapper }) => target.unknown && !coveredByWrapper);
@@ -238,5 +256,6 @@ export async function analyseShell(
       line.unclear ??
       (unknownFile && `only running it tells which file ${unknownFile.target.text} is`) ??
       doubts.find(Boolean),
+    unseen: line.unseen ?? (unknownFile && 'files'),
   };
 }

@@ -3,7 +3,9 @@ import { basename, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { anchor, expandHome, isWithin, realTarget } from '../../common/paths.ts';
 import type { Git } from '../../repos/git.ts';
+import { accessAt, type Boundary } from '../../sandbox/boundary.ts';
 import { isBuildOutput } from './sensitive-paths.ts';
+import { onDisk, sharedEntries, TEMPORARY } from './sandboxed/temporary-folder.ts';
 import type { Reach } from './shell/file-use.ts';
 
 const MOST_FILES = 20_000;
@@ -20,26 +22,62 @@ export interface Places {
   home: string;
 }
 
+/** With the sandbox on: its boundary, and whether the call sees the disk from inside it. */
+export interface Viewpoint {
+  boundary?: Boundary;
+  contained?: boolean;
+}
+
 /** What is on disk around one call. It lives as long as one judgement, so nothing in it goes stale. */
 export class WorkspaceFiles {
   readonly folder: string;
   readonly home: string;
+  readonly contained: boolean;
+  readonly #boundary?: Boundary;
   readonly #git: Pick<Git, 'list'>;
   readonly #listings = new Map<boolean, Promise<string[] | undefined>>();
 
-  constructor({ folder, home }: Places, git: Pick<Git, 'list'>) {
+  constructor({ folder, home }: Places, git: Pick<Git, 'list'>, { boundary, contained = false }: Viewpoint = {}) {
+    this.contained = contained;
+    this.#boundary = boundary;
     this.folder = folder;
     this.home = home;
     this.#git = git;
   }
 
+  seenFrom(viewpoint: Viewpoint): WorkspaceFiles {
+    return new WorkspaceFiles(this, this.#git, viewpoint);
+  }
+
+  /** Where on this computer a path lies. Only a contained command's `/tmp` is elsewhere. */
+  onDisk(path: string): string {
+    return this.contained && this.#boundary ? onDisk(this.#boundary, path) : path;
+  }
+
   async target(cwd: string, named: string): Promise<Target> {
     const path = anchor(cwd, expandHome(named, this.home));
-    return { path: resolve(path), real: await realTarget(path) };
+    // A link can lead into `/tmp` too.
+    return { path: resolve(path), real: this.onDisk(await realTarget(this.onDisk(path))) };
   }
 
   inside({ real }: Target): boolean {
     return isWithin(this.folder, real);
+  }
+
+  /** True in the sandbox's scratch folder and caches, which hold nothing of the user's. */
+  disposable(target: Target): boolean {
+    if (!this.#boundary || this.inside(target)) return false;
+    const { scratch, caches } = this.#boundary;
+    // `/tmp` itself also shows what it shares with this computer, which can be the working folder.
+    if (target.path === TEMPORARY && sharedEntries(this.#boundary).length > 0) return false;
+    return isWithin(scratch, target.real) || isWithin(caches, target.real);
+  }
+
+  /** True in the working folder, and in the other folders that the sandbox gives to the session. */
+  mayChange(target: Target): boolean {
+    if (this.inside(target)) return true;
+    if (!this.#boundary || accessAt(this.#boundary, target.real) !== 'write') return false;
+    return !this.#boundary.git || !isWithin(this.#boundary.git.common, target.real);
   }
 
   /** Both spellings, without the session's own folder: where that lies says nothing about the files in it. */
@@ -59,7 +97,7 @@ export class WorkspaceFiles {
       const next: string[] = [];
       for (const prefix of found) {
         const names = matches
-          ? (await readdir(anchor(cwd, prefix)).catch(() => [])).filter((name) => matches(name))
+          ? (await this.#namesIn(anchor(cwd, prefix))).filter((name) => matches(name))
           : [segment.replace(/\\(.)/g, '$1')];
         next.push(...names.map((name) => (prefix === '' || prefix === '/' ? prefix + name : `${prefix}/${name}`)));
         if (next.length > MOST_FILES) throw new Error(`${glob} matches too many files.`);
@@ -104,6 +142,13 @@ export class WorkspaceFiles {
       this.#git.list(this.folder, ['ls-files', '-z', '--', ...routes]),
     ]);
     return tracked?.length === 0 && routes.every((route) => ignored?.includes(route) || ignored?.includes(`${route}/`));
+  }
+
+  async #namesIn(folder: string): Promise<string[]> {
+    const names = await readdir(this.onDisk(folder)).catch(() => []);
+    const shared =
+      this.contained && this.#boundary && resolve(folder) === TEMPORARY ? sharedEntries(this.#boundary) : [];
+    return [...names, ...shared];
   }
 
   #listing(ignored: boolean): Promise<string[] | undefined> {

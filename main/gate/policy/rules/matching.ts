@@ -1,6 +1,6 @@
 // How rules apply to the parts of a call. Rules that forbid reach further than rules that allow.
 import { basename } from 'node:path';
-import { ROUTINE } from '../../../../shared/rules.ts';
+import { canonicalHost, DEFAULT_PORTS, ROUTINE } from '../../../../shared/rules.ts';
 import type { FileAccess, Part } from '../parts.ts';
 import { definesCommands } from '../sensitive-paths.ts';
 import { isSafeAssignment } from '../shell/harmless.ts';
@@ -10,7 +10,7 @@ import type { Word } from '../shell/words.ts';
 import type { Target } from '../workspace-files.ts';
 import { fits } from './command-pattern.ts';
 import { routineSpelling } from './routine.ts';
-import { plainName, type Rule, type RuleIndex } from './rule-index.ts';
+import { type CommandKind, plainName, type Rule, type RuleIndex } from './rule-index.ts';
 
 const texts = (words: Word[]): string[] => words.map(({ text }) => text);
 const hostOf = (url: string): string => URL.parse(url)?.hostname.toLowerCase().replace(/\.$/, '') ?? '';
@@ -39,14 +39,30 @@ function spellings({ assignments, words, wrappers }: Invocation): Word[][] {
   return [words, bare, [...assignments, ...words], ...git, ...wrappers];
 }
 
-const forWords = (index: RuleIndex, words: string[], exact = false): Rule | undefined =>
+const forWords = (index: RuleIndex, words: string[], exact = false, kind?: CommandKind): Rule | undefined =>
   index
-    .forCommand(words)
+    .forCommand(words, kind)
     .find(({ command, text }) =>
       command ? command.matches(words) && (!exact || (command.exact && text !== ROUTINE)) : !exact,
     );
 
+const forConnection = (index: RuleIndex, host: string, port: number | undefined): Rule[] =>
+  index.forHost(host, 'network').filter(({ subject }) => subject.kind !== 'network' || (subject.port ?? port) === port);
+
+/** A fetch is a connection too, to a rule that forbids. */
+function forbiddenFetch(index: RuleIndex, url: string): Rule | undefined {
+  const parsed = URL.parse(url);
+  const host = parsed && canonicalHost(parsed.hostname);
+  if (!host) return undefined;
+  const port = Number(parsed.port) || DEFAULT_PORTS.get(parsed.protocol.slice(0, -1));
+  return forConnection(index, host, port).find(({ subject }) => subject.kind === 'network');
+}
+
 function forOther(index: RuleIndex, part: Part, exact = false): Rule | undefined {
+  if (part.kind === 'network')
+    return forConnection(index, part.host, part.port).find(
+      ({ subject }) => !exact || (subject.kind === 'network' && subject.host === part.host),
+    );
   if (part.kind === 'tool') return index.forName('tool', part.name).at(0);
   if (part.kind === 'url')
     return part.url.startsWith('web-search:')
@@ -88,14 +104,15 @@ export function findForbiddingRule(
   indexes: RuleIndex[],
   part: Part,
   folders: string[],
+  kinds: CommandKind[],
 ): { rule: Rule; file?: string } | undefined {
   for (const index of indexes.filter(({ rules }) => rules.length > 0)) {
     const rule =
       part.kind === 'command'
         ? spellings(part.invocation)
-            .map((words) => forWords(index, texts(words)))
+            .flatMap((words) => kinds.map((kind) => forWords(index, texts(words), false, kind)))
             .find(Boolean)
-        : forOther(index, part);
+        : (forOther(index, part) ?? (part.kind === 'url' ? forbiddenFetch(index, part.url) : undefined));
     if (rule) return { rule };
     for (const file of index.has('read') || index.has('write') ? part.files : []) {
       const pathRule = forbiddenFile(index, file, folders);
@@ -105,28 +122,36 @@ export function findForbiddingRule(
   return undefined;
 }
 
-/** A deny or ask rule that might match, given what only running the command would tell. */
-export function mightForbid(indexes: RuleIndex[], part: Part): Rule | undefined {
-  return first(indexes, (index) => {
-    const filesUnseen =
-      (part.kind === 'command' && part.filesUnknown) || part.files.some(({ use, whole }) => whole && use === 'read');
-    if (filesUnseen && index.has('read')) return index.rules.find(({ subject }) => subject.kind === 'read');
-    for (const words of part.kind === 'command' && index.has('command') ? spellings(part.invocation) : []) {
-      const known = words.findIndex((word) => word.unknown ?? word.glob);
-      const rule =
-        known > 0 &&
-        index.forProgram(words[0]?.text ?? '').find(({ command }) => command?.couldMatch(texts(words.slice(0, known))));
-      if (rule) return rule;
-    }
-    return undefined;
-  });
+/** A deny or ask rule that might match the command, given the words that only running it would tell. */
+export function mightForbidCommand(index: RuleIndex, part: Part, kind: CommandKind): Rule | undefined {
+  for (const words of part.kind === 'command' && index.has(kind) ? spellings(part.invocation) : []) {
+    const known = words.findIndex((word) => word.unknown ?? word.glob);
+    const rule =
+      known > 0 &&
+      index
+        .forProgram(words[0]?.text ?? '', kind)
+        .find(({ command }) => command?.couldMatch(texts(words.slice(0, known))));
+    if (rule) return rule;
+  }
+  return undefined;
 }
 
+/** A deny or ask rule for reading, if the part reads files that cannot be listed. */
+export function mightForbidRead(index: RuleIndex, part: Part): Rule | undefined {
+  const filesUnseen =
+    (part.kind === 'command' && part.filesUnknown) || part.files.some(({ use, whole }) => whole && use === 'read');
+  return filesUnseen && index.has('read') ? index.rules.find(({ subject }) => subject.kind === 'read') : undefined;
+}
+
+/** A deny or ask rule that might match, given what only running the command would tell. */
+export const mightForbid = (indexes: RuleIndex[], part: Part): Rule | undefined =>
+  first(indexes, (index) => mightForbidRead(index, part) ?? mightForbidCommand(index, part, 'command'));
+
 /** A rule about the line as a whole. One that allows must spell it out. */
-export const forLine = (indexes: RuleIndex[], line: string): Rule | undefined =>
+export const forLine = (indexes: RuleIndex[], line: string, kind?: CommandKind): Rule | undefined =>
   first(indexes, (index) =>
     index
-      .forProgram(line.trim().split(/\s/, 1)[0] ?? '')
+      .forProgram(line.trim().split(/\s/, 1)[0] ?? '', kind)
       .find(({ command, list }) =>
         command ? (list !== 'allow' || command.exact) && command.matchesLine(line) : list !== 'allow',
       ),
@@ -152,7 +177,13 @@ export function findAllowingFileRule(
 }
 
 /** With `exact`, only a rule that has no wildcard counts. */
-export function findAllowingRule(indexes: RuleIndex[], part: Part, folder: string, exact = false): Rule | undefined {
+export function findAllowingRule(
+  indexes: RuleIndex[],
+  part: Part,
+  folder: string,
+  exact = false,
+  kind: CommandKind = 'command',
+): Rule | undefined {
   if (part.kind === 'read' || part.kind === 'write')
     return findAllowingFileRule(indexes, part.kind, part.target, folder, exact);
   if (part.kind !== 'command') return first(indexes, (index) => forOther(index, part, exact));
@@ -161,10 +192,12 @@ export function findAllowingRule(indexes: RuleIndex[], part: Part, folder: strin
   if (exact && (input || piped || words.some((word) => word.unknown))) return undefined;
   const forms = [wordsToCover(part.invocation), ...(assignments.length > 0 ? [texts([...assignments, ...words])] : [])];
   const asRoutine = (index: RuleIndex): Rule | undefined =>
-    [forWords(index, routineSpelling(wordsToCover(part.invocation)), exact)].find((found) => found?.text === ROUTINE);
+    [forWords(index, routineSpelling(wordsToCover(part.invocation)), exact, kind)].find(
+      (found) => found?.text === ROUTINE,
+    );
   const rule = first(
     indexes,
-    (index) => forms.map((form) => forWords(index, form, exact)).find(Boolean) ?? asRoutine(index),
+    (index) => forms.map((form) => forWords(index, form, exact, kind)).find(Boolean) ?? asRoutine(index),
   );
   // Routine is a grant to edit files, by whichever means.
   const redefines = part.files.some(

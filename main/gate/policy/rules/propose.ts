@@ -1,8 +1,9 @@
 import { dirname, relative, sep } from 'node:path';
 import { quote } from 'shlex';
-import { faultOfRule } from '../../../../shared/rules.ts';
+import { faultOfRule, isLoopback } from '../../../../shared/rules.ts';
+import { hostAndPort } from '../../../../shared/sandbox.ts';
 import { isWithin } from '../../../common/paths.ts';
-import type { Part } from '../parts.ts';
+import type { CommandPart, Part } from '../parts.ts';
 import { definesCommands } from '../sensitive-paths.ts';
 import { INTERPRETER } from '../shell/file-use.ts';
 import { SHELL } from '../shell/wrappers.ts';
@@ -53,11 +54,11 @@ function stemLength(words: string[]): number | undefined {
   return undefined;
 }
 
-function forCommand(part: Part & { kind: 'command' }): string | undefined {
-  const words = wordsToCover(part.invocation);
-  const { input, piped, words: given } = part.invocation;
-  const length = words[0] === 'sed' && words[1]?.startsWith('-i') ? 2 : stemLength(words);
-  if (length) return `Bash(${words.slice(0, length).map(escapeWord).join(' ')} *)`;
+const withAnyArguments = (stem: string[]): string => `${stem.map(escapeWord).join(' ')} *`;
+
+function exactly({ invocation }: CommandPart): string | undefined {
+  const words = wordsToCover(invocation);
+  const { input, piped, words: given } = invocation;
   // A rule cannot name what a command is fed, nor what only running it tells.
   const nameable =
     !input &&
@@ -65,8 +66,30 @@ function forCommand(part: Part & { kind: 'command' }): string | undefined {
     !given.some((word) => word.unknown) &&
     words.join(' ').length <= 200 &&
     !words.some((word) => word.includes('\n'));
-  return nameable ? `Bash(${words.map(escapeWord).join(' ')})` : undefined;
+  return nameable ? words.map(escapeWord).join(' ') : undefined;
 }
+
+function forCommand(part: CommandPart): string | undefined {
+  const words = wordsToCover(part.invocation);
+  const length = words[0] === 'sed' && words[1]?.startsWith('-i') ? 2 : stemLength(words);
+  const pattern = length ? withAnyArguments(words.slice(0, length)) : exactly(part);
+  return pattern && `Bash(${pattern})`;
+}
+
+/** A wildcard follows only a named task, as in `make deploy *`. After a program alone it would let anything out. */
+export function proposeOutside(part: CommandPart): string | undefined {
+  const words = wordsToCover(part.invocation);
+  const stem = words.slice(0, stemLength(words) ?? 0);
+  const namesTask = stem.filter((word) => !/^\w+=/.test(word)).length > 1;
+  const pattern = namesTask ? withAnyArguments(stem) : exactly(part);
+  return pattern && `Outside(${pattern})`;
+}
+
+export const proposeOutsideLine = (line: string): string | undefined =>
+  line.length <= 200 && !line.includes('\n') ? `Outside(${line.replaceAll('*', '\\*')})` : undefined;
+
+export const proposeOneFile = (path: string, { folder }: Places): string =>
+  isWithin(folder, path) ? `Edit(./${escapePath(relative(folder, path))})` : `Edit(/${escapePath(path)})`;
 
 function forPath(tool: 'Read' | 'Edit', path: string, isFolder: boolean, { folder, home }: Places): string | undefined {
   if (!isWithin(folder, path)) {
@@ -99,6 +122,10 @@ function forPart(part: Part, places: Places): (string | undefined)[] {
       return [forPath('Edit', part.target.real, false, places)];
     case 'url':
       return [`WebFetch(domain:${URL.parse(part.url)?.hostname})`];
+    case 'network': {
+      const web = (part.port === 80 || part.port === 443) && !isLoopback(part.host);
+      return [`Network(${web ? part.host : hostAndPort(part)})`];
+    }
     case 'mcp':
       return [`mcp__${part.server}__${part.tool}`];
     case 'tool':

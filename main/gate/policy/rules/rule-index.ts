@@ -1,4 +1,11 @@
-import { parseRule, ROUTINE, type RuleList, type RuleRef, type RuleSubject } from '../../../../shared/rules.ts';
+import {
+  canonicalHost,
+  parseRule,
+  ROUTINE,
+  type RuleList,
+  type RuleRef,
+  type RuleSubject,
+} from '../../../../shared/rules.ts';
 import { CommandPattern } from './command-pattern.ts';
 import { keysOfPath, PathPattern } from './path-pattern.ts';
 import { ROUTINE_RULES } from './routine.ts';
@@ -85,6 +92,9 @@ export class RuleIndex {
     // In released settings these words alone name a tool, and they still do.
     if (/^(Network|Outside)$/i.test(rule.text.trim())) put('tool', plainName(rule.text.trim()));
     if (subject.kind === 'network') return put('network', subject.host ?? '');
+    // A host that may not be fetched may not be connected to either. `WebFetch` alone is about the tool.
+    if (subject.kind === 'domain' && rule.list !== 'allow' && /domain:/i.test(rule.text))
+      put('network', subject.pattern?.replace(/[^*.].*/, (host) => canonicalHost(host) ?? host) ?? '');
     if (subject.pattern === undefined || subject.kind === 'domain') return put(subject.kind, subject.pattern ?? '');
     if (subject.kind === 'read' || subject.kind === 'write') {
       rule.path = new PathPattern(subject.pattern, home, rule.list !== 'allow');
@@ -93,7 +103,19 @@ export class RuleIndex {
     rule.command = new CommandPattern(subject.pattern, home);
     put(subject.kind, rule.command.lead.slice(0, LEAD_WORDS).join(' '));
     const program = /^[^\s*]+?(?=\s|:\*$|$)/.exec(subject.pattern)?.[0];
-    if (program && (rule.list !== 'allow' || /[|;&<>\n]/.test(subject.pattern)))
-      put(`${subject.kind}-program`, program);
+    const forLines = rule.list !== 'allow' || subject.kind === 'outside' || /[|;&<>\n]/.test(subject.pattern);
+    if (program && forLines) put(`${subject.kind}-program`, program);
   }
 }
+
+/** Rules that nobody has saved, to try what they would cover. */
+export const trialIndex = (texts: string[], home: string): RuleIndex =>
+  new RuleIndex(
+    texts.map((text) => ({ text, list: 'allow', scope: { kind: 'all' } })),
+    home,
+  );
+
+let routine: RuleIndex | undefined;
+
+/** No rule of `Routine` names the home folder, so one index serves everybody. */
+export const routineIndex = (home: string): RuleIndex => (routine ??= trialIndex([ROUTINE], home));

@@ -1,3 +1,4 @@
+import type { ContainedView } from './line.ts';
 import { Options } from './options.ts';
 import type { Scope } from './scope.ts';
 import type { Word, WordContext } from './words.ts';
@@ -11,11 +12,13 @@ export function changeShell(
   words: Word[],
   { scope, coveredByWrapper }: { scope: Scope; coveredByWrapper: boolean },
   { home, giveUp }: WordContext,
+  view?: ContainedView,
 ): void {
   const name = words[0]?.text ?? '';
   if (CHANGES_THE_SHELL.test(name) && !coveredByWrapper) giveUp(`${name} changes what later commands mean`);
   if (SETS_VARIABLES.test(name) && (name !== 'printf' || words[1]?.text.startsWith('-v'))) scope.forgetVariables();
   if (name !== 'cd' && name !== 'pushd') return;
+  scope.entered = undefined;
   const options = new Options(words.slice(1));
   const [target] = options.operands;
   if (
@@ -25,6 +28,6 @@ export function changeShell(
     !options.only('--') ||
     options.operands.length > 1
   )
-    giveUp('only running it tells which folder it changes to');
-  else scope.changeFolder(target?.text ?? home);
+    giveUp('only running it tells which folder it changes to', 'files');
+  else scope.changeFolder(target?.text ?? home, view?.onDisk);
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../../../../shared/action.ts';
-import type { Word } from './words.ts';
+import type { Unseen, Word } from './words.ts';
 
 /** One program that a line would run. */
 export interface Invocation {
@@ -28,10 +28,19 @@ export interface Redirection {
   coveredByWrapper: boolean;
 }
 
+/** The disk as a contained command sees it. */
+export interface ContainedView {
+  /** The value of `$TMPDIR`, unless the line may change it. */
+  temporary?: string;
+  /** Where on this computer a path lies. */
+  onDisk: (path: string) => string;
+}
+
 /** Everything that a shell line would do. */
 export interface ShellLine {
   invocations: Invocation[];
   redirections: Redirection[];
   /** Why the lists above may be incomplete. */
   unclear?: string;
+  unseen?: Unseen;
 }

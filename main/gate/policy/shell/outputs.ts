@@ -40,14 +40,26 @@ export function filesListed([first, ...filters]: Invocation[]): Word['below'] {
   return first && filters.every(keepsLines) ? listedBy(first) : undefined;
 }
 
+/** A stand-in for the name that `mktemp` makes up, if that lies in the temporary folder. */
+function madeUpName({ words, assignments }: Invocation, temporary: string): string | undefined {
+  const options = new Options(words.slice(1));
+  const [template = `${temporary}/tmp.XXXXXXXXXX`] = options.texts;
+  const plain = assignments.length === 0 && !words.some((word) => word.unknown) && options.only('-d -q -t --directory');
+  if (words[0]?.text !== 'mktemp' || !plain) return undefined;
+  if (template.startsWith(`${temporary}/`)) return template;
+  return options.has('-t') ? `${temporary}/${template}` : undefined;
+}
+
 /** What `$(…)` prints, if that is a known text or a list of files under known folders. */
-export function outputOf(invocations: Invocation[]): Word | undefined {
+export function outputOf(invocations: Invocation[], temporary?: string): Word | undefined {
   const [only] = invocations;
   if (!only || !invocations.slice(1).every(({ piped }) => piped)) return undefined;
   const command = invocations.length === 1 ? only.words.map(({ text }) => text).join(' ') : '';
   if (command === 'cat' && only.input && !only.input.unknown)
     return literal(only.input.text.replace(/\n+$/, ''), only.span);
   if (command === 'pwd' && only.cwds.length === 1 && only.cwds[0]) return literal(only.cwds[0], only.span);
+  const madeUp = temporary && invocations.length === 1 && madeUpName(only, temporary);
+  if (madeUp) return literal(madeUp, only.span);
   const below = filesListed(invocations);
   return below && { text: '', span: only.span, unknown: 'many', below };
 }

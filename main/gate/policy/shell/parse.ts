@@ -1,12 +1,12 @@
 import * as ast from 'unbash';
 import type { Span } from '../../../../shared/action.ts';
 import { changeShell } from './builtins.ts';
-import type { Invocation, ShellLine } from './line.ts';
+import type { ContainedView, Invocation, ShellLine } from './line.ts';
 import { programOf } from './options.ts';
 import { filesListed, outputOf } from './outputs.ts';
 import { readRedirections } from './redirections.ts';
 import { Scope } from './scope.ts';
-import { evaluate, evaluateQuoted, literal, type Word, type WordContext } from './words.ts';
+import { evaluate, evaluateQuoted, literal, type Unseen, type Word, type WordContext } from './words.ts';
 import { unwrap } from './wrappers.ts';
 
 const LONGEST_LINE = 1_000_000;
@@ -31,19 +31,22 @@ class TooMuch extends Error {}
 class Walker {
   readonly line: ShellLine = { invocations: [], redirections: [] };
   readonly #home: string;
+  readonly #view?: ContainedView;
   #steps = 0;
 
-  constructor(home: string) {
+  constructor(home: string, view?: ContainedView) {
     this.#home = home;
+    this.#view = view;
   }
 
-  giveUp(why: string): void {
+  giveUp(why: string, unseen?: Unseen): void {
     this.line.unclear ??= why;
+    if (unseen && this.line.unseen !== 'commands') this.line.unseen = unseen;
   }
 
   script(script: ast.ParsedScript | undefined, at: Position): void {
     if (!script || script.errors?.length)
-      this.giveUp(`it is not valid shell (${script?.errors?.[0]?.message ?? 'nested too deeply'})`);
+      this.giveUp(`it is not valid shell (${script?.errors?.[0]?.message ?? 'nested too deeply'})`, 'commands');
     for (const statement of script?.commands ?? []) this.#node(statement, at);
   }
 
@@ -118,7 +121,12 @@ class Walker {
     const before = at.scope.copy();
     this.#node(first, at);
     const chain = at.scope.copy();
+    chain.entered = at.scope.entered;
     for (const [index, command] of rest.entries()) {
+      // Contained lines often enter a scratch folder that they have just made, and `&&` proves that they did.
+      const previous = rest[index - 1] ?? first;
+      const entered = previous?.type === 'Command' && previous.name?.value === 'cd' && chain.entered;
+      if (this.#view && entered && operators[index] === '&&') chain.cwds = entered;
       // Next to `||`, the earlier commands may have failed or been skipped.
       if (operators[index] === '||' || operators[index - 1] === '||') {
         chain.merge(before);
@@ -133,7 +141,7 @@ class Walker {
   #repeated(at: Position, walk: (inner: Position) => void): void {
     const { cwds, variables } = at.scope.copy();
     this.#maybe(at, walk);
-    if (at.scope.cwds.length > cwds.length) this.giveUp('it changes folder in a loop');
+    if (at.scope.cwds.length > cwds.length) this.giveUp('it changes folder in a loop', 'files');
     if ([...at.scope.variables].some(([name, value]) => variables.get(name) !== value)) this.#maybe(at, walk);
   }
 
@@ -169,17 +177,17 @@ class Walker {
     const { scope, within } = at;
     const [cwd, otherCwd] = scope.cwds;
     const span = within ?? { start: 0, end: 0 };
+    const temporary = this.#view?.temporary;
+    const inherited = new Map(Object.entries({ HOME: this.#home, PWD: otherCwd ? undefined : cwd, TMPDIR: temporary }));
     return {
       home: this.#home,
-      giveUp: (why) => this.giveUp(why),
+      temporary,
+      giveUp: (why, unseen) => this.giveUp(why, unseen),
       spanOf: ({ pos, end }) => within ?? { start: pos, end },
-      variable: (name) =>
-        scope.variables.get(name) ??
-        (name === 'HOME'
-          ? literal(this.#home, span)
-          : name === 'PWD' && cwd && !otherCwd
-            ? literal(cwd, span)
-            : undefined),
+      variable: (name) => {
+        const value = inherited.get(name);
+        return scope.variables.get(name) ?? (value === undefined ? undefined : literal(value, span));
+      },
       substitute: (script) => {
         const redirections = this.line.redirections.length;
         const inner = {
@@ -189,7 +197,10 @@ class Walker {
           pipe: [],
           within: script?.source === undefined ? within : span,
         };
-        const output = outputOf(this.#collect(() => this.script(script, inner)));
+        const output = outputOf(
+          this.#collect(() => this.script(script, inner)),
+          temporary,
+        );
         return this.line.redirections.length === redirections ? output : undefined;
       },
     };
@@ -252,7 +263,10 @@ class Walker {
     const assignments = [...at.assignments, ...own];
     if (!name && own.length === 0) return;
     if (!at.coveredByWrapper && (name?.unknown || (name?.glob && name.text !== '[')))
-      this.giveUp(`only running it tells which program ${name.text} is`);
+      this.giveUp(
+        `only running it tells which program ${name.text} is`,
+        /^[\w.+-]+$/.test(programOf(words)) ? undefined : 'commands',
+      );
     const wrapping = name && unwrap(words, input, filesListed(at.pipe));
     const invocation = {
       words,
@@ -267,10 +281,10 @@ class Walker {
     };
     // A transparent wrapper is left out unless its code is unknown, since `sh -c "$(curl …)"` runs a download.
     if (!wrapping?.transparent || wrapping.script?.unknown) this.line.invocations.push(invocation);
-    if (!wrapping) return changeShell(words, at, this.#context(at));
+    if (!wrapping) return changeShell(words, at, this.#context(at), this.#view);
 
     const coveredByWrapper = at.coveredByWrapper || wrapping.coversInner === true;
-    if (!coveredByWrapper && wrapping.unclear) this.giveUp(wrapping.unclear);
+    if (!coveredByWrapper && wrapping.unclear) this.giveUp(wrapping.unclear, wrapping.unseen);
     // These run in the shell itself, so a `cd` inside them lasts.
     const scope = /^(eval|command|builtin|time|noglob)$/.test(name.text) ? at.scope : new Scope(at.scope.cwds);
     const inner = {
@@ -287,18 +301,19 @@ class Walker {
       this.#invoke(command.slice(split), command.slice(0, split), span, inner, input, substituted);
     }
     const { script } = wrapping;
-    if (!coveredByWrapper && (script?.unknown || script?.glob)) this.giveUp('only running it tells which code it runs');
+    if (!coveredByWrapper && (script?.unknown || script?.glob))
+      this.giveUp('only running it tells which code it runs', 'commands');
     if (script) this.script(ast.parse(script.text), { ...inner, within: at.within ?? script.span });
   }
 }
 
 /** Finds every program that a bash line would run and every file that it would redirect. It runs nothing. */
-export function parseShell(command: string, cwd: string, home: string): ShellLine {
-  const walker = new Walker(home);
+export function parseShell(command: string, cwd: string, home: string, view?: ContainedView): ShellLine {
+  const walker = new Walker(home, view);
   try {
     if (command.length > LONGEST_LINE) throw new TooMuch();
     if (command.trim() === '') walker.giveUp('the command is missing');
-    if (command.includes('\0')) walker.giveUp('it holds a null character');
+    if (command.includes('\0')) walker.giveUp('it holds a null character', 'commands');
     walker.script(ast.parse(command), {
       scope: new Scope([cwd]),
       coveredByWrapper: false,
@@ -308,7 +323,7 @@ export function parseShell(command: string, cwd: string, home: string): ShellLin
     });
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
-    walker.giveUp('it is too long or too deeply nested');
+    walker.giveUp('it is too long or too deeply nested', 'commands');
   }
   return walker.line;
 }

@@ -6,6 +6,8 @@ import type { Word } from './words.ts';
 export class Scope {
   cwds: string[];
   variables: Map<string, Word>;
+  /** The folders that it is in if the latest `cd` succeeded. */
+  entered?: string[];
 
   constructor(cwds: string[], variables = new Map<string, Word>()) {
     this.cwds = cwds;
@@ -32,10 +34,11 @@ export class Scope {
   }
 
   /** A `cd` to a folder that does not exist may fail, and then the shell stays where it was. */
-  changeFolder(to: string): void {
+  changeFolder(to: string, onDisk = (path: string): string => path): void {
+    this.entered = [...new Set(this.cwds.map((cwd) => resolve(cwd, to)))];
     const moved = this.cwds.flatMap((cwd) => {
       const target = resolve(cwd, to);
-      return statSync(target, { throwIfNoEntry: false })?.isDirectory() ? [target] : [target, cwd];
+      return statSync(onDisk(target), { throwIfNoEntry: false })?.isDirectory() ? [target] : [target, cwd];
     });
     this.cwds = [...new Set(moved)];
   }

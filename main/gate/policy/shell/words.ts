@@ -17,18 +17,24 @@ export interface Word {
   variables?: string[];
 }
 
+/** What a doubt about a line keeps out of sight. Commands that cannot be seen can use any file. */
+export type Unseen = 'commands' | 'files';
+
 export interface WordContext {
   home: string;
   variable(name: string): Word | undefined;
   /** Records the commands inside a substitution, and returns what they print if that is known. */
   substitute(script: ast.ParsedScript | undefined): Word | undefined;
-  giveUp: (why: string) => void;
+  giveUp: (why: string, unseen?: Unseen) => void;
+  /** The value of `$TMPDIR`, where that is known. */
+  temporary?: string;
   spanOf(node: { pos: number; end: number }): Span;
 }
 
 const MOST_FROM_BRACES = 200;
 const PLAIN_ARITHMETIC = /^\$\(\([\d\s+\-*/%()]*\)\)$/;
 const NUMBER_VARIABLE = /^[?$#!]$/;
+const TEMPORARY_OR_DEFAULT = /^\$\{TMPDIR:?-[\w/]*\}$/;
 const SIMPLE_OPERATION = /^(Remove|Replace|CaseModification)$/;
 
 export const literal = (text: string, span: Span): Word => ({ text, span });
@@ -89,6 +95,7 @@ class Builder {
 
   #parameter({ parameter, prefix, index, operation, text }: ast.ParameterExpansionPart, quoted: boolean): void {
     if (!prefix && !index && !operation) return this.#variable(parameter, text, quoted);
+    if (this.#context.temporary && TEMPORARY_OR_DEFAULT.test(text)) return this.#variable(parameter, text, quoted);
     const plainDefault = operation?.type === 'Default' && !operation.operator.includes('=');
     const simple = !operation || plainDefault || SIMPLE_OPERATION.test(operation.type);
     if (!simple || prefix === '!' || (index && !/^(\d+|[@*])$/.test(index.text)) || /[$`(]/.test(text.slice(2)))
@@ -128,7 +135,7 @@ export function evaluateQuoted(parts: readonly ast.WordPart[], span: Span, conte
 function withHome(word: Word, written: string, { home, giveUp }: WordContext): Word {
   if (!written.startsWith('~')) return word;
   if (!/^~(\/|$)/.test(written)) {
-    giveUp(`it names the folder ${written}`);
+    giveUp(`it names the folder ${written}`, 'files');
     return word;
   }
   return { ...word, text: home + word.text.slice(1), glob: word.glob && escapeGlob(home) + word.glob.slice(1) };
@@ -139,7 +146,7 @@ export function evaluate(node: ast.Word, context: WordContext): Word[] {
   const span = context.spanOf(node);
   if (node.parts?.some((part) => part.type === 'BraceExpansion') && !/["'\\$`(]/.test(node.text)) {
     const texts = expand(node.text, { max: MOST_FROM_BRACES + 1 });
-    if (texts.length > MOST_FROM_BRACES) context.giveUp('its braces stand for too many words');
+    if (texts.length > MOST_FROM_BRACES) context.giveUp('its braces stand for too many words', 'files');
     return texts.map((text) => withHome({ text, span, glob: /[*?[]/.test(text) ? text : undefined }, text, context));
   }
   const builder = new Builder(span, context);

@@ -1,5 +1,5 @@
 import { isSystemProgram, Options, programOf, splitGit } from './options.ts';
-import { literal, type Word } from './words.ts';
+import { literal, type Unseen, type Word } from './words.ts';
 
 /** What a command runs besides, or instead of, itself. */
 export interface Wrapping {
@@ -11,6 +11,7 @@ export interface Wrapping {
   /** Shell code. */
   script?: Word;
   unclear?: string;
+  unseen?: Unseen;
 }
 
 export const SHELL = /^(ba|z|da|k)?sh$/;
@@ -86,6 +87,7 @@ function findCommands(words: Word[]): Wrapping | undefined {
         transparent: false,
         commands,
         unclear: elsewhere ? 'find runs it in folders that it has yet to find' : undefined,
+        unseen: elsewhere ? 'files' : undefined,
       }
     : undefined;
 }
@@ -127,7 +129,7 @@ function shellScript(words: Word[], input: Word | undefined): Wrapping | undefin
     return undefined;
   return input
     ? { transparent: plain, script: input }
-    : { transparent: false, unclear: 'a shell reads its commands from elsewhere' };
+    : { transparent: false, unclear: 'a shell reads its commands from elsewhere', unseen: 'commands' };
 }
 
 function passThrough(words: Word[], program: string): Wrapping | undefined {

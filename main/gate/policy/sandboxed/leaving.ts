@@ -1,0 +1,120 @@
+// Which rules let a line out of the sandbox.
+import { onlyReads } from '../file-risks.ts';
+import type { Call } from '../objections.ts';
+import type { FileAccess, Part } from '../parts.ts';
+import { findAllowingFileRule, findAllowingRule, forLine } from '../rules/matching.ts';
+import { propose, proposeOutside, proposeOutsideLine } from '../rules/propose.ts';
+import { type RuleIndex, trialIndex } from '../rules/rule-index.ts';
+import type { Coverage } from '../ruling.ts';
+import { isChange, isContainedRead, isContainedWrite, reachesHidden } from './file-access.ts';
+import { needOfOutside } from './needs-outside.ts';
+import { type OutsideSurroundings, repositoryCodeIn } from './repository-code.ts';
+
+/** What one part takes to run outside. An `Outside` rule is always enough. */
+interface Requirement {
+  part: Part;
+  /** `reads`: rules for the files in `beyond`, if there are any. `command`: a `Bash` rule. */
+  takes: 'reads' | 'command' | 'outside';
+  beyond?: FileAccess[];
+  /** The repository's code that keeps a `Bash` rule from being enough. */
+  code?: string;
+}
+
+async function requirementOf(part: Part, earlier: Part[], around: OutsideSurroundings): Promise<Requirement> {
+  const { boundary } = around;
+  if (part.kind === 'write') return { part, takes: isContainedWrite(boundary, part.target.real) ? 'reads' : 'outside' };
+  const needed = part.kind === 'command' && !part.harmless && (await needOfOutside(part, earlier, around));
+  if (!needed && !onlyReads(part)) return { part, takes: 'outside' };
+  const code = part.kind === 'command' ? await repositoryCodeIn(part, around) : undefined;
+  if (code) return { part, takes: 'outside', code };
+  if (!needed) {
+    // Entering a folder reads nothing under it, and neither does the look that git takes at where it is.
+    const deep = !(part.kind === 'command' && /^(cd|git)$/.test(part.invocation.words[0]?.text ?? ''));
+    const beyond = part.files.filter(
+      ({ target, reached }) => !isContainedRead(boundary, target.real, deep && !reached),
+    );
+    return { part, takes: 'reads', beyond };
+  }
+  const strays = part.files.some((file) =>
+    isChange(file)
+      ? !isContainedWrite(boundary, file.target.real)
+      : reachesHidden(boundary, file.target.real, file.use === 'read'),
+  );
+  return { part, takes: strays ? 'outside' : 'command' };
+}
+
+/** One line that would run outside, and the rules that it takes. */
+export class Leaving {
+  readonly #call: Call;
+  readonly #requirements: Requirement[];
+  readonly #around: OutsideSurroundings;
+
+  private constructor(call: Call, requirements: Requirement[], around: OutsideSurroundings) {
+    this.#call = call;
+    this.#requirements = requirements;
+    this.#around = around;
+  }
+
+  static async of(call: Call, around: OutsideSurroundings): Promise<Leaving> {
+    const parts = call.parts.filter((part) => !part.coveredByWrapper);
+    const requirements = parts.map(async (part, index): Promise<Requirement> =>
+      call.unclear ? { part, takes: 'outside' } : requirementOf(part, parts.slice(0, index), around),
+    );
+    return new Leaving(call, await Promise.all(requirements), around);
+  }
+
+  /** True when rules that are not about leaving can be enough. */
+  get isPlain(): boolean {
+    return !this.#call.unclear && this.#requirements.every(({ takes }) => takes !== 'outside');
+  }
+
+  get code(): string | undefined {
+    return this.#requirements.find(({ code }) => code)?.code;
+  }
+
+  coverage(indexes: RuleIndex[]): Coverage[] {
+    const whole = this.#ruleForLine(indexes);
+    return this.#requirements.map((each) => ({ part: each.part, by: whole ?? this.#cover(each, indexes) }));
+  }
+
+  isCovered(indexes: RuleIndex[]): boolean {
+    if (this.#call.unclear) return this.#ruleForLine(indexes) !== undefined;
+    return this.coverage(indexes).every(({ by }) => by);
+  }
+
+  /** The narrowest rules that, added to these, are sure to cover it next time. Empty if there are none. */
+  proposals(indexes: RuleIndex[]): string[] {
+    const { workspace } = this.#around;
+    const covers = (rules: string[]): boolean => this.isCovered([...indexes, trialIndex(rules, workspace.home)]);
+    const byPart = this.#requirements
+      .filter((each) => !this.#cover(each, indexes))
+      .flatMap((each) => {
+        const ordinary = each.takes === 'outside' ? [] : propose([each.part], workspace);
+        if (this.#cover(each, [...indexes, trialIndex(ordinary, workspace.home)])) return ordinary;
+        return each.part.kind === 'command' ? (proposeOutside(each.part) ?? []) : [];
+      });
+    const line = proposeOutsideLine(this.#call.line ?? '');
+    return [[...new Set(byPart)], line ? [line] : []].find(covers) ?? [];
+  }
+
+  #ruleForLine(indexes: RuleIndex[]): Coverage['by'] {
+    const line = this.#call.line ?? '';
+    const everything = indexes.flatMap((index) => index.forCommand([], 'outside')).find(({ command }) => !command);
+    const rule = forLine(indexes, line, 'outside') ?? everything ?? (this.isPlain ? forLine(indexes, line) : undefined);
+    return rule && [rule];
+  }
+
+  #cover({ part, takes, beyond = [] }: Requirement, indexes: RuleIndex[]): Coverage['by'] {
+    const { folder } = this.#around.workspace;
+    if (this.#call.unclear) return undefined;
+    if (takes === 'reads') {
+      const rules = beyond.map(({ target }) => findAllowingFileRule(indexes, 'read', target, folder));
+      if (rules.every((rule) => rule !== undefined)) return rules.length > 0 ? rules : 'built-in';
+    }
+    if (part.kind !== 'command') return undefined;
+    const rule =
+      findAllowingRule(indexes, part, folder, false, 'outside') ??
+      (takes === 'command' ? findAllowingRule(indexes, part, folder) : undefined);
+    return rule && [rule];
+  }
+}
