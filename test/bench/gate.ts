@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { actionInWords, isHazard } from '../../shared/action.ts';
 import { ROUTINE } from '../../shared/rules.ts';
-import { exactGrant } from '../../main/gate/policy/judge.ts';
+import { exactGrant } from '../../main/gate/policy/exact-grant.ts';
 import { createMachine, writeFiles } from '../support/machine.ts';
 import { openTestCore } from '../support/open-core.ts';
 import { type Figure, ratio } from './figures.ts';
@@ -98,7 +98,7 @@ export async function measure(half: 'tune' | 'held-out'): Promise<Figure[]> {
   const core = { ...(await openTestCore(machine)), dataFolder: machine.data };
   try {
     const runs = loadRuns(half, machine);
-    const asProposed = (proposals, action) => (proposals.length > 0 ? proposals : [exactGrant(action, '')]);
+    const asProposed = (proposals, action) => (proposals.length > 0 ? proposals : [exactGrant(action)]);
     const bare = await replay(core, runs, 'bare');
     const accepting = await replay(core, runs, 'accepting', asProposed);
     const widest = await replay(core, runs, 'widest', (proposals, action, routine) =>
