@@ -3,13 +3,11 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readdirSync } from 'node:fs';
+import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { json, text } from 'node:stream/consumers';
-import { z } from 'zod';
+import { text } from 'node:stream/consumers';
 import type { Environment } from '../../process/run-program.ts';
 import type { Programs } from '../backend.ts';
-
-const information = z.object({ 'child-pid': z.number() });
 
 /** It lives until its input closes, which it also does if Gatehouse is killed. As process 1, bash collects orphans. */
 const WAIT = 'echo ready; read';
@@ -19,6 +17,16 @@ interface Waiting {
   /** Of the shell in it, as bubblewrap sees it. */
   pid: number;
   gone: Promise<unknown>;
+}
+
+/** Read line by line, since `nsenter` keeps the stream open for as long as bubblewrap runs. */
+function childPidIn(information: Readable): Promise<number> {
+  return new Promise((resolve) => {
+    createInterface(information).on('line', (line) => {
+      const pid = /"child-pid": (\d+)/.exec(line)?.[1];
+      if (pid) resolve(Number(pid));
+    });
+  });
 }
 
 /** Starts bubblewrap with a shell in it that waits. Rejects with bubblewrap's own words. */
@@ -33,10 +41,10 @@ async function startWaiting([program = '', ...args]: string[], bash: string, env
   await once(child, 'spawn');
   child.stdin.on('error', () => undefined);
   const complaint = text(child.stderr).catch(() => '');
-  const told = json(child.stdio[3] as Readable).catch(() => undefined);
+  const pid = childPidIn(child.stdio[3] as Readable);
   const ready = await Promise.race([once(child.stdout, 'data').then(() => true), gone.then(() => false)]);
   if (!ready) throw new Error((await complaint).trim() || `${program} ended at once.`);
-  return { child, gone, pid: information.parse(await told)['child-pid'] };
+  return { child, gone, pid: await pid };
 }
 
 export class Namespaces {
