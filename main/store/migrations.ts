@@ -178,6 +178,7 @@ const MIGRATIONS: string[] = [
     value TEXT NOT NULL
   ) STRICT;
   `,
+  'ALTER TABLE audit ADD COLUMN place TEXT',
 ];
 
 const versionOf = (db: Database): number => db.pragma('user_version', { simple: true }) as number;

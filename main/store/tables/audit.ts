@@ -10,6 +10,7 @@ import {
   type Decision,
   subjectInFull,
 } from '../../../shared/audit.ts';
+import type { Place } from '../../../shared/sandbox.ts';
 import { head } from '../../../shared/text.ts';
 
 export interface AuditTable {
@@ -38,6 +39,7 @@ interface Row {
   by: Decider | null;
   who: string | null;
   reason: string | null;
+  place: Place | null;
   waitedMs: number | null;
   risk: RiskLevel | null;
   summary: string;
@@ -46,7 +48,7 @@ type WholeRow = Row & { subject: string };
 
 const SUMMARY_CHARS = 1000;
 const COLUMNS = `position, id, at, session_id AS sessionId, agent_id AS agentId, repo_path AS repoPath, kind, outcome,
-  decided_by AS "by", who, reason, waited_ms AS waitedMs, risk, summary`;
+  decided_by AS "by", who, reason, place, waited_ms AS waitedMs, risk, summary`;
 const CONDITIONS: Record<keyof AuditFilter, string> = {
   text: "instr(lower(summary || ' ' || coalesce(who, '') || ' ' || coalesce(reason, '')), lower(:text))",
   repoPath: 'repo_path = :repoPath',
@@ -73,11 +75,19 @@ function common({
   by,
   who,
   reason,
+  place,
   waitedMs,
 }: Row): Omit<AuditEntry, 'subject'> {
   const decision =
     outcome && by
-      ? { outcome, by, who: who ?? undefined, reason: reason ?? undefined, waitedMs: waitedMs ?? 0 }
+      ? {
+          outcome,
+          by,
+          who: who ?? undefined,
+          reason: reason ?? undefined,
+          place: place ?? undefined,
+          waitedMs: waitedMs ?? 0,
+        }
       : undefined;
   return { id, at, sessionId: sessionId ?? undefined, agentId, repoPath, decision };
 }
@@ -86,9 +96,9 @@ const toEntry = (row: WholeRow): AuditEntry => ({ ...common(row), subject: JSON.
 
 export function auditTable(db: Database): AuditTable {
   const put = db.prepare(`
-    INSERT INTO audit (id, at, session_id, agent_id, repo_path, kind, outcome, decided_by, who, reason, waited_ms, risk, summary, subject)
-    VALUES (:id, :at, :sessionId, :agentId, :repoPath, :kind, :outcome, :by, :who, :reason, :waitedMs, :risk, :summary, :subject)
-    ON CONFLICT DO UPDATE SET outcome = :outcome, decided_by = :by, who = :who, reason = :reason, waited_ms = :waitedMs
+    INSERT INTO audit (id, at, session_id, agent_id, repo_path, kind, outcome, decided_by, who, reason, place, waited_ms, risk, summary, subject)
+    VALUES (:id, :at, :sessionId, :agentId, :repoPath, :kind, :outcome, :by, :who, :reason, :place, :waitedMs, :risk, :summary, :subject)
+    ON CONFLICT DO UPDATE SET outcome = :outcome, decided_by = :by, who = :who, reason = :reason, place = :place, waited_ms = :waitedMs
     WHERE outcome IS NULL`);
   const outcomes = db
     .prepare<[string], [string, number]>(
@@ -105,7 +115,7 @@ export function auditTable(db: Database): AuditTable {
   const one = db.prepare<[string], WholeRow>(`SELECT ${COLUMNS}, subject FROM audit WHERE id = ?`);
   return {
     put({ subject, decision, sessionId, ...entry }) {
-      const { outcome, by, who, reason, waitedMs } = decision ?? {};
+      const { outcome, by, who, reason, place, waitedMs } = decision ?? {};
       const risk = subject.kind === 'call' ? subject.risk : null;
       const summary = head(subjectInFull(subject, false), SUMMARY_CHARS);
       return (
@@ -117,6 +127,7 @@ export function auditTable(db: Database): AuditTable {
           by,
           who,
           reason,
+          place,
           waitedMs,
           risk,
           summary,
