@@ -30,7 +30,7 @@ export function planScript({ argv, set = {}, unset = [], open = {} }: Plan, log:
     ...unset.map((name) => `unset -v ${quote(name)}`),
     ...Object.entries(set).map(([name, value]) => `export ${quote(`${name}=${value}`)}`),
     `_gh_log=${quote(log ?? '')}`,
-    `_gh_run() { ${[...argv.map(quote), ...redirections].join(' ')} 9>&-; }`,
+    `_gh_run() { ${[...argv.map(quote), ...redirections].join(' ')} 5>&- 6>&- 9>&-; }`,
     '',
   ].join('\n');
 }
@@ -56,11 +56,12 @@ _gh_copy() { ${quote(programs.tee)} -a "$_gh_log" 2>/dev/null; printf 'copied\\0
 if [ -z "$_gh_log" ] || [ -t 1 ]; then
   _gh_copies=0; _gh_run
 elif [ /dev/fd/1 -ef /dev/fd/2 ]; then
-  _gh_copies=1; _gh_run > >(_gh_copy) 2>&1
+  _gh_copies=1; exec 5> >(_gh_copy); _gh_run >&5 2>&5
 else
-  _gh_copies=2; _gh_run > >(_gh_copy) 2> >(exec >&2; _gh_copy)
+  _gh_copies=2; exec 5> >(_gh_copy); exec 6> >(exec >&2 5>&-; _gh_copy); _gh_run >&5 2>&6
 fi
 _gh_status=$?
+exec 5>&- 6>&-
 trap '' PIPE
 printf 'exit %s %s\\0' $_gh_status $_gh_copies >&9 2>/dev/null
 IFS= read -r -d '' _gh_note <&9 2>/dev/null
