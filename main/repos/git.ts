@@ -3,6 +3,7 @@ import { ProblemError } from '../../shared/problem.ts';
 import type { RepoStatus } from '../../shared/repo.ts';
 import { type Environment, type ProgramResult, runProgram } from '../process/run-program.ts';
 import { without } from '../process/user-environment.ts';
+import { locateGit } from './git-location.ts';
 
 const LIMIT_MS = 30_000;
 /** Hooks run test suites, and checkouts can be large. */
@@ -109,7 +110,9 @@ export class Git {
     overrides: [string, string][] = [],
   ): Promise<ProgramResult> {
     const config = [...INERT, ...overrides];
+    const common = args[0] === 'init' || options.env?.GIT_DIR ? undefined : locateGit(folder)?.common;
     const env = {
+      ...(common && { GIT_COMMON_DIR: common }),
       // Unlike `-c`, these take a key that contains "=".
       GIT_CONFIG_COUNT: String(config.length),
       ...Object.fromEntries(
@@ -128,7 +131,14 @@ export class Git {
   }
 
   /** As in the user's terminal, with hooks, signing and the network. Only for what the person has asked for. */
-  asUser(folder: string, args: string[], input?: string): Promise<ProgramResult> {
+  async asUser(folder: string, args: string[], input?: string): Promise<ProgramResult> {
+    // It is not pinned, since hooks would inherit that.
+    const stray = locateGit(folder)?.stray;
+    if (stray)
+      throw new ProblemError({
+        message: `${stray} sends git to another folder's config and hooks, and git did not write it.`,
+        hint: 'Look at where it leads, remove it, then try again.',
+      });
     return this.#spawn(folder, args, { input, timeoutMs: LONG_LIMIT_MS, env: { GIT_EDITOR: 'true' } });
   }
 

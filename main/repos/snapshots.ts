@@ -74,7 +74,10 @@ export class Snapshots {
     ]);
     const huge = await this.#sized(changed, (bytes) => bytes > MAX_CHECKPOINT_FILE_BYTES);
     const ours = isWithin(this.#top, this.#dataFolder) ? [relative(this.#top, this.#dataFolder)] : [];
-    if (changed.length > 0) await this.#add(['.', ...[...huge, ...ours].map((path) => `:(exclude,literal)${path}`)]);
+    if (changed.length > 0) {
+      await this.#forgetNestedRepositories();
+      await this.#add(['.', ...[...huge, ...ours].map((path) => `:(exclude,literal)${path}`)]);
+    }
     const forced = await this.#sized([...tracked, ...also], (bytes) => bytes <= MAX_CHECKPOINT_FILE_BYTES);
     if (forced.length > 0) await this.#add(forced.map(literally), '--force');
     return (await this.#run(['write-tree'])).trim();
@@ -161,6 +164,13 @@ export class Snapshots {
   async #sized(paths: string[], wanted: (bytes: number) => boolean): Promise<string[]> {
     const found = await Promise.all(paths.map((path) => lstat(join(this.#top, path)).catch(() => undefined)));
     return paths.filter((_, index) => found[index] && !found[index].isDirectory() && wanted(found[index].size));
+  }
+
+  /** `git add` runs `git status`, and so the filters, in each one that is in the index. It adds the others unopened. */
+  async #forgetNestedRepositories(): Promise<void> {
+    const entries = await this.#run(['ls-files', '-z', '--stage']);
+    const paths = [...entries.matchAll(/(?:^|\0)160000 [^\t]+\t([^\0]+)/g)].map(([, path]) => `${path}\0`);
+    if (paths.length > 0) await this.#run(['update-index', '--force-remove', '-z', '--stdin'], paths.join(''));
   }
 
   /** Exit code 1 is a file that cannot be read, or a nested repository without commits. The rest is still stored. */
