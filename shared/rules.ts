@@ -156,3 +156,6 @@ export const runsTests = (rule: string): boolean => /^bash\(/i.test(rule) && TES
 
 /** One name for a fixed set of rules, which docs/gate.md describes. */
 export const ROUTINE = 'Routine';
+
+/** The rule that lets `gh` out of the sandbox for whatever only reads. */
+export const READ_GITHUB = 'ReadGitHub';

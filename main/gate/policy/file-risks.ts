@@ -80,7 +80,7 @@ export async function assessFile(
   const { use } = fileUse;
   if (use !== 'write' && use !== 'delete') return assessRead(target, fileUse, workspace);
   const reasons = [
-    ...(workspace.mayChange(target)
+    ...(workspace.mayChange(target) || (use === 'write' && workspace.temporary(target))
       ? []
       : reason('high', `${use === 'write' ? 'Writes' : 'Deletes'} outside the repository.`)),
     ...(workspace.spellings(target).some(runsLater)

@@ -73,6 +73,11 @@ export class WorkspaceFiles {
     return isWithin(scratch, target.real) || isWithin(caches, target.real);
   }
 
+  /** With the sandbox on, true in this computer's own `/tmp`, but for what the sandbox shares of it. */
+  temporary({ real }: Target): boolean {
+    return this.#boundary !== undefined && real !== TEMPORARY && onDisk(this.#boundary, real) !== real;
+  }
+
   /** True in the working folder, and in the other folders that the sandbox gives to the session. */
   mayChange(target: Target): boolean {
     if (this.inside(target)) return true;

@@ -1,6 +1,6 @@
 // How rules apply to the parts of a call. Rules that forbid reach further than rules that allow.
 import { basename } from 'node:path';
-import { canonicalHost, DEFAULT_PORTS, ROUTINE } from '../../../../shared/rules.ts';
+import { canonicalHost, DEFAULT_PORTS, READ_GITHUB, ROUTINE } from '../../../../shared/rules.ts';
 import type { FileAccess, Part } from '../parts.ts';
 import { definesCommands } from '../sensitive-paths.ts';
 import { isSafeAssignment } from '../shell/harmless.ts';
@@ -9,6 +9,7 @@ import { programOf, splitGit } from '../shell/options.ts';
 import type { Word } from '../shell/words.ts';
 import type { Target } from '../workspace-files.ts';
 import { fits } from './command-pattern.ts';
+import { readsGitHub } from './read-github.ts';
 import { routineSpelling } from './routine.ts';
 import { type CommandKind, plainName, type Rule, type RuleIndex } from './rule-index.ts';
 
@@ -48,6 +49,12 @@ const forWords = (index: RuleIndex, words: string[], exact = false, kind?: Comma
 
 const forConnection = (index: RuleIndex, host: string, port: number | undefined): Rule[] =>
   index.forHost(host, 'network').filter(({ subject }) => subject.kind !== 'network' || (subject.port ?? port) === port);
+
+/** `ReadGitHub`, if one of these lists holds it and the part is such a read. */
+export const forGitHubRead = (indexes: RuleIndex[], part: Part): Rule | undefined =>
+  part.kind === 'command' && readsGitHub(part.invocation)
+    ? indexes.flatMap((index) => index.forName('tool', READ_GITHUB)).at(0)
+    : undefined;
 
 /** A fetch is a connection too, to a rule that forbids. */
 function forbiddenFetch(index: RuleIndex, url: string): Rule | undefined {
@@ -114,6 +121,8 @@ export function findForbiddingRule(
             .find(Boolean)
         : (forOther(index, part) ?? (part.kind === 'url' ? forbiddenFetch(index, part.url) : undefined));
     if (rule) return { rule };
+    const gitHubRule = kinds.includes('outside') && forGitHubRead([index], part);
+    if (gitHubRule) return { rule: gitHubRule };
     for (const file of index.has('read') || index.has('write') ? part.files : []) {
       const pathRule = forbiddenFile(index, file, folders);
       if (pathRule) return { rule: pathRule, file: file.target.path };

@@ -1,6 +1,6 @@
 import { dirname, relative, sep } from 'node:path';
 import { quote } from 'shlex';
-import { faultOfRule, isLoopback } from '../../../../shared/rules.ts';
+import { faultOfRule, isLoopback, READ_GITHUB } from '../../../../shared/rules.ts';
 import { hostAndPort } from '../../../../shared/sandbox.ts';
 import { isWithin } from '../../../common/paths.ts';
 import type { CommandPart, Part } from '../parts.ts';
@@ -9,6 +9,7 @@ import { INTERPRETER } from '../shell/file-use.ts';
 import { SHELL } from '../shell/wrappers.ts';
 import type { Places } from '../workspace-files.ts';
 import { wordsToCover } from './matching.ts';
+import { readsGitHub } from './read-github.ts';
 
 /** Commands whose arguments are the whole point: a wildcard would let them fetch, delete or install anything. */
 const EXACT_ONLY =
@@ -20,6 +21,7 @@ const HAS_SUBCOMMANDS =
   /^(git|gh|glab|npm|pnpm|yarn|bun|deno|npx|bunx|uvx|uv|pip3?|poetry|pipenv|pdm|hatch|cargo|rustup|go|bundle|rails|rake|gem|make|just|task|gradlew?|mvnw?|docker(-compose)?|podman|kubectl|helm|terraform|tofu|aws|gcloud|az|dotnet|swift|xcrun|flutter|dart|pod|adb|composer|mix|brew|prisma|alembic|dbt|manage\.py|artisan|expo|fastlane)$/;
 const TAKES_A_VALUE =
   /^(-C|-F|-f|-p|-n|-w|-pl|--(filter|workspace|prefix|dir|cwd|project|namespace|context|profile|region|with|extra|group|manifest-path))$/;
+const COMMENTS_ON_ONE_THREAD = /^gh api \/?repos\/[^\s/]+\/[^\s/]+\/(pulls|issues)\/\d+\/comments$/;
 const HOLDS_PACKAGES = /^(packages|apps|crates|services|libs|modules|plugins)$/;
 
 const escapeWord = (word: string): string =>
@@ -83,6 +85,13 @@ export function proposeOutside(part: CommandPart): string | undefined {
   const namesTask = stem.filter((word) => !/^\w+=/.test(word)).length > 1;
   const pattern = namesTask ? withAnyArguments(stem) : exactly(part);
   return pattern && `Outside(${pattern})`;
+}
+
+/** Each call of `gh api` differs, so a rule that spelled one out would never match again. */
+export function proposeForGitHub({ invocation }: CommandPart): string | undefined {
+  if (readsGitHub(invocation)) return READ_GITHUB;
+  const stem = wordsToCover(invocation).slice(0, 3);
+  return COMMENTS_ON_ONE_THREAD.test(stem.join(' ')) ? `Bash(${withAnyArguments(stem)})` : undefined;
 }
 
 export const proposeOutsideLine = (line: string): string | undefined =>

@@ -22,6 +22,8 @@ type Command = Action & { kind: 'shell' };
 /** The sandbox has devices of its own. */
 const OWN_DEVICE = /^\/dev\/(tty|zero|full|std\w+|fd\/\d+|shm\/.+)$/;
 
+const OTHER_TEMPORARY = "Outside, /tmp is this computer's own and not the sandbox's.";
+
 /** Rules about a whole line see it without the comments that lead it. */
 function lineOf({ command }: Command): string {
   const lines = command.split('\n');
@@ -81,7 +83,7 @@ function judgeContained(action: Command, analysis: Analysis, context: SandboxedC
 async function judgeLeaving(
   action: Command,
   analysis: Analysis,
-  outside: string,
+  need: string,
   context: SandboxedContext,
   repositories: Repositories,
 ): Promise<Ruling> {
@@ -95,6 +97,8 @@ async function judgeLeaving(
     redirectsInput: call.parts.some(({ kind }) => kind === 'read'),
   });
   const indexes = [...rules.allow, grants.index];
+  const namesTemporary = call.parts.some(({ files }) => files.some(({ target }) => workspace.temporary(target)));
+  const outside = namesTemporary ? `${need} ${OTHER_TEMPORARY}` : need;
   const findings: Findings = { risk: riskOf(call), coverage: leaving.coverage(indexes), place: 'outside', outside };
   const rulings = new Rulings(findings, mode);
 

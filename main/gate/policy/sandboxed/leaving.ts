@@ -1,11 +1,13 @@
 // Which rules let a line out of the sandbox.
 import { onlyReads } from '../file-risks.ts';
 import type { Call } from '../objections.ts';
-import type { FileAccess, Part } from '../parts.ts';
-import { findAllowingFileRule, findAllowingRule, forLine } from '../rules/matching.ts';
-import { propose, proposeOutside, proposeOutsideLine } from '../rules/propose.ts';
+import type { CommandPart, FileAccess, Part } from '../parts.ts';
+import { findAllowingFileRule, findAllowingRule, forGitHubRead, forLine } from '../rules/matching.ts';
+import { propose, proposeForGitHub, proposeOutside, proposeOutsideLine } from '../rules/propose.ts';
+import { readsGitHub } from '../rules/read-github.ts';
 import { type RuleIndex, trialIndex } from '../rules/rule-index.ts';
 import type { Coverage } from '../ruling.ts';
+import { readsEnvironment } from '../shell/harmless.ts';
 import { isChange, isContainedRead, isContainedWrite, reachesHidden } from './file-access.ts';
 import { needOfOutside } from './needs-outside.ts';
 import { type OutsideSurroundings, repositoryCodeIn } from './repository-code.ts';
@@ -20,10 +22,30 @@ interface Requirement {
   code?: string;
 }
 
+/** gh's filters are jq programs, which can print the environment. */
+const FILTER_READS_ENVIRONMENT = /(?<![\w.$-])env\b|\$ENV\b/;
+
+/** Outside, a command has the variables and the files that the sandbox withholds, and could pass them on. */
+function mayTakeWithheld({ invocation, filesUnknown }: CommandPart): boolean {
+  const { words, assignments, input } = invocation;
+  const filters = words.filter(
+    ({ text }, index) => /^(--jq=|-[a-z]*q.)/.test(text) || /^(--jq|-[a-z]*q)$/.test(words[index - 1]?.text ?? ''),
+  );
+  return (
+    filesUnknown ||
+    words.some(({ unknown }) => unknown === 'many') ||
+    readsEnvironment([...words, ...assignments, ...(input ? [input] : [])]) ||
+    filters.some(({ text }) => FILTER_READS_ENVIRONMENT.test(text.replace(/^-[a-z]*?q/, '')))
+  );
+}
+
 async function requirementOf(part: Part, earlier: Part[], around: OutsideSurroundings): Promise<Requirement> {
   const { boundary } = around;
   if (part.kind === 'write') return { part, takes: isContainedWrite(boundary, part.target.real) ? 'reads' : 'outside' };
-  const needed = part.kind === 'command' && !part.harmless && (await needOfOutside(part, earlier, around));
+  const needed =
+    part.kind === 'command' &&
+    !part.harmless &&
+    (readsGitHub(part.invocation) || (await needOfOutside(part, earlier, around)));
   if (!needed && !onlyReads(part)) return { part, takes: 'outside' };
   const code = part.kind === 'command' ? await repositoryCodeIn(part, around) : undefined;
   if (code) return { part, takes: 'outside', code };
@@ -40,7 +62,7 @@ async function requirementOf(part: Part, earlier: Part[], around: OutsideSurroun
       ? !isContainedWrite(boundary, file.target.real)
       : reachesHidden(boundary, file.target.real, file.use === 'read'),
   );
-  return { part, takes: strays ? 'outside' : 'command' };
+  return { part, takes: strays || mayTakeWithheld(part) ? 'outside' : 'command' };
 }
 
 /** One line that would run outside, and the rules that it takes. */
@@ -89,7 +111,8 @@ export class Leaving {
     const byPart = this.#requirements
       .filter((each) => !this.#cover(each, indexes))
       .flatMap((each) => {
-        const ordinary = each.takes === 'outside' ? [] : propose([each.part], workspace);
+        const forGitHub = each.part.kind === 'command' && proposeForGitHub(each.part);
+        const ordinary = forGitHub ? [forGitHub] : propose([each.part], workspace);
         if (this.#cover(each, [...indexes, trialIndex(ordinary, workspace.home)])) return ordinary;
         return each.part.kind === 'command' ? (proposeOutside(each.part) ?? []) : [];
       });
@@ -114,7 +137,7 @@ export class Leaving {
     if (part.kind !== 'command') return undefined;
     const rule =
       findAllowingRule(indexes, part, folder, false, 'outside') ??
-      (takes === 'command' ? findAllowingRule(indexes, part, folder) : undefined);
+      (takes === 'command' ? (findAllowingRule(indexes, part, folder) ?? forGitHubRead(indexes, part)) : undefined);
     return rule && [rule];
   }
 }

@@ -35,6 +35,7 @@ const hasPlainSshOptions = (options: Options, flags: string): boolean =>
 function isPlainForge(args: Word[]): boolean {
   const [group, verb] = args;
   if (!group || group.unknown || (verb?.unknown && group.text !== 'api')) return false;
+  if (group.text === '--version') return true;
   if (group.text === 'auth') return verb?.text === 'status';
   return FORGE_COMMANDS.test(group.text) && !args.some(({ text }) => text === '--' || FORGE_UNPACKS.test(text));
 }

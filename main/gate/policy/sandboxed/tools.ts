@@ -50,7 +50,8 @@ function proposalsFor(open: Part[], { workspace, sandbox }: SandboxedContext): s
 function whyItCrosses(action: Action): string {
   if (action.kind === 'network') return 'No rule allows this connection.';
   if (action.kind === 'read') return 'It reads beyond the sandbox, and no rule covers that.';
-  if (action.kind === 'write') return 'It changes a file that the sandbox protects, and no rule covers that.';
+  if (action.kind === 'write')
+    return 'It changes a file that is protected or lies beyond the sandbox, and no rule covers that.';
   if (action.kind === 'other' && action.purpose === 'terminal-input')
     return 'It could type into a command that runs outside the sandbox.';
   return 'The sandbox cannot contain it, and no rule covers it.';

@@ -130,9 +130,16 @@ function isHarmlessProgram(words: Word[]): boolean {
   return isHarmlessReader(program, args);
 }
 
+export const readsEnvironment = (words: Word[]): boolean =>
+  words.some(({ variables = [] }) => variables.some((name) => !PUBLIC_VARIABLE.test(name)));
+
 /** `words` must have their file patterns expanded, because `*` can match a file whose name is a flag. */
 export function isHarmless({ assignments }: Invocation, words: Word[]): boolean {
   if (words.length === 0) return assignments.every((word) => isSafeAssignment(word) || LOCAL_VARIABLE.test(word.text));
-  const readsEnvironment = words.some(({ variables = [] }) => variables.some((name) => !PUBLIC_VARIABLE.test(name)));
-  return isSystemProgram(words) && !readsEnvironment && assignments.every(isSafeAssignment) && isHarmlessProgram(words);
+  return (
+    isSystemProgram(words) &&
+    !readsEnvironment(words) &&
+    assignments.every(isSafeAssignment) &&
+    isHarmlessProgram(words)
+  );
 }
