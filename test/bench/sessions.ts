@@ -31,6 +31,8 @@ function createRepo(machine, { ignored, files }, name: string) {
   machine.git(repo, 'init', '-q');
   machine.git(repo, 'add', '-A');
   machine.git(repo, 'commit', '-qm', 'Start', '--allow-empty');
+  // Each of the projects was a clone from GitHub. Nothing connects to this address.
+  machine.git(repo, 'remote', 'add', 'origin', 'https://example.com/project.git');
   return repo;
 }
 
@@ -109,7 +111,7 @@ export async function measure(): Promise<Figure[]> {
     return [
       figure('Prompts in published sessions, sandbox off', off),
       figure('The same, taking Routine where it is proposed', routine),
-      figure("Sandbox on (commands' connections are uncounted)", on, MOST_PER_HUNDRED),
+      figure("Sandbox on (scripts' connections are uncounted)", on, MOST_PER_HUNDRED),
       ...[...Map.groupBy(on, causeOf)].map(([cause, prompts]) => figure(`Of those, ${cause}`, prompts)),
     ];
   } finally {
