@@ -1,0 +1,76 @@
+// What the sandbox adds to a command's start, and what it costs while idle.
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { setTimeout as pause } from 'node:timers/promises';
+import { createMachine } from '../support/machine.ts';
+import { openTestCore } from '../support/open-core.ts';
+import { alone, type Figure, ratio } from './figures.ts';
+
+const STARTS = 40;
+const SESSIONS = 5;
+const BARE = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--unshare-all', 'bash', '-c', 'true'];
+const NO_RULES = { whole: [], searched: [], matches: () => false };
+const HOST = { denyRules: () => ({ read: NO_RULES, write: NO_RULES }), restrictions: () => '', onPorts() {} };
+
+const projectOf = (folders: number) =>
+  Object.fromEntries(Array.from({ length: folders }, (_, index) => [`src/${index % 30}/${index}/index.js`, '']));
+
+async function timed(program: string, args: string[], options: object) {
+  const started = performance.now();
+  await promisify(execFile)(program, args, options);
+  return performance.now() - started;
+}
+
+async function startUp(core, machine, folders: number) {
+  const cwd = machine.repo(`project-${folders}`, projectOf(folders));
+  const sandbox = await core.sandboxes.open({ id: `start-${folders}`, repoPath: cwd, folder: cwd }, machine.env, HOST);
+  // Folders that changed in the last two seconds are read again by every command.
+  await pause(2100);
+  const [contained, bare] = [[], []];
+  for (let round = 0; round <= STARTS; round++) {
+    contained.push(await timed(sandbox.entrance.bash, ['-c', 'true'], { cwd, env: machine.env }));
+    bare.push(await timed('bwrap', BARE, { cwd, env: machine.env }));
+  }
+  await sandbox.close();
+  const what = `A contained command, start to end, in ${folders.toLocaleString('en-US')} folders`;
+  return ratio(`${what}, against bare bubblewrap`, 'ms', contained.slice(1), bare.slice(1), 4);
+}
+
+async function idleMemory(core, machine) {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const residentOf = (pid) => 1024 * Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+  const total = () => {
+    collect();
+    const { heapUsed, external } = process.memoryUsage();
+    return machine.processes().reduce((sum, pid) => sum + residentOf(pid), heapUsed + external);
+  };
+  const cwd = machine.repo('idle', projectOf(300));
+  const sandboxes = [];
+  const costs = [];
+  for (let count = 0; count < SESSIONS; count++) {
+    const before = total();
+    sandboxes.push(await core.sandboxes.open({ id: `idle-${count}`, repoPath: cwd, folder: cwd }, machine.env, HOST));
+    await timed(sandboxes.at(-1).entrance.bash, ['-c', 'true'], { cwd, env: machine.env });
+    await pause(1500);
+    costs.push((total() - before) / 2 ** 20);
+  }
+  for (const sandbox of sandboxes) await sandbox.close();
+  return alone("An idle sandbox: its processes' resident memory, and its share of the app's heap", 'MB', costs, 40);
+}
+
+export async function measure(): Promise<Figure[]> {
+  const machine = createMachine();
+  const core = await openTestCore(machine);
+  try {
+    const status = await core.sandboxes.check();
+    if (status.state !== 'ready') throw new Error(status.problem.message);
+    return [await startUp(core, machine, 300), await startUp(core, machine, 10_000), await idleMemory(core, machine)];
+  } finally {
+    await core.close();
+    machine.remove();
+  }
+}
