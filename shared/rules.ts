@@ -1,6 +1,9 @@
 import type { Risk } from './action.ts';
 import type { Place } from './sandbox.ts';
 
+// Node and the window both have it, but this folder is checked without the types of either.
+declare const URL: { parse(text: string): { hostname: string } | null };
+
 export const RULE_LISTS = ['deny', 'ask', 'allow'] as const;
 export type RuleList = (typeof RULE_LISTS)[number];
 
