@@ -155,6 +155,14 @@ test('so does a program in a writable folder', async () => {
   expect((await judge('git push')).why).toContain('the program in credential.helper');
 });
 
+test('so does a submodule, for the commands that enter it', async () => {
+  const { judge, verdict, machine, repo } = await sandboxedGateFor(TRUSTING);
+  machine.repo('library', {}, repo);
+  machine.git(repo, 'add', 'library');
+  expect((await judge('git status && git push')).why).toContain('the settings of a submodule');
+  expect(await verdict('git push')).toBe('allowed outside');
+});
+
 test('Outside rules let a command out only when it asks, and deny rules and hazards still come first', async () => {
   const { strays } = await sandboxedGateFor({
     allow: ['Outside(make *)', 'Outside(git push *)'],

@@ -20,7 +20,7 @@ function isApiRead(options: Options): boolean {
   if (!options.values('-H --header').every(({ text }) => PLAIN_HEADER.test(text))) return false;
   // Such a field is read from a file.
   if (fields.some((field) => /^[^=]*=@/.test(field))) return false;
-  // GraphQL has no way to change anything without this word. gh fills in `{branch}` and the like, but only for -F.
+  // GraphQL changes nothing without the word `mutation`. With -F, gh could fill that in from `{branch}` and the like.
   if (/^\/?graphql/.test(endpoint))
     return (
       endpoint === 'graphql' &&

@@ -76,6 +76,10 @@ export async function codeInRepository(
     return 'a hook that it checks out';
   for (const [key, value] of repository.config)
     if (PROGRAM_SETTING.test(key) && (await mentionsWritable(value, top, around))) return `the program in ${key}`;
+  // What looks at the index or fetches also runs git in each submodule, with the settings and hooks that it finds there.
+  const descends = hooks.some((name) => INDEX.includes(name) || name === 'pre-auto-gc');
+  const recurses = repository.values(/^(submodule\.recurse|push\.recursesubmodules)$/).length > 0;
+  if ((descends || recurses) && (await around.repositories.holdsNested(top))) return 'the settings of a submodule';
   return undefined;
 }
 

@@ -3,6 +3,9 @@ import { access, constants } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { expandHome, realTarget } from '../../../common/paths.ts';
 import type { Git } from '../../../repos/git.ts';
+import { exists } from '../../../sandbox/boundary.ts';
+
+const NESTED_MODE = '160000 ';
 
 export class Repository {
   /** The top of the working tree. Both this and `common` are absent where git finds no repository. */
@@ -98,6 +101,16 @@ export class Repositories {
     const repository = this.#read.get(folder) ?? this.#ask(folder);
     this.#read.set(folder, repository);
     return repository;
+  }
+
+  /** Whether the index names a repository that lies in the working tree. It is true too where git cannot say. */
+  async holdsNested(top: string): Promise<boolean> {
+    const entries = await this.#git.list(top, ['ls-files', '-z', '--stage']);
+    return (
+      entries?.some(
+        (entry) => entry.startsWith(NESTED_MODE) && exists(join(top, entry.slice(entry.indexOf('\t') + 1), '.git')),
+      ) ?? true
+    );
   }
 
   async #ask(folder: string): Promise<Repository> {
