@@ -108,4 +108,4 @@ export function boundaryOf(places: SessionPlaces, { env, settings, dataFolder, s
 
 /** What a contained command may do at a real path, leaving protected paths and deny rules aside. */
 export const accessAt = ({ regions }: Pick<Boundary, 'regions'>, path: string): Access =>
-  regions.findLast((region) => isWithin(region.path, path))?.access ?? 'read';
+  regions.findLast((region) => path.startsWith(region.path) && isWithin(region.path, path))?.access ?? 'read';

@@ -72,7 +72,10 @@ async function readRequest(fields: AsyncIterator<string, undefined>): Promise<Sh
 }
 
 /** Waits until the command has exited and its output has been copied. `copying` is true if something still holds that. */
-async function waitForExit(fields: AsyncIterator<string, undefined>): Promise<{ status?: number; copying: boolean }> {
+async function waitForExit(
+  socket: Socket,
+  fields: AsyncIterator<string, undefined>,
+): Promise<{ status?: number; copying: boolean }> {
   const late = Promise.withResolvers<{ value: undefined }>();
   let timer: NodeJS.Timeout | undefined;
   let status: number | undefined;
@@ -80,6 +83,8 @@ async function waitForExit(fields: AsyncIterator<string, undefined>): Promise<{ 
   while (status === undefined || copies > 0) {
     const { value } = await Promise.race([fields.next(), late.promise]);
     if (value === undefined) break;
+    // Bash cannot turn off Nagle's algorithm, so its next message waits 40 ms for an answer to this one.
+    socket.write(' ');
     const [word, code, count] = value.split(' ');
     if (word === 'copied') {
       copies--;
@@ -154,7 +159,7 @@ export class Broker {
     try {
       writeFileSync(script, text, { mode: 0o600 });
       socket.write(`${request.id}\n`);
-      exit = await waitForExit(fields);
+      exit = await waitForExit(socket, fields);
     } finally {
       socket.write(`${await this.#handler.end(request, { status: exit.status, log })}\0`);
       rmSync(script, { force: true });

@@ -1,5 +1,6 @@
 // Starts and follows the commands of one session: it builds each one's containment, routes its connections to the
 // gate, and looks afterwards at what it has left.
+import type { Place } from '../../shared/sandbox.ts';
 import type { Cancel, Clock } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import type { Environment } from '../process/run-program.ts';
@@ -7,7 +8,7 @@ import type { Backend } from './backend.ts';
 import type { Boundary } from './boundary.ts';
 import type { BrokerHandler, Ending, ShimRequest } from './broker.ts';
 import { DeniedPathFinder } from './denied-paths.ts';
-import { type ExpectedCall, ExpectedCalls } from './expected-calls.ts';
+import { type CommandCall, type ExpectedCall, ExpectedCalls } from './expected-calls.ts';
 import type { RunGit } from './git-folders.ts';
 import { PlantGuard } from './guard/plant-guard.ts';
 import type { TakenBack } from './guard/take-back.ts';
@@ -67,6 +68,7 @@ export class Commands implements BrokerHandler {
   #cancelWatch?: Cancel;
   #watching: Promise<void> = Promise.resolve();
   #closed = false;
+  #prepared?: Promise<number>;
 
   constructor(options: CommandOptions) {
     this.#options = options;
@@ -84,6 +86,13 @@ export class Commands implements BrokerHandler {
 
   get outsideRunning(): boolean {
     return this.#outside.size > 0;
+  }
+
+  /** Returns the ticket of a command that may leave. The backend gets ready while the agent starts the shim. */
+  expect(call: CommandCall, place: Place): string | undefined {
+    this.#prepared = this.#options.backend.prepare();
+    this.#prepared.catch(() => undefined);
+    return this.calls.expect(call, place);
   }
 
   async start(request: ShimRequest): Promise<Plan> {
@@ -154,9 +163,10 @@ export class Commands implements BrokerHandler {
     const command: Contained = { call, hosts, running: true, takenBack: [], readOnly: [], unreadable: [] };
     this.#contained.set(id, command);
     this.#watchSoon(WATCH_MS);
+    const prepared = call && this.#prepared;
     const boundary = await this.#options.boundary();
     const [proxyPort, { locked }, denied] = await Promise.all([
-      backend.prepare(),
+      prepared ?? backend.prepare(),
       this.guard.look(boundary),
       this.#denied.find(host.denyRules(), boundary),
     ]);

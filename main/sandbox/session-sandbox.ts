@@ -176,7 +176,7 @@ export class SessionSandbox {
   admit({ id, action }: ToolCall, place: Place = 'contained'): string | undefined {
     if (action.kind === 'write')
       this.#hold(id, this.#commands.guard.permit(action.files.map(({ path }) => realPathOrSelf(path))));
-    return action.kind === 'shell' ? this.#commands.calls.expect({ ...action, id }, place) : undefined;
+    return action.kind === 'shell' ? this.#commands.expect({ ...action, id }, place) : undefined;
   }
 
   /** Resolves false if the call is a command that should have run inside, and never came through the shim. */

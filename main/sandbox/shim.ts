@@ -64,7 +64,7 @@ _gh_status=$?
 exec 5>&- 6>&-
 trap '' PIPE
 printf 'exit %s %s\\0' $_gh_status $_gh_copies >&9 2>/dev/null
-IFS= read -r -d '' _gh_note <&9 2>/dev/null
+read -r -d '' _gh_note <&9 2>/dev/null
 [ -z "$_gh_note" ] || printf '\\n%s\\n' "$_gh_note" >&2
 exit $_gh_status
 `;

@@ -18,8 +18,9 @@ const HOST = { denyRules: () => ({ read: NO_RULES, write: NO_RULES }), restricti
 const projectOf = (folders: number) =>
   Object.fromEntries(Array.from({ length: folders }, (_, index) => [`src/${index % 30}/${index}/index.js`, '']));
 
-async function timed(program: string, args: string[], options: object) {
+async function timed(program: string, args: string[], options: object, before = () => {}) {
   const started = performance.now();
+  before();
   await promisify(execFile)(program, args, options);
   return performance.now() - started;
 }
@@ -31,7 +32,8 @@ async function startUp(core, machine, folders: number) {
   await pause(2100);
   const [contained, bare] = [[], []];
   for (let round = 0; round <= STARTS; round++) {
-    contained.push(await timed(sandbox.entrance.bash, ['-c', 'true'], { cwd, env: machine.env }));
+    const admit = () => sandbox.admit({ id: `${round}`, action: { kind: 'shell', command: 'true', cwd } });
+    contained.push(await timed(sandbox.entrance.bash, ['-c', 'true'], { cwd, env: machine.env }, admit));
     bare.push(await timed('bwrap', BARE, { cwd, env: machine.env }));
   }
   await sandbox.close();

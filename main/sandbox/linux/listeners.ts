@@ -1,5 +1,5 @@
 // Reads which TCP ports listen on loopback, from the kernel's tables.
-import { readFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 
 /** The addresses that loopback reaches, as the tables spell them, and how to connect to each. */
 const REACHABLE: Record<string, string> = {
@@ -10,14 +10,32 @@ const REACHABLE: Record<string, string> = {
   '00000000000000000000000001000000': '[::1]',
 };
 
+const NOT_LISTENING = /^ *\d+: \S+ \S+ 0[^A]/m;
+const CHUNK_BYTES = 256;
+
 export function listenersIn(table: string): [port: number, address: string][] {
   return [...table.matchAll(/^ *\d+: ([\dA-F]+):([\dA-F]{4}) 0+:0000 0A /gm)].flatMap(([, hex = '', port = '']) =>
     REACHABLE[hex] ? [[parseInt(port, 16), REACHABLE[hex]] as [number, string]] : [],
   );
 }
 
+/** Listeners come first. The rest of a table takes the kernel several milliseconds to list, even when it is empty. */
+async function startOfTable(path: string): Promise<string> {
+  const file = await open(path);
+  let text = '';
+  try {
+    for (let chunk = 'unread'; chunk !== '' && !NOT_LISTENING.test(text); text += chunk) {
+      const { buffer, bytesRead } = await file.read(Buffer.alloc(CHUNK_BYTES));
+      chunk = buffer.toString('latin1', 0, bytesRead);
+    }
+    return text;
+  } finally {
+    await file.close();
+  }
+}
+
 /** The listening ports of a process's network, each with its address. */
 export async function listeningPorts(pid: number | 'self'): Promise<Map<number, string>> {
-  const tables = ['tcp6', 'tcp'].map((name) => readFile(`/proc/${pid}/net/${name}`, 'latin1').catch(() => ''));
+  const tables = ['tcp6', 'tcp'].map((name) => startOfTable(`/proc/${pid}/net/${name}`).catch(() => ''));
   return new Map((await Promise.all(tables)).flatMap(listenersIn));
 }
