@@ -49,7 +49,7 @@ const config: Configuration = {
     category: 'Development',
     maintainer: 'The Gatehouse project',
   },
-  deb: { recommends: ['git'] },
+  deb: { recommends: ['git', 'bubblewrap', 'socat'] },
   // A deb must name a home page.
   extraMetadata: process.env.GATEHOUSE_HOMEPAGE ? { homepage: process.env.GATEHOUSE_HOMEPAGE } : undefined,
 };

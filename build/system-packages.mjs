@@ -25,6 +25,17 @@ export function missingSandboxPackages() {
   return Object.entries(packages).flatMap(([program, name]) => (onPath(program) ? [] : name));
 }
 
+/** Returns Debian's names for the programs that the sandbox's tests run, and that this Linux system lacks. */
+export function missingTestPackages() {
+  if (process.platform !== 'linux') return [];
+  const canMakeVenv = spawnSync('python3', ['-c', 'import ensurepip']).status === 0;
+  return [
+    ...missingSandboxPackages(),
+    ...(canMakeVenv ? [] : ['python3-venv']),
+    ...(onPath('pkill') ? [] : ['procps']),
+  ];
+}
+
 /**
  * If any package is missing, prints the command that installs it and ends this process.
  * @param {string[]} missing

@@ -1,7 +1,8 @@
 // What `npm test` and `npm run check` run.
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { giveUp, projectRoot, runTogether, say } from './shell.mjs';
-import { installPackages, missingSandboxPackages } from './system-packages.mjs';
+import { installPackages, missingTestPackages } from './system-packages.mjs';
+import { ensureRust } from './toolchain.mjs';
 import { ensureAgentClis, env, node, packageApp, playwright, tool } from './tools.mjs';
 
 const LAYERS = ['shared', 'main', 'preload', 'renderer', 'build', 'examples'];
@@ -14,9 +15,12 @@ const PORTABLE_TESTS = ['lifecycle', 'pending', 'timeline', 'text-streams', 'nee
  * @param {string} project
  * @param {string[]} args
  */
-function vitest(project, args) {
-  installPackages(missingSandboxPackages());
-  tool('vitest/vitest.mjs', 'run', '--project', project, ...args);
+const vitest = (project, args) => tool('vitest/vitest.mjs', 'run', '--project', project, ...args);
+
+function ensureSandboxTools() {
+  installPackages(missingTestPackages());
+  const rust = ensureRust();
+  if (rust) env.PATH = `${env.PATH}${delimiter}${rust}`;
 }
 
 /** @param {number} half */
@@ -40,8 +44,12 @@ function checkTypes(argsFor) {
 const testStages = {
   lint: () => lint([]),
   types: () => checkTypes(() => []),
-  unit: (args) => vitest('unit', args),
+  unit(args) {
+    ensureSandboxTools();
+    vitest('unit', args);
+  },
   agents(args) {
+    ensureSandboxTools();
     ensureAgentClis();
     vitest('agents', args);
   },

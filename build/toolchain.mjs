@@ -18,6 +18,18 @@ export function ensureNode() {
   return node;
 }
 
+/** Returns the folder of a Rust from conda-forge, unless one is on PATH. Debian 12's is too old for a sparse registry. */
+export function ensureRust() {
+  if (onPath('cargo') || process.platform !== 'linux') return undefined;
+  const prefix = join(cacheRoot, 'rust');
+  if (!existsSync(join(prefix, 'bin', 'cargo'))) {
+    if (!onPath('micromamba')) giveUp('the tests build a Rust project: install Rust 1.68 or later, or micromamba.');
+    say('getting Rust from conda-forge with micromamba.');
+    run('micromamba', ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'rust']);
+  }
+  return join(prefix, 'bin');
+}
+
 /**
  * Installs a package's locked dependencies unless they are already there.
  * @param {string} folder

@@ -2,10 +2,9 @@
 // they can have names without any look-up.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import which from 'which';
 import { writeFiles } from './machine.ts';
 import { loopbackServer } from './sandbox.ts';
 
@@ -15,7 +14,7 @@ const output = (program: string, ...args: string[]) => execFileSync(program, arg
 export const toolFolders = {
   node: () => dirname(process.execPath),
   python: () => dirname(output('python3', '-c', 'import sys; print(sys.executable)')),
-  rust: () => join(output(realpathSync(dirname(which.sync('cargo'))) + '/rustc', '--print', 'sysroot'), 'bin'),
+  rust: () => join(output('rustc', '--print', 'sysroot'), 'bin'),
 };
 
 function packed(format: 'tar' | 'zip', files: Record<string, string | object>) {
