@@ -26,7 +26,7 @@ jobs:
         with:
           node-version: 24
       - if: runner.os == 'Linux'
-        run: .ci/run
+        run: sudo apt-get update && sudo apt-get install -y bubblewrap socat && .ci/run
       # The other stages build a POSIX home folder and read /proc.
       - if: runner.os != 'Linux'
         run: npm test lint && npm test types && node build/run.mjs test-portable

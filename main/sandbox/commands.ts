@@ -24,6 +24,8 @@ import { containedVariables, withheldVariables } from './variables.ts';
 /** While anything runs inside, ports and planted files are looked for this often, or less often in a large folder. */
 const WATCH_MS = 500;
 const SHARE_OF_TIME_WATCHING = 0.05;
+/** A command waits for these looks. The watch makes thorough ones, the last of them after all has ended. */
+const QUICK = { thorough: false };
 
 export interface CommandOptions {
   host: SandboxHost;
@@ -116,7 +118,7 @@ export class Commands implements BrokerHandler {
     command.hosts.commandEnded();
     const { call, hosts, readOnly, unreadable } = command;
     const boundary = await this.#options.boundary();
-    const [output, { takenBack: takenNow }] = await Promise.all([outputIn(log), this.guard.look(boundary)]);
+    const [output, { takenBack: takenNow }] = await Promise.all([outputIn(log), this.guard.look(boundary, QUICK)]);
     const { note, blocked } = explain({
       output,
       failed: status !== 0,
@@ -167,7 +169,7 @@ export class Commands implements BrokerHandler {
     const boundary = await this.#options.boundary();
     const [proxyPort, { locked }, denied] = await Promise.all([
       prepared ?? backend.prepare(),
-      this.guard.look(boundary),
+      this.guard.look(boundary, QUICK),
       this.#denied.find(host.denyRules(), boundary),
     ]);
     command.readOnly = [...locked, ...denied.readOnly];

@@ -15,8 +15,10 @@ const BARE = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--unsh
 const NO_RULES = { whole: [], searched: [], matches: () => false };
 const HOST = { denyRules: () => ({ read: NO_RULES, write: NO_RULES }), restrictions: () => '', onPorts() {} };
 
-const projectOf = (folders: number) =>
-  Object.fromEntries(Array.from({ length: folders }, (_, index) => [`src/${index % 30}/${index}/index.js`, '']));
+const foldersIn = (parent: string, count: number) =>
+  Array.from({ length: count }, (_, index) => [`${parent}/${index % 30}/${index}/index.js`, '']);
+const projectOf = (own: number, installed = 0) =>
+  Object.fromEntries([...foldersIn('src', own), ...foldersIn('node_modules', installed)]);
 
 async function timed(program: string, args: string[], options: object, before = () => {}) {
   const started = performance.now();
@@ -25,8 +27,8 @@ async function timed(program: string, args: string[], options: object, before = 
   return performance.now() - started;
 }
 
-async function startUp(core, machine, folders: number) {
-  const cwd = machine.repo(`project-${folders}`, projectOf(folders));
+async function startUp(core, machine, folders: number, installed: number) {
+  const cwd = machine.repo(`project-${folders}`, projectOf(folders, installed));
   const sandbox = await core.sandboxes.open({ id: `start-${folders}`, repoPath: cwd, folder: cwd }, machine.env, HOST);
   // Folders that changed in the last two seconds are read again by every command.
   await pause(2100);
@@ -37,18 +39,18 @@ async function startUp(core, machine, folders: number) {
     bare.push(await timed('bwrap', BARE, { cwd, env: machine.env }));
   }
   await sandbox.close();
-  const what = `A contained command, start to end, in ${folders.toLocaleString('en-US')} folders`;
+  const what = `A contained command, start to end, in ${folders.toLocaleString('en-US')} folders and ${installed.toLocaleString('en-US')} of packages`;
   return ratio(`${what}, against bare bubblewrap`, 'ms', contained.slice(1), bare.slice(1), 4);
 }
 
 async function idleMemory(core, machine) {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
-  const residentOf = (pid) => 1024 * Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+  const memoryOf = (pid) => 1024 * Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]);
   const total = () => {
     collect();
     const { heapUsed, external } = process.memoryUsage();
-    return machine.processes().reduce((sum, pid) => sum + residentOf(pid), heapUsed + external);
+    return machine.processes().reduce((sum, pid) => sum + memoryOf(pid), heapUsed + external);
   };
   const cwd = machine.repo('idle', projectOf(300));
   const sandboxes = [];
@@ -61,7 +63,7 @@ async function idleMemory(core, machine) {
     costs.push((total() - before) / 2 ** 20);
   }
   for (const sandbox of sandboxes) await sandbox.close();
-  return alone("An idle sandbox: its processes' resident memory, and its share of the app's heap", 'MB', costs, 40);
+  return alone("An idle sandbox: its processes' memory (PSS), and its share of the app's heap", 'MB', costs, 40);
 }
 
 export async function measure(): Promise<Figure[]> {
@@ -70,7 +72,11 @@ export async function measure(): Promise<Figure[]> {
   try {
     const status = await core.sandboxes.check();
     if (status.state !== 'ready') throw new Error(status.problem.message);
-    return [await startUp(core, machine, 300), await startUp(core, machine, 10_000), await idleMemory(core, machine)];
+    return [
+      await startUp(core, machine, 300, 10_000),
+      await startUp(core, machine, 10_000, 0),
+      await idleMemory(core, machine),
+    ];
   } finally {
     await core.close();
     machine.remove();

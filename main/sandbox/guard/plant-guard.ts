@@ -8,7 +8,7 @@ import type { Boundary } from '../boundary.ts';
 import { type ConfigEntry, parseConfig, type RunGit } from '../git-folders.ts';
 import { harmfulParts, isStrayCommondir, textOf } from './inspect.ts';
 import { isSafeSetting } from './safe-config.ts';
-import { type Entry, entryAt, type Findings, Survey } from './survey.ts';
+import { type Entry, entryAt, type Findings, isInDependency, Survey } from './survey.ts';
 import { takeBack, type TakenBack } from './take-back.ts';
 
 export interface GuardOptions {
@@ -31,8 +31,6 @@ interface Config {
 interface Look {
   boundary: Boundary;
   findings: Findings;
-  /** False when no contained process has run since the look before, so that whatever is new is the user's. */
-  suspicious: boolean;
   trusted: Entry[];
   configs: Config[];
   takenBack: TakenBack[];
@@ -59,7 +57,8 @@ export class PlantGuard {
   /** The last accepted state of each git config. */
   #configs: Config[] = [];
   readonly #permitted = new Set<string[]>();
-  #suspicious = false;
+  /** False where no contained process has run since the last look, so that whatever is new there is the user's. */
+  #suspicious = { own: false, dependencies: false };
 
   constructor(options: GuardOptions) {
     this.#options = options;
@@ -72,7 +71,7 @@ export class PlantGuard {
 
   /** True when a contained process may have run since the last look. */
   get suspicious(): boolean {
-    return this.#suspicious;
+    return this.#suspicious.own || this.#suspicious.dependencies;
   }
 
   /** Accepts what an allowed file tool writes at these paths, until the returned function is called. */
@@ -82,11 +81,11 @@ export class PlantGuard {
   }
 
   /** Takes back what was planted. `locked` are the paths to make read-only for a command that starts now. */
-  look(boundary: Boundary): Promise<{ locked: string[]; takenBack: TakenBack[] }> {
+  look(boundary: Boundary, { thorough = true } = {}): Promise<{ locked: string[]; takenBack: TakenBack[] }> {
     return this.#serial.run(async () => {
       const active = this.#options.isActive();
-      const findings = await this.#survey.take(boundary);
-      const look: Look = { boundary, findings, suspicious: this.#suspicious, trusted: [], configs: [], takenBack: [] };
+      const findings = await this.#survey.take(boundary, thorough);
+      const look: Look = { boundary, findings, trusted: [], configs: [], takenBack: [] };
       const locked: string[] = [];
       for (const entry of findings.entries) {
         const lock = entry.kind === 'config' ? await this.#checkConfig(entry, look) : this.#check(entry, look);
@@ -94,13 +93,14 @@ export class PlantGuard {
       }
       this.#trusted = look.trusted;
       this.#configs = look.configs;
-      this.#suspicious = active;
+      this.#suspicious = { own: active, dependencies: active || (!thorough && this.#suspicious.dependencies) };
       if (look.takenBack.length > 0) this.#options.onTakenBack(look.takenBack);
       return { locked, takenBack: look.takenBack };
     });
   }
 
-  #isUsersOwn(entry: Entry, { suspicious }: Look): boolean {
+  #isUsersOwn(entry: Entry): boolean {
+    const suspicious = this.#suspicious[isInDependency(entry.path) ? 'dependencies' : 'own'];
     return !suspicious || [...this.#permitted].flat().some((path) => isWithin(entry.path, path));
   }
 
@@ -109,7 +109,7 @@ export class PlantGuard {
     const known = this.#trusted.some((before) => isSame(before, entry) || wasReplacedOutside(before, entry));
     const harmful = harmfulParts(entry, look.findings, look.boundary);
     const lock = harmful.length > 0 || alwaysLocked(entry, look.boundary);
-    if ((known || this.#isUsersOwn(entry, look)) && !isStrayCommondir(entry)) {
+    if ((known || this.#isUsersOwn(entry)) && !isStrayCommondir(entry)) {
       if (lock) look.trusted.push(entry);
       return lock;
     }
@@ -139,7 +139,7 @@ export class PlantGuard {
     const wasThere = ({ key, value }: ConfigEntry): boolean =>
       before?.unsafe?.some((old) => old.key === key && old.value === value) ?? false;
     const { keepIn } = this.#options;
-    if (keepIn === undefined || unchanged || unsafe?.every(wasThere) || this.#isUsersOwn(entry, look)) {
+    if (keepIn === undefined || unchanged || unsafe?.every(wasThere) || this.#isUsersOwn(entry)) {
       look.configs.push({ entry, text, unsafe });
       return unsafe?.length !== 0 || alwaysLocked(entry, look.boundary);
     }

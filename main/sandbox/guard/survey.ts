@@ -25,7 +25,7 @@ export interface Findings {
 
 interface Found {
   path: string;
-  kind: Kind | 'git-folder';
+  kind: Kind | 'git-folder' | 'dependencies';
 }
 
 /** These hold many files, and git never looks for a config in them. */
@@ -34,16 +34,19 @@ const GIT_STORES = new Set(['objects', 'refs', 'logs', 'lfs', 'rr-cache', 'annex
 const kindInGitFolder = (name: string): Kind =>
   name === 'hooks' ? 'hooks' : name === 'commondir' ? 'pointer' : 'config';
 
+export const isInDependency = (path: string): boolean => path.split(sep).some(isDependencyFolder);
+
 function select(folder: string, entries: Dirent[]): Selection<Found> {
   const has = (wanted: string): boolean => entries.some(({ name }) => name.toLowerCase() === wanted);
   // Git takes any folder of this shape for a repository, whatever its name.
   const isGit = basename(folder) === '.git' || (has('head') && (has('refs') || has('commondir')));
   const inGit = folder.split(sep).includes('.git');
-  const inDependency = folder.split(sep).some(isDependencyFolder);
-  const kindOf = (entry: Dirent): Kind | undefined => {
+  const inDependency = isInDependency(folder);
+  const kindOf = (entry: Dirent): Found['kind'] | undefined => {
     const name = entry.name.toLowerCase();
     if (isGit && GIT_CONTROL_NAMES.includes(name)) return kindInGitFolder(name);
     if (name === '.git' && !entry.isDirectory()) return 'pointer';
+    if (!inDependency && entry.isDirectory() && isDependencyFolder(entry.name)) return 'dependencies';
     const isSettings = isProtectedName(name, basename(folder)) || (name === '.github' && entry.isSymbolicLink());
     return isSettings && !inDependency ? 'settings' : undefined;
   };
@@ -82,12 +85,22 @@ export function entryAt(path: string, kind: Kind): Entry | undefined {
 
 export class Survey {
   readonly #index = new FolderIndex(select);
+  readonly #dependencyIndex = new FolderIndex(select);
+  #inDependencies?: Found[];
 
-  async take(boundary: Boundary): Promise<Findings> {
+  /** Installed packages hold most of a project's folders. Unless `thorough`, they are taken to be as they last were. */
+  async take(boundary: Boundary, thorough: boolean): Promise<Findings> {
     const { regions, scratch, caches, git } = boundary;
     const roots = regions.filter(({ path, access }) => access === 'write' && path !== scratch && path !== caches);
-    const found = await this.#index.scan(roots.map(({ path }) => path));
-    const kinds = new Map(found.flatMap(({ path, kind }) => (kind === 'git-folder' ? [] : [[path, kind] as const])));
+    const own = await this.#index.scan(roots.map(({ path }) => path));
+    const dependencies = own.filter(({ kind }) => kind === 'dependencies').map(({ path }) => path);
+    if (thorough || !this.#inDependencies) this.#inDependencies = await this.#dependencyIndex.scan(dependencies);
+    const found = [...own, ...this.#inDependencies];
+    const kinds = new Map(
+      found.flatMap(({ path, kind }) =>
+        kind === 'git-folder' || kind === 'dependencies' ? [] : [[path, kind] as const],
+      ),
+    );
     const add = (named: string): void => {
       const path = firstLinkOrSelf(named);
       if (![...kinds.keys()].some((known) => isWithin(known, path))) kinds.set(path, 'settings');

@@ -89,6 +89,13 @@ test('what a background process plants is taken back while it runs', async () =>
   expect(exists('.envrc')).toBe(false);
 });
 
+test('a repository that is planted among installed packages is disarmed too', async () => {
+  const { session, script, exists } = await containedSession({ files: { 'node_modules/a/index.js': '' } });
+  await script('git init -q node_modules/a; git -C node_modules/a config core.fsmonitor ./planted');
+  await until(async () => (await session.items('notice')).length > 0);
+  expect(exists('node_modules/a/.git/config')).toBe(false);
+});
+
 test("harmless repositories, packages' own settings, and what the person or an allowed tool writes all stay", async () => {
   const { repo, agent, session, script, read } = await containedSession();
   const { stderr } = await script(`git init -q fixture && git -C fixture config user.name Fixture
