@@ -6,8 +6,7 @@ const environment = z.record(z.string(), z.union([z.string(), z.number(), z.bool
 const ruleList = z.array(z.string()).default([]);
 const nameList = z.array(z.string().trim().min(1)).default([]);
 
-// Strict, because a misspelt "deny" would otherwise drop its rules without a word.
-const ruleLists = z.strictObject({ allow: ruleList, ask: ruleList, deny: ruleList });
+const ruleLists = z.object({ allow: ruleList, ask: ruleList, deny: ruleList });
 export type RuleLists = z.output<typeof ruleLists>;
 
 export const settingsSchema = z.object({
@@ -49,9 +48,8 @@ export const settingsSchema = z.object({
       }),
     )
     .default({}),
-  // Strict, because a misspelt "hidden" would otherwise leave its folders readable without a word.
   sandbox: z
-    .strictObject({ enabled: z.boolean().default(false), writable: nameList, hidden: nameList, env: nameList })
+    .object({ enabled: z.boolean().default(false), writable: nameList, hidden: nameList, env: nameList })
     .prefault({}),
   rules: ruleLists.prefault({}),
   relay: z.object({ url: z.string().trim().optional() }).prefault({}),
@@ -75,4 +73,6 @@ export interface SettingsState {
   values: Settings;
   /** What is wrong with the file. */
   problem?: Problem;
+  /** One sentence for each key in the file that is not a setting. */
+  unknownKeys?: string[];
 }

@@ -6,11 +6,11 @@ import type { SettingsState } from '../../shared/settings.ts';
 import type { Environment } from '../process/run-program.ts';
 import type { Git } from '../repos/git.ts';
 import { judge, type PolicyContext, type Ruling, type SandboxFacts } from './policy/judge.ts';
-import type { RuleBook } from './rule-book.ts';
+import type { RuleSource } from './rule-sets.ts';
 import { WorkspaceFiles } from './policy/workspace-files.ts';
 
 interface Dependencies {
-  rules: RuleBook;
+  rules: RuleSource;
   git: Git;
   environment: () => Promise<Environment>;
   settings: () => SettingsState;
@@ -39,6 +39,11 @@ export class PolicyEvaluator {
 
   constructor(deps: Dependencies) {
     this.#deps = deps;
+  }
+
+  /** The same policy, under other rules. */
+  withRules(rules: RuleSource): PolicyEvaluator {
+    return new PolicyEvaluator({ ...this.#deps, rules });
   }
 
   judge(

@@ -1,25 +1,12 @@
-import { resolve } from 'node:path';
 import { ProblemError } from '../../shared/problem.ts';
-import {
-  faultOfRule,
-  keyOfRule,
-  type ListedRule,
-  parseRule,
-  RULE_LISTS,
-  type RuleList,
-  type RuleRef,
-  type RuleScope,
-} from '../../shared/rules.ts';
-import type { RuleLists, Settings } from '../../shared/settings.ts';
-import { expandHome, realPathOrSelf } from '../common/paths.ts';
+import { faultOfRule, keyOfRule, type ListedRule, parseRule, RULE_LISTS, type RuleRef } from '../../shared/rules.ts';
+import type { Settings } from '../../shared/settings.ts';
 import { Serial } from '../common/serial.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Store } from '../store/store.ts';
 import { isExactGrant } from './policy/exact-grant.ts';
 import { RuleIndex, type RuleSet } from './policy/rules/rule-index.ts';
-
-const refsOf = (lists: RuleLists, list: RuleList, scope: RuleScope): RuleRef[] =>
-  lists[list].map((text) => ({ text, list, scope }));
+import { FixedRules, type Grants, realRepoPath, rulesIn, type RuleSource } from './rule-sets.ts';
 
 const portsIn = (texts: string[]): number[] =>
   texts
@@ -29,13 +16,13 @@ const portsIn = (texts: string[]): number[] =>
     );
 
 /** The rules in Settings and the grants of every session. */
-export class RuleBook {
+export class RuleBook implements RuleSource {
   readonly #settings: Pick<SettingsFile, 'values' | 'change'>;
   readonly #store: Store;
   readonly #home: string;
-  readonly #compiled = new WeakMap<Settings, Map<string, RuleSet>>();
+  readonly #compiled = new WeakMap<Settings, FixedRules>();
   readonly #ports = new WeakMap<Settings, number[]>();
-  readonly #grants = new Map<string, { texts: string[]; index: RuleIndex }>();
+  readonly #grants = new Map<string, Grants>();
   readonly #edits = new Serial();
 
   constructor(settings: Pick<SettingsFile, 'values' | 'change'>, store: Store, home: string) {
@@ -47,17 +34,9 @@ export class RuleBook {
   /** The rules from Settings that hold in one repository. */
   inSettings(repoPath: string): RuleSet {
     const { values } = this.#settings;
-    const byRepo = this.#compiled.get(values) ?? new Map<string, RuleSet>();
-    this.#compiled.set(values, byRepo);
-    const compile = (list: RuleList): RuleIndex[] => {
-      const own = this.#fromSettings(list).filter(
-        ({ scope }) => scope.kind !== 'repo' || this.#realPathOf(scope.path) === repoPath,
-      );
-      return [new RuleIndex(own, this.#home)];
-    };
-    const set = byRepo.get(repoPath) ?? { allow: compile('allow'), ask: compile('ask'), deny: compile('deny') };
-    byRepo.set(repoPath, set);
-    return set;
+    const compiled = this.#compiled.get(values) ?? new FixedRules(values, this.#home);
+    this.#compiled.set(values, compiled);
+    return compiled.inSettings(repoPath);
   }
 
   /** The ports of this computer that any rule or grant names. */
@@ -65,12 +44,12 @@ export class RuleBook {
     const { values } = this.#settings;
     const inSettings =
       this.#ports.get(values) ??
-      portsIn(RULE_LISTS.flatMap((list) => this.#fromSettings(list)).map(({ text }) => text));
+      portsIn(RULE_LISTS.flatMap((list) => rulesIn(this.#settings.values, list)).map(({ text }) => text));
     this.#ports.set(values, inSettings);
     return [...inSettings, ...portsIn([...this.#grants.values()].flatMap(({ texts }) => texts))];
   }
 
-  grantsOf(sessionId: string): { texts: string[]; index: RuleIndex } {
+  grantsOf(sessionId: string): Grants {
     return this.#grants.get(sessionId) ?? this.#setGrants(sessionId, []);
   }
 
@@ -90,7 +69,7 @@ export class RuleBook {
       list: 'allow',
       scope: { kind: 'session', sessionId },
     }));
-    return [...RULE_LISTS.flatMap((list) => this.#fromSettings(list)), ...granted].map((ref) => ({
+    return [...RULE_LISTS.flatMap((list) => rulesIn(this.#settings.values, list)), ...granted].map((ref) => ({
       ...ref,
       hits: hits[keyOfRule(ref)] ?? 0,
       fault: isExactGrant(ref.text) && ref.scope.kind === 'session' ? undefined : faultOfRule(ref.text),
@@ -112,6 +91,11 @@ export class RuleBook {
     const others = (texts: string[]): string[] => texts.filter((other) => other !== text);
     if (scope.kind !== 'session') await this.#edit(ref, others);
     else this.#setGrants(scope.sessionId, others(this.grantsOf(scope.sessionId).texts));
+    if (rulesIn(this.#settings.values, ref.list).some((other) => keyOfRule(other) === keyOfRule(ref)))
+      throw new ProblemError({
+        message: `${text} also stands in settings.json under a key that is not a setting.`,
+        hint: 'Open the file and remove it there.',
+      });
     await this.#store.commit((tx) => {
       if (scope.kind === 'session') tx.grants.remove(scope.sessionId, text);
       tx.hits.forget(keyOfRule(ref));
@@ -124,24 +108,12 @@ export class RuleBook {
       if (scope.kind !== 'repo') return this.#settings.change(['rules', list], change(rules[list]));
       const key = Object.hasOwn(repoRules, scope.path)
         ? scope.path
-        : (Object.keys(repoRules).find((path) => this.#realPathOf(path) === scope.path) ?? scope.path);
+        : (Object.keys(repoRules).find((path) => realRepoPath(path, this.#home) === scope.path) ?? scope.path);
       return this.#settings.change(['repoRules', key, list], change(repoRules[key]?.[list] ?? []));
     });
   }
 
-  #fromSettings(list: RuleList): RuleRef[] {
-    const { rules, repoRules } = this.#settings.values;
-    return [
-      ...refsOf(rules, list, { kind: 'all' }),
-      ...Object.entries(repoRules).flatMap(([path, lists]) => refsOf(lists, list, { kind: 'repo', path })),
-    ];
-  }
-
-  #realPathOf(written: string): string {
-    return realPathOrSelf(resolve(this.#home, expandHome(written.trim(), this.#home)));
-  }
-
-  #setGrants(sessionId: string, texts: string[]): { texts: string[]; index: RuleIndex } {
+  #setGrants(sessionId: string, texts: string[]): Grants {
     const grants = {
       texts,
       index: new RuleIndex(

@@ -1,5 +1,5 @@
 import { type FSWatcher, watch } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { rename, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
@@ -8,27 +8,12 @@ import { type Clock, Coalescer } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import { realTarget } from '../common/paths.ts';
 import { Serial } from '../common/serial.ts';
+import { readText } from './file-text.ts';
 import { editSettings, parseSettings } from './settings-text.ts';
 import type { Store } from '../store/store.ts';
 
 /** Editors empty a file before they fill it. Reading in between would find no rules at all. */
 const SETTLE_MS = 150;
-const BOM = '\uFEFF';
-
-interface FileText {
-  text: string;
-  encode: (text: string) => Buffer;
-}
-
-/** Windows PowerShell and Notepad write UTF-16 as well as UTF-8 with a BOM. */
-function decode(bytes: Buffer): FileText {
-  const bigEndian = bytes[0] === 0xfe && bytes[1] === 0xff;
-  const encoding = bigEndian || (bytes[0] === 0xff && bytes[1] === 0xfe) ? 'utf16le' : 'utf8';
-  const ordered = (buffer: Buffer): Buffer => (bigEndian ? buffer.swap16() : buffer);
-  const whole = ordered(bytes).toString(encoding);
-  const mark = whole.startsWith(BOM) ? BOM : '';
-  return { text: whole.slice(mark.length), encode: (text) => ordered(Buffer.from(mark + text, encoding)) };
-}
 
 function strictVersionOf(values: Settings): Settings {
   const rules = { ...values.rules, allow: [] };
@@ -44,6 +29,11 @@ function strictVersionOf(values: Settings): Settings {
     allowUnattended: false,
     requireGit: true,
   };
+}
+
+function hasRules({ rules, repoRules, sandbox }: Settings): boolean {
+  const lists = [rules, ...Object.values(repoRules)].flatMap(({ allow, ask, deny }) => [allow, ask, deny]);
+  return sandbox.enabled || [...lists, sandbox.hidden].some((list) => list.length > 0);
 }
 
 interface Dependencies {
@@ -106,7 +96,7 @@ export class SettingsFile {
     return this.#serial.run(async () => {
       await this.#load();
       if (this.#state.problem) throw new ProblemError(this.#state.problem);
-      const { text, encode } = await this.#read();
+      const { text, encode } = await readText(this.#deps.file);
       const edited = editSettings(text, key, value);
       const parsed = parseSettings(edited);
       if (!parsed.ok) throw new ProblemError({ message: `Not saved: ${parsed.fault}.` });
@@ -118,10 +108,14 @@ export class SettingsFile {
     });
   }
 
-  /** Creates the file if there is none, so that an editor can open it. */
-  async ensureExists(): Promise<void> {
-    await writeFile(this.#deps.file, '{\n}\n', { flag: 'wx', mode: 0o600 }).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EEXIST') throw error;
+  /** Fills a file that is missing or empty, with the last good settings if it has lost any, so that an editor can open it. */
+  ensureExists(): Promise<void> {
+    return this.#serial.run(async () => {
+      const found = await readText(this.#deps.file).catch(() => undefined);
+      if (found?.text.trim() !== '') return;
+      const text = hasRules(this.#lastGood) ? JSON.stringify(this.#lastGood, null, 2) : '{\n}';
+      await writeFile(this.#deps.file, `${text}\n`, { mode: 0o600 });
+      await this.#load();
     });
   }
 
@@ -130,19 +124,18 @@ export class SettingsFile {
     for (const watcher of this.#watchers.splice(0)) watcher.close();
   }
 
-  async #read(): Promise<FileText> {
-    const bytes = await readFile(this.#deps.file).catch((error: NodeJS.ErrnoException) => {
-      if (error.code === 'ENOENT') return Buffer.alloc(0);
-      throw error;
-    });
-    return decode(bytes);
-  }
-
   async #load(): Promise<void> {
     const { file, store, log } = this.#deps;
     let message: string;
     try {
-      const parsed = parseSettings((await this.#read()).text);
+      const { text, missing } = await readText(file);
+      // A crash, a full disk or a sync tool leaves a file like that, and the person's rules must not go with it.
+      if (text.trim() === '' && hasRules(this.#lastGood))
+        return this.#holdLastGood({
+          message: `settings.json is ${missing ? 'missing' : 'empty'}, and it held your rules.`,
+          hint: 'Open it from here to get them back, or write {} in it to start afresh. Until then every tool call asks you.',
+        });
+      const parsed = parseSettings(text);
       if (parsed.ok) {
         if (!isDeepStrictEqual(parsed.values, this.#lastGood)) {
           store.tables.appState
@@ -150,14 +143,18 @@ export class SettingsFile {
             .catch((error) => log.error('Could not store the last good settings', error));
         }
         this.#lastGood = parsed.values;
-        return this.#publish({ file, values: parsed.values });
+        const { values, unknownKeys } = parsed;
+        return this.#publish({ file, values, ...(unknownKeys.length > 0 && { unknownKeys }) });
       }
       message = `settings.json, line ${parsed.line}: ${parsed.fault}.`;
     } catch (error) {
       message = `settings.json cannot be read: ${messageOf(error)}`;
     }
-    const problem: Problem = { message, hint: 'Fix the file and save it. Until then every tool call asks you.' };
-    this.#publish({ file, values: strictVersionOf(this.#lastGood), problem });
+    this.#holdLastGood({ message, hint: 'Fix the file and save it. Until then every tool call asks you.' });
+  }
+
+  #holdLastGood(problem: Problem): void {
+    this.#publish({ file: this.#deps.file, values: strictVersionOf(this.#lastGood), problem });
   }
 
   #publish(state: SettingsState): void {

@@ -11,8 +11,11 @@ import {
   createScanner,
 } from 'jsonc-parser';
 import { type Settings, settingsSchema } from '../../shared/settings.ts';
+import { adopt } from './misplaced-lists.ts';
+import { unknownKeysIn } from './unknown-keys.ts';
 
-export type ParsedSettings = { ok: true; values: Settings } | { ok: false; line: number; fault: string };
+export type ParsedSettings =
+  { ok: true; values: Settings; unknownKeys: string[] } | { ok: false; line: number; fault: string };
 
 const SYNTAX_FAULTS: Record<string, string> = {
   CommaExpected: 'a comma is missing before this',
@@ -46,11 +49,8 @@ const treeOf = (text: string, errors: ParseError[] = []): Node | undefined =>
   parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
 
 export function parseSettings(text: string): ParsedSettings {
-  const faultAt = (offset: number, fault: string): ParsedSettings => ({
-    ok: false,
-    line: text.slice(0, offset).split(/\r\n|\r|\n/).length,
-    fault,
-  });
+  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
+  const faultAt = (offset: number, fault: string): ParsedSettings => ({ ok: false, line: lineAt(offset), fault });
 
   const errors: ParseError[] = [];
   const tree = treeOf(text, errors);
@@ -60,7 +60,13 @@ export function parseSettings(text: string): ParsedSettings {
   if (repeated) return faultAt(repeated.offset, `"${String(repeated.value)}" is set twice`);
 
   const checked = settingsSchema.safeParse(tree ? getNodeValue(tree) : {});
-  if (checked.success) return { ok: true, values: checked.data };
+  if (checked.success) {
+    const values = structuredClone(checked.data);
+    const unknownKeys: string[] = [];
+    for (const key of tree ? unknownKeysIn(tree) : [])
+      unknownKeys.push(`Line ${lineAt(key.offset)}: ${adopt(key, values)}`);
+    return { ok: true, values, unknownKeys };
+  }
   const { path = [], message = '' } = checked.error.issues[0] ?? {};
   const offset = (tree && findNodeAtLocation(tree, path as JSONPath)?.offset) ?? 0;
   const subject = path.length > 0 ? `"${path.join('.')}"` : 'the file';

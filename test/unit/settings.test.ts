@@ -89,3 +89,104 @@ test('a broken file is never overwritten and loosens nothing, also after a resta
   await expect(settings.change(['maxConcurrent'], 3)).rejects.toThrow(/line 1/);
   expect(readFileSync(join(machine.data, 'settings.json'), 'utf8')).toBe('{ oops');
 });
+
+test.each([
+  { 'rules.deny': ['Bash(rm *)'] },
+  { Rules: { deny: ['Bash(rm *)'] } },
+  { permissions: { deny: ['Bash(rm *)'], allow: ['Bash'] } },
+  { rules: { Deny: ['Bash(rm *)'], alow: ['Bash'] } },
+  { rules: { denied: 'Bash(rm *)' } },
+  { rules: { deny: [], denny: ['Bash(rm *)'] } },
+  { 'rules ': { 'deny ': ['Bash(rm *)'] } },
+  { deny: ['Bash(rm *)'], allow: ['Bash'] },
+  { disallowedTools: ['Bash(rm *)'] },
+])('a deny rule holds under a wrong key, which is pointed out, and an allow rule does not: %j', (file) => {
+  const { values, unknownKeys } = parseSettings(JSON.stringify(file));
+  expect(values.rules).toEqual({ deny: ['Bash(rm *)'], ask: [], allow: [] });
+  expect(unknownKeys).toContainEqual(expect.stringContaining('write "deny" inside "rules".'));
+  expect(parseSettings('{}').values.rules.deny).toEqual([]);
+});
+
+test("one repository's rules and hidden paths hold under a wrong key too", () => {
+  const file = {
+    repo_rules: { '~/a.b': { ask: ['Edit'] } },
+    repoRules: { '~/c': { permissions: { deny: ['Bash'] } } },
+    sandbox: { hiden: ['~/private'], writeable: ['~'] },
+  };
+  expect(parseSettings(JSON.stringify(file)).values).toMatchObject({
+    repoRules: { '~/a.b': { ask: ['Edit'] }, '~/c': { deny: ['Bash'] } },
+    sandbox: { hidden: ['~/private'], writable: [] },
+  });
+});
+
+test('an unknown key is named with its line and its likely meaning, and a known one never is', () => {
+  const text = `{
+    "$schema": "x", "agents": {"any.name": {"env": {"deny": "1"}}}, "worktreeFiles": {"~/a": [".env"]},
+    "wallpaper": {"deny": 1},
+    "allow_unattended": true,
+    "guardian": {"timeout": 5, "modle": "m"}
+  }`;
+  expect(parseSettings(text)).toMatchObject({
+    values: { allowUnattended: false },
+    unknownKeys: [
+      'Line 3: "wallpaper" is not a setting, and is ignored.',
+      'Line 4: "allow_unattended" is not a setting, and is ignored. Did you mean "allowUnattended"?',
+      'Line 5: "timeout" inside "guardian" is not a setting, and is ignored.',
+      'Line 5: "modle" inside "guardian" is not a setting, and is ignored. Did you mean "model" inside "guardian"?',
+    ],
+  });
+});
+
+test('no unknown key, whatever it holds, breaks the file or allows anything', () => {
+  const key = fc.constantFrom(
+    'Rules',
+    'permissions',
+    'rules.allow',
+    'allow',
+    'deny',
+    'RepoRules',
+    '__proto__',
+    'constructor',
+    'x',
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(['Bash'], 'Bash', 1, null, [{}]),
+      fc.dictionary(key, tie('value'), { maxKeys: 3 }),
+    ),
+  }));
+  fc.assert(
+    fc.property(fc.dictionary(key, value, { maxKeys: 4 }), (file) => {
+      const { rules, repoRules } = parseSettings(JSON.stringify(file)).values;
+      expect([rules, ...Object.values(repoRules)].flatMap(({ allow }) => allow)).toEqual([]);
+    }),
+  );
+});
+
+test('a rule under a wrong key cannot be revoked without a word', async () => {
+  const machine = testMachine();
+  machine.settings({ permissions: { deny: ['Bash(rm *)'] } });
+  const { rules, settings } = await startCore(machine);
+  expect(settings.state).toMatchObject({ unknownKeys: [expect.stringContaining('"permissions"')] });
+  await expect(rules.revoke((await rules.list())[0])).rejects.toThrow(/not a setting/);
+});
+
+test.each([
+  ['empty', (file) => writeFileSync(file, '')],
+  ['empty', (file) => writeFileSync(file, '\uFEFF\r\n')],
+  ['missing', (file) => rmSync(file)],
+])('a file that held rules and is now %s is reported, loosens nothing, and can be had back', async (word, damage) => {
+  const machine = testMachine();
+  const rules = { allow: ['Bash(ls *)'], ask: [], deny: ['Bash(rm *)'] };
+  machine.settings({ rules });
+  await (await startCore(machine)).close();
+  damage(join(machine.data, 'settings.json'));
+  const { settings } = await startCore(machine);
+  expect(settings.state).toMatchObject({
+    problem: { message: expect.stringContaining(word) },
+    values: { rules: { ...rules, allow: [] } },
+  });
+  await settings.ensureExists();
+  expect(settings.state).toEqual({ file: expect.any(String), values: expect.objectContaining({ rules }) });
+});

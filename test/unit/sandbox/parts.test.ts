@@ -46,7 +46,7 @@ test("any argument and variable reaches a command unchanged through the shim's p
         { argv: ['bash', '-c', 'printf "%s\\0" "$V" "$@"', '-', ...args], set: { V: value } },
         undefined,
       );
-      const printed = execFileSync('bash', ['-c', `${plan}_gh_run`], {
+      const printed = execFileSync('bash', ['--norc', '-c', `${plan}_gh_run`], {
         env: { PATH: '/usr/bin:/bin' },
         encoding: 'utf8',
       });
@@ -120,7 +120,7 @@ test("the profile for macOS names the boundary, and is one command of bash's", (
     4000,
     '/bin/bash',
   );
-  const words = execFileSync('bash', ['-c', `printf '%s\\0' ${line}`], { encoding: 'utf8' }).split('\0');
+  const words = execFileSync('bash', ['--norc', '-c', `printf '%s\\0' ${line}`], { encoding: 'utf8' }).split('\0');
   const profile = words.find((word) => word.includes('(deny default'));
   for (const path of [repo, `${repo}/.envrc`, `${machine.home}/.ssh`]) expect(profile).toContain(JSON.stringify(path));
 });
