@@ -1,6 +1,7 @@
 import { type Action, actionInWords, type RiskLevel } from './action.ts';
 import type { Question } from './question.ts';
 import type { Place } from './sandbox.ts';
+import type { Mode } from './session.ts';
 
 export const DECIDERS = [
   'person',
@@ -33,7 +34,8 @@ export interface Decision {
 export type LaunchCheck = 'location' | 'git' | 'capacity' | 'duplicate' | 'mode' | 'sandbox' | 'trust';
 
 export type AuditSubject =
-  | { kind: 'launch'; check: LaunchCheck }
+  /** Also a later change to the mode or the sandbox. `mode` is the one in force afterwards. */
+  | { kind: 'launch'; check: LaunchCheck; mode?: Mode }
   | { kind: 'call'; tool: string; action: Action; risk?: RiskLevel }
   | { kind: 'question'; question: Question };
 

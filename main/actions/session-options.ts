@@ -31,7 +31,7 @@ export async function changeMode(
       hint: 'Switch the sandbox off first.',
     });
   const decision = { outcome: 'allowed', by: 'person', reason: `The mode was changed to ${mode}.` } as const;
-  await store.tables.audit.put(checkEntry(session, 'mode', decision, clock.now()));
+  await store.tables.audit.put(checkEntry({ ...session, mode }, 'mode', decision, clock.now()));
   await supervisor.change(id, { mode });
   if (mode === 'reviewer') await supervisor.note(id, reviewerWarning(capabilities), 'warning');
   await supervisor.runner(id)?.gate.reconsider();

@@ -6,7 +6,8 @@ import type { Item, NoticeItem } from '../../shared/transcript.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { closeItem, toStored } from './record/items.ts';
 import type { JournalServices } from './record/journal.ts';
-import { RecordedSession } from './record/recorded-session.ts';
+import { RECENT_MESSAGES, RecordedSession } from './record/recorded-session.ts';
+import { checkEntry } from './launch/check-entry.ts';
 import { whyModeUnavailable } from './launch/checks.ts';
 import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './run/runner.ts';
 
@@ -96,10 +97,16 @@ export class Supervisor implements SessionStarter {
   async start(session: Session, adapter: Adapter): Promise<RecordedSession> {
     const { store, feed, rules, breaker } = this.#services;
     const { id } = session;
-    const [itemCount] = await Promise.all([store.tables.items.count(id), rules.loadGrants(id)]);
+    const [itemCount, messages] = await Promise.all([
+      store.tables.items.count(id),
+      store.tables.items.lastMessages(id, RECENT_MESSAGES),
+      rules.loadGrants(id),
+    ]);
     if (this.#closing) throw new ProblemError({ message: 'Gatehouse is quitting.' });
     breaker.reset(session.repoPath);
-    const runner = new Runner(this.#services, new RecordedSession(this.#services, session, itemCount), adapter);
+    const record = new RecordedSession(this.#services, session, itemCount);
+    record.recentMessages = messages;
+    const runner = new Runner(this.#services, record, adapter);
     this.#stored.set(id, session);
     this.#runners.set(id, runner);
     feed.sessionChanged(session);
@@ -215,6 +222,9 @@ export class Supervisor implements SessionStarter {
       if (obstacle) {
         runner.record.journal.patch({ mode: 'ask' });
         runner.record.timeline.notice('warning', { message: obstacle });
+        const decision = { outcome: 'denied', by: 'gatehouse', reason: obstacle } as const;
+        const entry = checkEntry(runner.record.session, 'mode', decision, this.#services.clock.now());
+        void runner.record.journal.save((tx) => tx.audit.put(entry));
       }
       void runner.gate.reconsider();
     }

@@ -1,6 +1,6 @@
 // What each fact in the history becomes in the outbox. New facts and backfilled ones take the same path.
 import { actionInWords } from '../../shared/action.ts';
-import { type AuditEntry, subjectInFull } from '../../shared/audit.ts';
+import { type AuditEntry, type AuditSubject, type Decision, subjectInFull } from '../../shared/audit.ts';
 import type { Destination, RecordKind } from '../../shared/sharing.ts';
 import { head } from '../../shared/text.ts';
 import type { Item } from '../../shared/transcript.ts';
@@ -57,12 +57,22 @@ export function reportOfItem(destination: Destination, item: Item): Report | und
   }
 }
 
+/** A team must learn when nobody watches a session any more, and when its mode or its sandbox changes. */
+function changesOversight({ check, mode }: AuditSubject & { kind: 'launch' }, { by, outcome }: Decision): boolean {
+  if (check !== 'mode' && check !== 'sandbox') return false;
+  return by === 'person' || outcome === 'denied' || mode === 'unattended' || mode === 'reviewer';
+}
+
+function aboutOf(subject: AuditSubject): object {
+  if (subject.kind === 'launch') return { tool: subject.check, mode: subject.mode };
+  return subject.kind === 'call' ? { tool: subject.tool, risk: subject.risk } : { tool: 'question' };
+}
+
 export function reportOfDecision({ id, at, subject, decision }: AuditEntry): Report | undefined {
-  if (!decision || subject.kind === 'launch') return undefined;
-  const about = subject.kind === 'call' ? { tool: subject.tool, risk: subject.risk } : { tool: 'question' };
+  if (!decision || (subject.kind === 'launch' && !changesOversight(subject, decision))) return undefined;
   return {
     kind: 'approval-decision',
     occurredAt: at + decision.waitedMs,
-    payload: { id, ...about, ...clipped(subjectInFull(subject, false)), ...decision },
+    payload: { id, ...aboutOf(subject), ...clipped(subjectInFull(subject, false)), ...decision },
   };
 }

@@ -66,3 +66,18 @@ test('where a denial ends the turn, its reason follows as a prompt, at most thre
   expect(notice.message).toMatch(/keeps running into denials/);
   expect(agent.prompts).toEqual(['Go', ...Array(3).fill(expect.stringContaining('Bash(touch *) denies'))]);
 });
+
+test("after a resume, the guardian still has the person's last messages, and none of Gatehouse's", async () => {
+  const { core, session } = await scriptedSession();
+  const long = 'long '.repeat(2000);
+  for (const text of ['first', 'second', long, 'fourth', 'fifth']) await session.turn(text);
+  await core.supervisor.send(session.id, 'automatic', { automatic: true });
+  await session.stop();
+  await session.resume();
+  expect(core.supervisor.runner(session.id).record.recentMessages).toEqual([
+    'second',
+    long.slice(0, 4000),
+    'fourth',
+    'fifth',
+  ]);
+});

@@ -226,20 +226,14 @@ export class Launcher {
     };
   }
 
-  #audit(
-    tx: Transaction,
-    results: CheckResult[],
-    { agentId, repoPath }: Session,
-    sessionId: string | undefined,
-    via?: string,
-  ): void {
+  #audit(tx: Transaction, results: CheckResult[], session: Session, sessionId: string | undefined, via?: string): void {
     for (const { check, passed, reason } of results) {
       const decision = {
         outcome: passed ? 'allowed' : 'denied',
         by: 'gatehouse',
         reason: via ? `Asked for by ${via}. ${reason}` : reason,
       } as const;
-      tx.audit.put(checkEntry({ id: sessionId, agentId, repoPath }, check, decision, this.#deps.clock.now()));
+      tx.audit.put(checkEntry({ ...session, id: sessionId }, check, decision, this.#deps.clock.now()));
     }
   }
 }

@@ -10,7 +10,7 @@ import { shortDescription } from './short-description.ts';
 import { Timeline } from './timeline.ts';
 
 const TITLE_LENGTH = 80;
-const RECENT_MESSAGES = 4;
+export const RECENT_MESSAGES = 4;
 const MOST_DENIALS = 20;
 
 /** Everything that is kept of a session, with or without an agent's process behind it. */

@@ -20,6 +20,8 @@ export interface ItemsTable {
   unfinished(): { sessionId: string; item: Item }[];
   /** What the person has sent lately, in any session, newest first. */
   recentPrompts(): string[];
+  /** The person's last messages in one session, oldest first. A long one is cut. */
+  lastMessages(sessionId: string, count: number): string[];
   /** Removes the end of a transcript. False once nothing was left. */
   removeSome(sessionId: string): boolean;
 }
@@ -56,6 +58,14 @@ export function itemsTable(db: Database): ItemsTable {
   const prompts = db
     .prepare<[], string>("SELECT preview ->> 'text' FROM items WHERE typed ORDER BY id DESC LIMIT 200")
     .pluck();
+  const messages = db
+    .prepare<[string, number], string>(
+      `SELECT preview ->> 'text' FROM items
+      WHERE session_id = ? AND (typed OR (id IN (SELECT item_id FROM item_bodies) AND preview ->> 'kind' = 'prompt'))
+        AND preview ->> 'automatic' IS NOT 1 AND preview ->> 'delivery' != 'unsent'
+      ORDER BY seq DESC LIMIT ?`,
+    )
+    .pluck();
   const removeFrom = db.prepare('DELETE FROM items WHERE session_id = ? AND seq >= ?');
   const count = (sessionId: string): number => (last.get(sessionId) ?? -1) + 1;
   return {
@@ -88,6 +98,7 @@ export function itemsTable(db: Database): ItemsTable {
       return pieces.reverse().join('').trim();
     },
     recentPrompts: () => [...new Set(prompts.all())],
+    lastMessages: (sessionId, most) => messages.all(sessionId, most).reverse(),
     removeSome: (sessionId) => removeFrom.run(sessionId, count(sessionId) - REMOVED_AT_ONCE).changes > 0,
     unfinished: () => unfinished.all().map(({ sessionId, json }) => ({ sessionId, item: parse(json) })),
   };
