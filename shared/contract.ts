@@ -38,6 +38,7 @@ import { FEED_PACE_MS, MAX_TITLE_CHARS } from './limits.ts';
 import type { Problem } from './problem.ts';
 import type { Repo } from './repo.ts';
 import type { PendingRequest } from './request.ts';
+import type { RulePreview, RuleSuggestion } from './rule-advice.ts';
 import type { Explanation, ImportableRule, ListedRule } from './rules.ts';
 import type { BoundaryListing, SandboxStatus } from './sandbox.ts';
 import type { SearchPage } from './search.ts';
@@ -174,6 +175,8 @@ export const contract = {
 
   listRules: returns<ListedRule[]>().given(nothing),
   addRules: returns().given(z.array(rule).max(10_000)),
+  suggestRules: returns<RuleSuggestion[]>().given(nothing),
+  previewRule: returns<RulePreview>().given(rule),
   revokeRule: returns().given(rule),
   importableRules: returns<ImportableRule[]>().given(nothing),
   explain: returns<Explanation>().given(z.object({ command: text, repoPath: path, mode: z.enum(MODES) })),

@@ -10,9 +10,11 @@ import { importableRules } from './importable-rules.ts';
 import { requireKnownFolder } from './known-folder.ts';
 import { launchDemo } from './launch-demo.ts';
 import { openFolderIn, openSettingsFile } from './open-in.ts';
+import { previewRule } from './preview-rule.ts';
 import { leaveStopped, resumeAll } from './resume-all.ts';
 import { allowBlocked, listBoundary } from './sandbox-boundary.ts';
 import { changeMode, changeModel, changeSandbox } from './session-options.ts';
+import { suggestRules } from './suggest-rules.ts';
 import { undo } from './undo.ts';
 
 /** The calls that are about the window or the app itself. `desktop/` answers these. */
@@ -113,6 +115,8 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
 
     listRules: () => core.rules.list(),
     addRules: (refs) => core.rules.add(refs),
+    suggestRules: () => suggestRules(core),
+    previewRule: (ref) => previewRule(core, ref),
     revokeRule: (ref) => core.rules.revoke(ref),
     importableRules: () => importableRules(core),
     explain: ({ command, repoPath, mode }) => core.policy.explain(command, repoPath, mode),

@@ -21,6 +21,8 @@ export interface AuditTable {
   /** One session's tool calls, counted by outcome. */
   outcomes(sessionId: string): Partial<Record<Decision['outcome'], number>>;
   entry(id: string): AuditEntry | undefined;
+  /** The latest decided tool calls, newest first. With `asked`, only those that a person or the guardian answered. */
+  recentCalls(query: { since: number; most: number; asked: boolean; repoPath?: string }): AuditEntry[];
   /** A page, newest first. */
   rows(filter: AuditFilter, before?: number): AuditRow[];
   /** A page of whole entries, oldest first. */
@@ -47,6 +49,7 @@ interface Row {
 type WholeRow = Row & { subject: string };
 
 const SUMMARY_CHARS = 1000;
+const LONGEST_RECENT_CALL = 100_000;
 const COLUMNS = `position, id, at, session_id AS sessionId, agent_id AS agentId, repo_path AS repoPath, kind, outcome,
   decided_by AS "by", who, reason, place, waited_ms AS waitedMs, risk, summary`;
 const CONDITIONS: Record<keyof AuditFilter, string> = {
@@ -113,7 +116,21 @@ export function auditTable(db: Database): AuditTable {
     )
     .pluck();
   const one = db.prepare<[string], WholeRow>(`SELECT ${COLUMNS}, subject FROM audit WHERE id = ?`);
+  const recent = db.prepare<object, WholeRow>(`
+    SELECT ${COLUMNS}, subject FROM audit
+    WHERE at < :since OR (kind = 'call' AND outcome IN ('allowed', 'denied') AND repo_path = coalesce(:repoPath, repo_path)
+      AND (NOT :asked OR decided_by IN ('person', 'guardian')) AND octet_length(subject) <= ${LONGEST_RECENT_CALL})
+    ORDER BY position DESC`);
   return {
+    recentCalls({ since, most, asked, repoPath = null }) {
+      const entries: AuditEntry[] = [];
+      // The first row that is too old ends the search, which would otherwise read the whole log.
+      for (const row of recent.iterate({ since, repoPath, asked: Number(asked) })) {
+        if (row.at < since || entries.length === most) break;
+        entries.push(toEntry(row));
+      }
+      return entries;
+    },
     put({ subject, decision, sessionId, ...entry }) {
       const { outcome, by, who, reason, place, waitedMs } = decision ?? {};
       const risk = subject.kind === 'call' ? subject.risk : null;
