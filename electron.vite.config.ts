@@ -13,7 +13,7 @@ export default defineConfig({
       rollupOptions: {
         // Native modules that the Copilot SDK and ws can use, and that Gatehouse does without.
         external: ['koffi', 'bufferutil', 'utf-8-validate'],
-        input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts' },
+        input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts', check: 'main/cli/index.ts' },
       },
     },
   },

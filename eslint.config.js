@@ -9,6 +9,7 @@ import imports from './build/lint/imports.mjs';
 const LAYERS = [
   'main/index.ts',
   'main/desktop/',
+  'main/cli/',
   'main/actions/',
   'main/core.ts',
   'main/sharing/',

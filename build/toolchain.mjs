@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { cacheRoot, giveUp, onPath, run, say, tryNpm } from './shell.mjs';
 
 /** Returns a Node that can build and test: the running one, or Node 24 from conda-forge. */
-export function ensureNode() {
+export function ensureNode({ quiet = false } = {}) {
   if (Number(process.versions.node.split('.')[0]) >= 24) return process.execPath;
 
   const prefix = join(cacheRoot, 'node-24');
@@ -14,7 +14,7 @@ export function ensureNode() {
     say(`Node ${process.versions.node} is too old; getting Node 24 from conda-forge with micromamba.`);
     run('micromamba', ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'nodejs=24']);
   }
-  say(`using Node 24 from ${dirname(node)}`);
+  if (!quiet) say(`using Node 24 from ${dirname(node)}`);
   return node;
 }
 

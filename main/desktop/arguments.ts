@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
@@ -26,4 +27,14 @@ export function parseCommandLine(argv: string[], cwd: string, packaged: boolean)
     folders: positionals.slice(packaged ? 0 : 1).map((folder) => resolve(cwd, folder)),
     logFile: typeof logFile === 'string' ? resolve(cwd, logFile) : undefined,
   };
+}
+
+/** The arguments after `check`, if that is the command. A folder of that name still opens when it is the only argument. */
+export function checkArguments(argv: string[], cwd: string, packaged: boolean): string[] | undefined {
+  const plain = [...argv.keys()].filter((index) => index > 0 && !argv[index]?.startsWith('-'));
+  const at = plain[packaged ? 0 : 1];
+  if (at === undefined || argv[at] !== 'check' || argv[at - 1] === '--log-file') return undefined;
+  const rest = argv.slice(at + 1).filter((arg) => arg !== '--no-sandbox');
+  const isFolder = statSync(resolve(cwd, 'check'), { throwIfNoEntry: false })?.isDirectory();
+  return isFolder && (rest.length === 0 || rest[0]?.startsWith('--log-file')) ? undefined : rest;
 }

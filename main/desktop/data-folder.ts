@@ -1,14 +1,12 @@
 import { app } from 'electron';
 import { chmodSync, mkdirSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { messageOf, ProblemError } from '../../shared/problem.ts';
-import { expandHome } from '../common/paths.ts';
-import { homeOf } from '../process/user-environment.ts';
+import { dataFolderOf } from '../settings/data-location.ts';
 
 /** Makes the data folder, for its owner alone, and returns its real path. */
 export function prepareDataFolder(): string {
-  const chosen = process.env.GATEHOUSE_HOME?.trim();
-  const folder = chosen ? resolve(expandHome(chosen, homeOf(process.env))) : join(app.getPath('appData'), 'Gatehouse');
+  const folder = dataFolderOf(process.env, () => app.getPath('appData'));
   try {
     mkdirSync(join(folder, 'window'), { recursive: true, mode: 0o700 });
     chmodSync(folder, 0o700);
