@@ -1,6 +1,6 @@
 import type { Detection } from '../../../shared/agent.ts';
 import type { StartupEntry } from '../../../shared/launch.ts';
-import { messageOf, ProblemError } from '../../../shared/problem.ts';
+import { messageOf, ProblemError, problemOf } from '../../../shared/problem.ts';
 
 import { inScratchFolder } from '../../common/scratch-folder.ts';
 import type { Adapter, AgentHost, Connection, StartOptions, AgentEnvironment } from '../adapter.ts';
@@ -11,6 +11,8 @@ import { ResumeState } from '../resume-state.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { PROGRAM, readBilling, REVIEWER, spawnCodex, VENDOR } from './account.ts';
 import { OpenCalls } from './calls.ts';
+import { ExecEnvironment } from './exec-environment.ts';
+import { ExecFilter } from './exec-filter.ts';
 import { askOnce } from './one-shot.ts';
 import { RequestHandler } from './requests.ts';
 import { Rpc } from './rpc.ts';
@@ -39,11 +41,15 @@ async function detect(environment: AgentEnvironment): Promise<Detection> {
 const mapValues = <T, U>(record: Record<string, T> | null | undefined, map: (value: T) => U): Record<string, U> =>
   Object.fromEntries(Object.entries(record ?? {}).map(([key, value]) => [key, map(value)]));
 
+/** Codex starts no sandbox of its own, and leaves the network to ours. */
+const OUR_SANDBOX = { type: 'externalSandbox', networkAccess: 'enabled' };
+
 /** Opens the thread, and returns it with the sandbox that its turns need. */
 async function openThread(
   rpc: Rpc,
   { folder: cwd, model }: StartOptions,
   resumeState: ResumeState,
+  environments: object[] | undefined,
 ): Promise<{ threadId: string; model?: string; sandboxPolicy: object }> {
   const { mcp_servers: servers, sandbox_workspace_write: sandbox } = wire.configReply.parse(
     await rpc.call('config/read', { cwd }),
@@ -54,7 +60,7 @@ async function openThread(
     tools: mapValues(tools, () => ({ approval_mode: 'prompt' })),
   }));
   // Opening a thread with a writable sandbox would mark the repository as trusted in the user's config.toml.
-  const params = { ...THROUGH_THE_GATE, cwd, model, sandbox: 'read-only', config: { mcp_servers } };
+  const params = { ...THROUGH_THE_GATE, cwd, model, environments, sandbox: 'read-only', config: { mcp_servers } };
   const resumed = resumeState.sessionId
     ? await rpc
         .call('thread/resume', { ...params, threadId: resumeState.sessionId, excludeTurns: true })
@@ -82,23 +88,36 @@ async function openThread(
 }
 
 async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
-  const { folder, log } = options;
-  const codex = await spawnCodex(await locateCli(PROGRAM, options), folder);
-  void codex.ended.then((problem) => host.emit({ type: 'exit', problem }));
+  const { folder, sandbox, log } = options;
+  const cli = await locateCli(PROGRAM, options);
+  const codex = await spawnCodex(cli, folder);
   const rpc = new Rpc(codex, log);
   const open = new OpenCalls();
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
   const turns = new Turns({ rpc, host, open, resumeState, log });
   const stream = new StreamTranslator({ host, open, turns, resumeState, folder });
-  const requests = new RequestHandler({ host, open, turns, folder });
+  const requests = new RequestHandler({ host, open, turns, folder, sandboxed: sandbox !== undefined });
+  const filter = new ExecFilter({ open, requests, folder, sandbox });
+  const environment = new ExecEnvironment({ cli, codex, rpc, filter, folder, log });
+  void codex.ended.then(async (problem) => {
+    await environment.close();
+    host.emit({ type: 'exit', problem });
+  });
 
   codex.handshake(async () => {
     await rpc.initialize();
     const billing = await readBilling(rpc);
     if (!billing) throw new ProblemError(signedOutProblem(VENDOR));
-    const { threadId, model, sandboxPolicy } = await openThread(rpc, options, resumeState);
+    const environments = await environment.connect().catch((error) => {
+      if (sandbox || codex.hasExited) throw error;
+      const hint = "It works without that, but can run an approved command twice if Codex's own sandbox refuses it.";
+      host.emit({ type: 'notice', level: 'warning', problem: { ...problemOf(error), hint } });
+      return undefined;
+    });
+    const { threadId, model, sandboxPolicy } = await openThread(rpc, options, resumeState, environments);
     open.mainThread = threadId;
-    turns.options = { ...turns.options, sandboxPolicy };
+    // A resumed thread has forgotten its environments, so each turn names them.
+    turns.options = { ...turns.options, environments, sandboxPolicy: sandbox ? OUR_SANDBOX : sandboxPolicy };
     rpc.listeners = {
       onNotification: (method, params) => stream.translate(method, params),
       onRequest: (method, params, signal) => requests.handle(method, params, signal),
@@ -143,6 +162,7 @@ export const codexAdapter: Adapter = {
     neverSubmits: ['read', 'url'],
     denialEndsTurn: false,
     canReview: true,
+    canSandbox: true,
     ownReviewer: REVIEWER,
     limits: [
       'Viewing an image, searching the web and starting a sub-agent do not ask.',

@@ -71,7 +71,7 @@ export const terminalInputCall = (id: string, input: unknown): ToolCall => ({
   id,
   tool: 'write_stdin',
   description: 'Types into a program that is running',
-  action: { kind: 'other', tool: 'Terminal input', args: argsOf(input) },
+  action: { kind: 'other', tool: 'Terminal input', args: argsOf(input), purpose: 'terminal-input' },
 });
 
 /** The calls that have started and not ended. Requests and reviews only point at them. */
@@ -81,6 +81,12 @@ export class OpenCalls {
   readonly subagents = new Map<string, string>();
   /** Commands whose next input has passed the gate. */
   readonly inputAllowed = new Set<string>();
+  /** Commands whose input cannot reach them without passing the gate. */
+  readonly inputGated = new Set<string>();
+  /** Commands that have passed the gate and have not started. */
+  readonly commandsAllowed = new Set<string>();
+  /** The paths of each patch that has passed the gate and has not ended. */
+  readonly patchesAllowed = new Map<string, string[]>();
   mainThread = '';
 
   subagentOf(threadId: string | null | undefined): string | undefined {

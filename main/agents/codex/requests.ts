@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import type { Action, ToolCall } from '../../../shared/action.ts';
 import type { Field } from '../../../shared/question.ts';
-import type { AgentHost, Verdict } from '../adapter.ts';
+import type { AgentHost, Refusal, Verdict } from '../adapter.ts';
 import { elicitationQuestion, openField } from '../mcp-form.ts';
 import { argsOf } from '../schemas.ts';
 import { shellOfArguments } from '../shell-command.ts';
@@ -15,6 +15,7 @@ interface Parts {
   open: OpenCalls;
   turns: Turns;
   folder: string;
+  sandboxed: boolean;
 }
 
 interface Asking {
@@ -26,6 +27,17 @@ interface Asking {
 
 /** Only this once: Codex's wider answers would save a rule, or let later calls past the gate. */
 const decisionOf = (verdict: Verdict): object => ({ decision: verdict.allow ? 'accept' : 'decline' });
+
+const ELSEWHERE: Refusal = {
+  allow: false,
+  kind: 'automatic',
+  reason: `Commands run only in the environment "${wire.ENVIRONMENT_ID}".`,
+};
+const RULE_REASON = /^`.*` requires approval/s;
+
+/** The only sign of `require_escalated` is its justification, which arrives as the reason. So does a Codex rule's. */
+const requestToLeave = (reason: string | null | undefined): string | undefined =>
+  typeof reason === 'string' && !RULE_REASON.test(reason) ? reason : undefined;
 
 /** Answers Codex's requests. */
 export class RequestHandler {
@@ -53,6 +65,14 @@ export class RequestHandler {
     }
   }
 
+  /** For what Codex is about to do without a request. It waits until the turn is interrupted or the agent ends. */
+  async approveUnasked(call: ToolCall, threadId?: string | null): Promise<Verdict> {
+    const verdict = await this.#approveAlone(call, { threadId, signal: new AbortController().signal });
+    // Codex has not asked, so it tells the model of no denial.
+    if (!verdict.allow && verdict.kind === 'bare') await this.#parts.turns.steer(threadId, verdict.reason);
+    return verdict;
+  }
+
   async #approve(call: ToolCall, { threadId, reason, signal, forceAskReason }: Asking): Promise<Verdict> {
     const { host, open, turns } = this.#parts;
     const whole = { ...call, description: reason ?? call.description, subagent: open.subagentOf(threadId) };
@@ -76,9 +96,13 @@ export class RequestHandler {
   }
 
   async #command(request: z.infer<typeof wire.commandRequest>, signal: AbortSignal): Promise<Verdict> {
-    const { open, folder } = this.#parts;
+    const { open, turns, folder, sandboxed } = this.#parts;
     const { itemId: id, kind, command, cwd, networkApprovalContext: network, additionalPermissions } = request;
     const asking = { ...request, signal };
+    if (sandboxed && request.environmentId !== wire.ENVIRONMENT_ID) {
+      await turns.steer(request.threadId, ELSEWHERE.reason);
+      return ELSEWHERE;
+    }
     if (network) {
       return this.#approveAlone(
         { id: randomUUID(), tool: 'network', action: { kind: 'url', url: `${network.protocol}://${network.host}` } },
@@ -93,10 +117,14 @@ export class RequestHandler {
     const notes = additionalPermissions ? [`With wider permissions: ${JSON.stringify(additionalPermissions)}`] : [];
     const announced = open.calls.get(id)?.action ?? { kind: 'shell', command: '', cwd: cwd ?? folder };
     const action = command ? shellOfArguments(command, cwd ?? folder, notes) : announced;
-    return this.#approve({ id, tool: 'commandExecution', action }, asking);
+    const leaveSandbox = sandboxed ? requestToLeave(request.reason) : undefined;
+    const asked = action.kind === 'shell' && leaveSandbox !== undefined ? { ...action, leaveSandbox } : action;
+    const verdict = await this.#approve({ id, tool: 'commandExecution', action: asked }, asking);
+    if (verdict.allow) open.commandsAllowed.add(id);
+    return verdict;
   }
 
-  #patch(request: z.infer<typeof wire.patchRequest>, signal: AbortSignal): Promise<Verdict> {
+  async #patch(request: z.infer<typeof wire.patchRequest>, signal: AbortSignal): Promise<Verdict> {
     const { itemId: id } = request;
     const call = this.#parts.open.calls.get(id) ?? {
       id,
@@ -104,7 +132,10 @@ export class RequestHandler {
       action: { kind: 'other', tool: 'fileChange', args: argsOf(request) },
     };
     const forceAskReason = call.action.kind === 'write' ? undefined : 'Codex did not say what would change.';
-    return this.#approve(call, { ...request, signal, forceAskReason });
+    const verdict = await this.#approve(call, { ...request, signal, forceAskReason });
+    const paths = call.action.kind === 'write' ? call.action.files.map(({ path }) => path) : [];
+    if (verdict.allow) this.#parts.open.patchesAllowed.set(id, paths);
+    return verdict;
   }
 
   async #permissions(request: z.infer<typeof wire.permissionsRequest>, signal: AbortSignal): Promise<object> {

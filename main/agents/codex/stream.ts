@@ -127,6 +127,8 @@ export class StreamTranslator {
     // Only a finished search says what it searched for.
     const search = item.type === 'webSearch' && callOfItem(item, this.#parts.folder);
     if (search) this.#host.emit({ type: 'tool-start', call: search, revised: true });
+    open.commandsAllowed.delete(item.id);
+    open.patchesAllowed.delete(item.id);
     if (open.calls.delete(item.id)) this.#toolEnd(item);
     else if (item.type === 'contextCompaction') this.#host.emit({ type: 'context-lost', cause: 'compact' });
     else this.#textEnd(item, threadId);
@@ -197,7 +199,8 @@ export class StreamTranslator {
   }
 
   #terminalInput({ itemId, stdin }: z.infer<typeof wire.terminalInput>): void {
-    if (stdin === '' || this.#parts.open.inputAllowed.delete(itemId)) return;
+    const { inputGated, inputAllowed } = this.#parts.open;
+    if (stdin === '' || inputGated.has(itemId) || inputAllowed.delete(itemId)) return;
     const call = terminalInputCall(randomUUID(), stdin);
     this.#host.emit({ type: 'tool-start', call });
     this.#host.emit({ type: 'tool-end', id: call.id, outcome: 'done', ran: true });

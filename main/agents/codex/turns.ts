@@ -29,7 +29,7 @@ const snakeCase = (word: string): string => word.replace(/[A-Z]/g, (letter) => `
 /** Starts and interrupts turns, and knows which threads are at work. */
 export class Turns {
   /** Sent with every turn. */
-  options: { model?: string; sandboxPolicy?: object } = {};
+  options: { model?: string; sandboxPolicy?: object; environments?: object[] } = {};
   readonly #parts: Parts;
   readonly #serial = new Serial();
   /** The running turn of each thread, sub-agents' included. */

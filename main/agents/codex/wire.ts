@@ -3,6 +3,9 @@ import { z } from 'zod';
 import { RISK_LEVELS } from '../../../shared/action.ts';
 import { known, maybeText, text } from '../schemas.ts';
 
+/** Our name for the exec-server behind the relay. A stored thread remembers it. */
+export const ENVIRONMENT_ID = 'gatehouse';
+
 const command = z.union([text, z.array(text)]);
 const anything = z.unknown().optional();
 const origin = { threadId: maybeText };
@@ -79,6 +82,7 @@ export const commandRequest = z.object({
   ...origin,
   kind: text.default('command'),
   itemId: text,
+  environmentId: maybeText,
   command: command.nullish(),
   cwd: maybeText,
   reason: maybeText,
@@ -111,6 +115,16 @@ export const elicitation = z.object({
   requestedSchema: anything,
   _meta: z.object({ codex_approval_kind: maybeText, tool_name: maybeText, tool_params: anything }).nullish(),
 });
+
+// What Codex sends to its exec-server. These keep their other keys, since they are passed on.
+export const execMessage = z.looseObject({ id: envelope.shape.id, method: text.optional(), params: anything });
+export const processStart = z.looseObject({
+  processId: text,
+  argv: z.array(text).min(1),
+  metadata: z.looseObject({ ...origin, toolCallId: maybeText }).nullish(),
+});
+export const processWrite = z.looseObject({ processId: text, chunk: text });
+export const fileRequest = z.object({ path: text, mode: anything, dataBase64: maybeText });
 
 export const accountReply = z.object({
   account: z.object({ type: text, planType: maybeText }).nullish(),
