@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import WebSocket from 'ws';
+import { changeMode } from '../../main/actions/session-options.ts';
 import { systemSpawner } from '../../main/process/spawner.ts';
 import { agentMachine, agentSession } from '../support/agents.ts';
 import { CLIS, escalated } from '../support/clis.ts';
@@ -94,7 +95,7 @@ test('without the sandbox, input to an approved command asks in the same turn to
 
 test("without the sandbox, a command that only a hook has allowed stays in Codex's own", async () => {
   const { model, session, exists } = await interceptedSession({ home: allowingHook }, trustHooks);
-  model.replies([codex.shell('touch ~/outside 2>/dev/null; touch .git/planted 2>/dev/null; touch inside')]);
+  model.replies([codex.shell('touch .git/planted 2>/dev/null; touch inside')]);
   await session.turn();
   expect(['inside', '.git/planted'].map(exists)).toEqual([true, false]);
 });
@@ -195,6 +196,18 @@ test('a command for another environment is refused', async () => {
   model.replies([codex.shell('touch local')]);
   await session.turn();
   expect([exists('local'), model.wasTold('Commands run only in the environment')]).toEqual([false, true]);
+});
+
+test("after the sandbox has been switched off, Codex's reviewer has Codex's own sandbox", async () => {
+  const { model, session, exists, core } = await agentSession(codex, SANDBOXED);
+  await session.reaches('idle');
+  const { gate } = core.supervisor.runner(session.id);
+  gate.containment.switchOff();
+  gate.events.emit('escaped');
+  await changeMode(core, session.id, 'reviewer');
+  model.replies([codex.shell('touch .git/planted 2>/dev/null; touch inside')]);
+  await session.turn();
+  expect(['inside', '.git/planted'].map(exists)).toEqual([true, false]);
 });
 
 test('the relay turns away a wrong token, and Codex is restarted when its exec-server dies', async () => {

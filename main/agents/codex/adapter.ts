@@ -3,6 +3,7 @@ import type { StartupEntry } from '../../../shared/launch.ts';
 import { messageOf, ProblemError, problemOf } from '../../../shared/problem.ts';
 
 import { inScratchFolder } from '../../common/scratch-folder.ts';
+import type { SandboxEntrance } from '../../sandbox/entrance.ts';
 import type { Adapter, AgentHost, Connection, StartOptions, AgentEnvironment } from '../adapter.ts';
 import { checkVersion, locateCli } from '../locate.ts';
 import { signedOutProblem, signInState } from '../model-errors.ts';
@@ -40,9 +41,6 @@ async function detect(environment: AgentEnvironment): Promise<Detection> {
 
 const mapValues = <T, U>(record: Record<string, T> | null | undefined, map: (value: T) => U): Record<string, U> =>
   Object.fromEntries(Object.entries(record ?? {}).map(([key, value]) => [key, map(value)]));
-
-/** Codex starts no sandbox of its own, and leaves the network to ours. */
-const OUR_SANDBOX = { type: 'externalSandbox', networkAccess: 'enabled' };
 
 /** Opens the thread, and returns it with the sandbox that its turns need. */
 async function openThread(
@@ -94,10 +92,12 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   const rpc = new Rpc(codex, log);
   const open = new OpenCalls();
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
-  const turns = new Turns({ rpc, host, open, resumeState, log });
+  // A session whose sandbox was switched off can go on to Codex's reviewer, which relies on Codex's own.
+  const sandboxInUse = (): SandboxEntrance | undefined => (host.usesOwnReviewer() ? undefined : sandbox);
+  const turns = new Turns({ rpc, host, open, resumeState, sandboxInUse, log });
   const stream = new StreamTranslator({ host, open, turns, resumeState, folder });
-  const requests = new RequestHandler({ host, open, turns, folder, sandboxed: sandbox !== undefined });
-  const filter = new ExecFilter({ open, requests, folder, sandbox });
+  const requests = new RequestHandler({ host, open, turns, folder, sandboxInUse });
+  const filter = new ExecFilter({ open, requests, folder, sandboxInUse });
   const environment = new ExecEnvironment({ cli, codex, rpc, filter, folder, log });
   void codex.ended.then(async (problem) => {
     await environment.close();
@@ -117,7 +117,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     const { threadId, model, sandboxPolicy } = await openThread(rpc, options, resumeState, environments);
     open.mainThread = threadId;
     // A resumed thread has forgotten its environments, so each turn names them.
-    turns.options = { ...turns.options, environments, sandboxPolicy: sandbox ? OUR_SANDBOX : sandboxPolicy };
+    turns.options = { ...turns.options, environments, sandboxPolicy };
     rpc.listeners = {
       onNotification: (method, params) => stream.translate(method, params),
       onRequest: (method, params, signal) => requests.handle(method, params, signal),

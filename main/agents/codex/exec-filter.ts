@@ -20,7 +20,7 @@ interface Parts {
   open: OpenCalls;
   requests: RequestHandler;
   folder: string;
-  sandbox?: SandboxEntrance;
+  sandboxInUse: () => SandboxEntrance | undefined;
 }
 
 const decode = (base64: string): string => Buffer.from(base64, 'base64').toString();
@@ -36,16 +36,16 @@ export class ExecFilter {
 
   /** Resolves with the parameters to pass on, or rejects with words for the model. */
   async pass(method: string, params: unknown): Promise<unknown> {
-    const { sandbox } = this.#parts;
-    if (method === 'process/start') return this.#start(params);
+    const sandbox = this.#parts.sandboxInUse();
+    if (method === 'process/start') return this.#start(params, sandbox);
     if (method === 'process/write') return this.#input(params);
     // Without our sandbox, Codex's own still confines its file access.
     if (sandbox && !HARMLESS.test(method)) await this.#checkFileAccess(method, params, sandbox);
     return params;
   }
 
-  #start(params: unknown): unknown {
-    const { open, sandbox } = this.#parts;
+  #start(params: unknown, sandbox: SandboxEntrance | undefined): unknown {
+    const { open } = this.#parts;
     const start = wire.processStart.parse(params);
     const callId = start.metadata?.toolCallId ?? randomUUID();
     const allowed = open.commandsAllowed.delete(callId);

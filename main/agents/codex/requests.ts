@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import type { Action, ToolCall } from '../../../shared/action.ts';
 import type { Field } from '../../../shared/question.ts';
+import type { SandboxEntrance } from '../../sandbox/entrance.ts';
 import type { AgentHost, Refusal, Verdict } from '../adapter.ts';
 import { elicitationQuestion, openField } from '../mcp-form.ts';
 import { argsOf } from '../schemas.ts';
@@ -15,7 +16,7 @@ interface Parts {
   open: OpenCalls;
   turns: Turns;
   folder: string;
-  sandboxed: boolean;
+  sandboxInUse: () => SandboxEntrance | undefined;
 }
 
 interface Asking {
@@ -96,7 +97,8 @@ export class RequestHandler {
   }
 
   async #command(request: z.infer<typeof wire.commandRequest>, signal: AbortSignal): Promise<Verdict> {
-    const { open, turns, folder, sandboxed } = this.#parts;
+    const { open, turns, folder, sandboxInUse } = this.#parts;
+    const sandboxed = sandboxInUse() !== undefined;
     const { itemId: id, kind, command, cwd, networkApprovalContext: network, additionalPermissions } = request;
     const asking = { ...request, signal };
     if (sandboxed && request.environmentId !== wire.ENVIRONMENT_ID) {

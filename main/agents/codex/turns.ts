@@ -3,6 +3,7 @@ import type { Action } from '../../../shared/action.ts';
 import { messageOf } from '../../../shared/problem.ts';
 import type { Log } from '../../common/log.ts';
 import { Serial } from '../../common/serial.ts';
+import type { SandboxEntrance } from '../../sandbox/entrance.ts';
 import type { AgentHost, Prompt } from '../adapter.ts';
 import type { ResumeState } from '../resume-state.ts';
 import type { OpenCalls } from './calls.ts';
@@ -12,6 +13,8 @@ import { type ReviewEvent, turnEvent } from './wire.ts';
 /** Under any other policy, ordinary commands never ask. */
 export const THROUGH_THE_GATE = { approvalPolicy: 'untrusted', approvalsReviewer: 'user' };
 const THROUGH_ITS_REVIEWER = { approvalPolicy: 'on-request', approvalsReviewer: 'auto_review' };
+/** Codex starts no sandbox of its own, and leaves the network to ours. */
+const IN_OUR_SANDBOX = { sandboxPolicy: { type: 'externalSandbox', networkAccess: 'enabled' } };
 const RETRY =
   'I have overridden the review that denied this action. Try exactly the same action once more, then carry on:';
 const MISSING_END_MS = 1000;
@@ -21,6 +24,7 @@ interface Parts {
   host: AgentHost;
   open: OpenCalls;
   resumeState: ResumeState;
+  sandboxInUse: () => SandboxEntrance | undefined;
   log: Log;
 }
 
@@ -169,10 +173,9 @@ export class Turns {
   }
 
   async #startTurn(params: object): Promise<void> {
-    const { rpc, open, resumeState } = this.#parts;
-    const reply = turnEvent.parse(
-      await rpc.call('turn/start', { threadId: open.mainThread, ...this.options, ...params }),
-    );
+    const { rpc, open, resumeState, sandboxInUse } = this.#parts;
+    const options = sandboxInUse() ? { ...this.options, ...IN_OUR_SANDBOX } : this.options;
+    const reply = turnEvent.parse(await rpc.call('turn/start', { threadId: open.mainThread, ...options, ...params }));
     // A thread can be resumed only once it has had a turn.
     resumeState.setSessionId(open.mainThread);
     this.started(open.mainThread, reply.turn.id ?? undefined);
