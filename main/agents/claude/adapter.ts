@@ -12,6 +12,7 @@ import { PROGRAM, spawnClaude } from './launch.ts';
 import { askOnce } from './one-shot.ts';
 import { ownRules } from './own-rules.ts';
 import { HOOKS, RequestHandler } from './requests.ts';
+import { enterSandbox } from './sandbox.ts';
 import { startupCode } from './startup-code.ts';
 import { StreamTranslator } from './stream.ts';
 import { initializeReply } from './wire.ts';
@@ -22,25 +23,28 @@ const PINNED_ENV = {
   CLAUDE_CODE_SIMPLE: '0',
   CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1',
 };
-const PINNED_SETTINGS = { env: PINNED_ENV, useAutoModeDuringPlan: false };
+const PINNED_SETTINGS = { useAutoModeDuringPlan: false };
 
 async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
   const { folder, model, log } = options;
   const cli = await locateCli(PROGRAM, options);
   const { env } = cli;
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
+  const wayIn = options.sandbox && enterSandbox(options.sandbox);
+  const pinnedEnv = { ...PINNED_ENV, ...wayIn?.env };
   const args = [
     ...['--permission-prompt-tool', 'stdio', '--permission-mode', 'default', '--include-partial-messages'],
-    ...['--settings', JSON.stringify(PINNED_SETTINGS)],
+    ...['--settings', JSON.stringify({ ...PINNED_SETTINGS, ...wayIn?.settings, env: pinnedEnv })],
     ...(model ? [`--model=${model}`] : []),
     ...(resumeState.sessionId ? [`--resume=${resumeState.sessionId}`] : []),
   ];
-  const claude = await spawnClaude(cli, folder, args, PINNED_ENV);
+  const claude = await spawnClaude(cli, folder, args, pinnedEnv);
   void claude.ended.then((problem) => host.emit({ type: 'exit', problem }));
 
   const tell = (request: Parameters<ControlChannel['request']>[0]): void =>
     void channel.request(request).catch((error) => log.warn(`Claude Code did not take "${request.subtype}"`, error));
-  const places = { cwd: folder, home: homeOf(env), config: env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), '.claude') };
+  const config = env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), '.claude');
+  const places = { cwd: folder, home: homeOf(env), config, sandboxed: wayIn !== undefined };
   const stream = new StreamTranslator({
     emit: (event) => host.emit(event),
     places,
@@ -94,6 +98,7 @@ export const claudeAdapter: Adapter = {
     neverSubmits: [],
     denialEndsTurn: false,
     canReview: true,
+    canSandbox: true,
     limits: [
       'A hook in your Claude Code settings can approve or rewrite a call. Such a call is recorded as unreviewed.',
     ],

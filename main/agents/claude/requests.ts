@@ -1,8 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { z } from 'zod';
+import type { ToolCall } from '../../../shared/action.ts';
 import type { AgentHost, Verdict } from '../adapter.ts';
 import { elicitationQuestion } from '../mcp-form.ts';
 import { isQuestionTool, toQuestion, withAnswers } from './questions.ts';
+import { withTicket } from './sandbox.ts';
 import type { StreamTranslator } from './stream.ts';
 import { type Places, toExactCall } from './tools.ts';
 import { agentRequest, type canUseTool, type elicitation, type hookCallback, type ToolInput } from './wire.ts';
@@ -10,20 +12,31 @@ import { agentRequest, type canUseTool, type elicitation, type hookCallback, typ
 /** Sent with `initialize`. Every tool call then comes to `#hook` first, and is blocked if that fails. */
 export const HOOKS = { PreToolUse: [{ hookCallbackIds: ['gate'], onFailure: 'block' }] };
 
-const hookAnswer = (permissionDecision: string, permissionDecisionReason?: string): object => ({
-  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+const hookAnswer = (
+  permissionDecision: string,
+  permissionDecisionReason?: string,
+  updatedInput?: ToolInput,
+): object => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason, updatedInput },
 });
 
 const permissionAnswer = (verdict: Verdict, updatedInput: ToolInput): object =>
   verdict.allow ? { behavior: 'allow', updatedInput } : { behavior: 'deny', message: verdict.reason };
+
+/** What the hook saw of a call. Only the hook is told the folder that a call would run in. */
+interface Screened {
+  places: Places;
+  allowed: boolean;
+  /** Set if the hook added a ticket to the input. */
+  ticketed?: { before: ToolInput; after: ToolInput };
+}
 
 /** Answers Claude Code's requests. Hooks time out, so the hook decides at once and the waiting is in `can_use_tool`. */
 export class RequestHandler {
   readonly #host: AgentHost;
   readonly #places: Places;
   readonly #stream: StreamTranslator;
-  /** What the hook saw of each call. Only the hook is told the folder that a call would run in. */
-  readonly #screened = new Map<string, { places: Places; allowed: boolean }>();
+  readonly #screened = new Map<string, Screened>();
 
   constructor(host: AgentHost, places: Places, stream: StreamTranslator) {
     this.#host = host;
@@ -51,25 +64,38 @@ export class RequestHandler {
       places,
     );
     const verdict = await this.#host.screen(call);
-    this.#screened.set(call.id, { places, allowed: verdict !== 'ask' && verdict.allow });
+    const after = verdict === 'ask' ? undefined : this.#inputToLeave(call, use.tool_input, verdict);
+    const ticketed = after && { before: use.tool_input, after };
+    this.#screened.set(call.id, { places, allowed: verdict !== 'ask' && verdict.allow, ticketed });
     if (verdict === 'ask') return hookAnswer('ask');
-    return verdict.allow ? hookAnswer('allow') : hookAnswer('deny', verdict.reason);
+    return verdict.allow ? hookAnswer('allow', undefined, after) : hookAnswer('deny', verdict.reason);
   }
 
   async #permission(request: z.infer<typeof canUseTool>, signal: AbortSignal): Promise<object> {
-    const { tool_use_id: id, tool_name: name, input } = request;
+    const { tool_use_id: id, tool_name: name } = request;
+    const screened = this.#screened.get(id);
+    const ticketed = screened?.ticketed;
+    // Claude Code's own settings can ask about a call that the hook has allowed. The person sees it as the model wrote it.
+    const input = ticketed && ticketed.after.command === request.input.command ? ticketed.before : request.input;
     if (isQuestionTool(name)) {
       const reply = await this.#host.ask(toQuestion(name, input), signal);
       return permissionAnswer(reply, withAnswers(name, input, reply.allow ? reply.values : {}));
     }
-    const screened = this.#screened.get(id);
     const call = await toExactCall(
       { id, name, input, server: request.mcp_server?.name, subagent: this.#stream.subagentName(request.agent_id) },
       screened?.places ?? this.#places,
     );
     const reason = request.decision_reason ? ` ${stripVTControlCharacters(request.decision_reason)}` : '';
     const forceAskReason = screened?.allowed ? `Claude Code's own settings ask about this call.${reason}` : undefined;
-    return permissionAnswer(await this.#host.approve(call, { signal, forceAskReason }), input);
+    const verdict = await this.#host.approve(call, { signal, forceAskReason });
+    return permissionAnswer(verdict, this.#inputToLeave(call, input, verdict) ?? input);
+  }
+
+  /** The input with its ticket, if the command may leave the sandbox. PowerShell does not pass the shim, and needs none. */
+  #inputToLeave({ id, action }: ToolCall, input: ToolInput, verdict: Verdict): ToolInput | undefined {
+    if (!verdict.allow || !verdict.ticket || action.kind !== 'shell' || action.dialect) return undefined;
+    this.#stream.ticketed.add(id);
+    return withTicket(input, action.command, verdict.ticket);
   }
 
   async #form(request: z.infer<typeof elicitation>, signal: AbortSignal): Promise<object> {

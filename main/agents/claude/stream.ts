@@ -37,6 +37,8 @@ interface Options {
 
 /** Turns Claude Code's output into events. */
 export class StreamTranslator {
+  /** The calls whose input Gatehouse itself changed, to add a ticket. */
+  readonly ticketed = new Set<string>();
   readonly #options: Options;
   readonly #emit: (event: AgentEvent) => void;
   /** Sub-agents' names, by task id and by the id of the call that started them. */
@@ -142,13 +144,14 @@ export class StreamTranslator {
           : decision === 'reject'
             ? 'denied'
             : 'failed';
+      const ticketed = this.ticketed.delete(id);
       this.#emit({
         type: 'tool-end',
         id,
         outcome,
         output,
         ran: !failed || decision === 'accept',
-        altered: meta?.input_changed,
+        altered: meta?.input_changed && !ticketed,
       });
     }
   }

@@ -20,6 +20,8 @@ export interface Places {
   home: string;
   /** Claude Code's own folder, usually ~/.claude. */
   config: string;
+  /** True when Gatehouse's sandbox has taken the place of Claude Code's own. */
+  sandboxed?: boolean;
 }
 
 const purposeOf = toolPurposes({
@@ -48,11 +50,11 @@ const search = z.object({ pattern: text, path: text.optional(), glob: text.optio
 
 const pathOf = (path: string, places: Places): string => anchor(places.cwd, expandHome(path.trim(), places.home));
 
-function shellAction({ name, input }: ToolUse, { cwd }: Places): Action {
+function shellAction({ name, input }: ToolUse, { cwd, sandboxed }: Places): Action {
   const { command, run_in_background, dangerouslyDisableSandbox } = shell.parse(input);
   const notes = [
     ...(run_in_background || name === 'Monitor' ? ['Keeps running in the background'] : []),
-    ...(dangerouslyDisableSandbox ? ["Runs outside Claude Code's sandbox"] : []),
+    ...(dangerouslyDisableSandbox && !sandboxed ? ["Runs outside Claude Code's sandbox"] : []),
   ];
   return {
     kind: 'shell',
@@ -60,6 +62,7 @@ function shellAction({ name, input }: ToolUse, { cwd }: Places): Action {
     cwd,
     dialect: name === 'PowerShell' ? 'powershell' : undefined,
     notes: notes.length ? notes : undefined,
+    leaveSandbox: dangerouslyDisableSandbox ? '' : undefined,
   };
 }
 
