@@ -11,6 +11,7 @@ import { ResumeState } from '../resume-state.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { PROGRAM, providerOf, readBilling, spawnCopilot, VENDOR } from './client.ts';
 import { requestHandlers } from './requests.ts';
+import { enterSandbox } from './sandbox.ts';
 import { StreamTranslator } from './stream.ts';
 
 async function detect(environment: AgentEnvironment): Promise<Detection> {
@@ -74,7 +75,9 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     await client.start();
     const billing = await readBilling(client, cli.env);
     if (!billing) throw new ProblemError(signedOutProblem(VENDOR));
-    opened.resolve(await openSession(client, config, resumeState));
+    const session = await openSession(client, config, resumeState);
+    if (options.sandbox) await enterSandbox(session, options.sandbox);
+    opened.resolve(session);
     host.emit({
       type: 'commands',
       commands: [{ name: 'compact', description: 'Summarise the conversation to free context' }],
@@ -133,6 +136,7 @@ export const copilotAdapter: Adapter = {
   capabilities: {
     neverSubmits: [],
     denialEndsTurn: false,
+    canSandbox: true,
     limits: [
       "Copilot's hook files are switched off, since they could approve calls.",
       'Copilot reports tokens, but no cost.',
