@@ -4,6 +4,7 @@ import type { StartupEntry } from '../../../shared/launch.ts';
 import type { AcpAgentSettings, Settings } from '../../../shared/settings.ts';
 import { inScratchFolder } from '../../common/scratch-folder.ts';
 
+import type { SandboxEntrance } from '../../sandbox/entrance.ts';
 import type { Adapter, AgentEnvironment } from '../adapter.ts';
 import { claudeAdapter } from '../claude/adapter.ts';
 import { codexAdapter } from '../codex/adapter.ts';
@@ -44,11 +45,16 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
   const name = settings.name ?? (preset && id.startsWith(basename(settings.command)) ? preset.name : id);
   const vendor: Vendor = { name, signIn: preset?.signIn ?? `Run \`${settings.command}\` in a terminal and sign in` };
 
-  async function spawn(environment: AgentEnvironment, cwd: string): Promise<{ process: AgentProcess; path: string }> {
+  async function spawn(
+    environment: AgentEnvironment,
+    cwd: string,
+    sandbox?: SandboxEntrance,
+  ): Promise<{ process: AgentProcess; path: string }> {
     const env = { ...environment.env, ...settings.env };
     const cli = await locateCli({ name, command: settings.command, install: preset?.install }, { ...environment, env });
     const args = preset?.args?.(settings.args) ?? settings.args;
-    return { process: await cli.start(args, cwd, preset?.env), path: cli.path };
+    const wayIn = sandbox && preset?.shellVariables?.(sandbox.shell, env);
+    return { process: await cli.start(args, cwd, { ...preset?.env, ...wayIn }), path: cli.path };
   }
 
   /** Only opening a session tells whether the agent is signed in, and which models it has. */
@@ -85,6 +91,7 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
     capabilities: {
       neverSubmits,
       denialEndsTurn: true,
+      canSandbox: preset?.shellVariables !== undefined,
       limits: [
         ...(neverSubmits.length > 0
           ? ['ACP leaves it to the agent which calls it submits. Reads and MCP tools often do not ask.']
@@ -97,7 +104,7 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
     detect: (environment) => inScratchFolder((folder) => detect(environment, folder)),
     startupCode,
     async start(options, host) {
-      const { process } = await spawn(options, options.folder);
+      const { process } = await spawn(options, options.folder, options.sandbox);
       void process.ended.then((problem) => host.emit({ type: 'exit', problem }));
       return new Conversation(process, vendor, options, host);
     },

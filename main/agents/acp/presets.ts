@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Action } from '../../../shared/action.ts';
 import type { AcpAgentSettings } from '../../../shared/settings.ts';
 import type { Environment } from '../../process/run-program.ts';
+import { openCodeShell } from './opencode-shell.ts';
 
 /** What Gatehouse knows of one ACP program. It applies to any entry that runs that program. */
 export interface Preset {
@@ -12,6 +13,8 @@ export interface Preset {
   args?(configured: string[]): string[];
   env?: Environment;
   neverSubmits?: Action['kind'][];
+  /** The variables that make it run every command with this shell. Without them it cannot use the sandbox. */
+  shellVariables?(shell: string, env: Environment): Environment;
 }
 
 const PRESETS: Record<string, Preset> = {
@@ -29,6 +32,7 @@ const PRESETS: Record<string, Preset> = {
     // This variable outranks every configuration file.
     env: { OPENCODE_PERMISSION: '{"*":"ask"}' },
     neverSubmits: [],
+    shellVariables: openCodeShell,
   },
   copilot: { name: 'Copilot (ACP)', signIn: 'Run `copilot login` in a terminal' },
 };
