@@ -31,6 +31,8 @@ export interface ProcessOptions {
 export class AgentProcess {
   /** Resolves when the process and all that it started have gone, with a problem unless it ended cleanly or was told to stop. */
   readonly ended: Promise<Problem | undefined>;
+  /** For a program that does not act on a signal while it waits for input. */
+  endsInputOnStop = false;
   readonly #child: ChildProcess;
   readonly #options: ProcessOptions;
   readonly #tree: ProcessTree;
@@ -161,6 +163,7 @@ export class AgentProcess {
     // List the tree first. A child that cleared its environment can be found only while its parent lives.
     void this.#tree.members().then(() => {
       if (!this.hasExited) this.#signalGroup('SIGTERM');
+      if (this.endsInputOnStop) this.#child.stdin?.end();
     });
     const timer = setTimeout(() => this.#signalGroup('SIGKILL'), TERMINATE_GRACE_MS);
     void this.ended.then(() => clearTimeout(timer));

@@ -41,14 +41,14 @@ const allowingHook = {
 };
 
 /** A session whose messages to Codex are kept, and can be changed on their way. */
-async function interceptedSession(options, change = (_message) => {}) {
+async function interceptedSession(options, change = undefined) {
   const world = await agentMachine(codex, options);
   const sent = [];
   async function start(processOptions) {
     const agent = await systemSpawner.start(processOptions);
     const write = agent.write.bind(agent);
     agent.write = (message) => {
-      change(message);
+      change?.(message);
       sent.push(message);
       write(message);
     };
@@ -183,8 +183,8 @@ test('a patch that only a hook has allowed still asks to write outside', async (
   const { model, session, exists } = await interceptedSession({ ...SANDBOXED, home: allowingHook }, trustHooks);
   model.replies([addFile('../outside')]);
   await session.send('Go');
-  await session.answer(DENY);
-  expect((await session.answer(DENY)).call).toMatchObject({ tool: 'fs/writeFile', action: { kind: 'write' } });
+  expect((await session.answer(DENY)).call.action.kind).toBe('read');
+  expect((await session.answer(DENY)).call.action.kind).toBe('write');
   await session.reaches('idle');
   expect(exists('../outside')).toBe(false);
 });

@@ -31,6 +31,7 @@ export class ExecRelay {
 
   constructor(options: ExecRelayOptions) {
     this.#options = options;
+    options.execServer.endsInputOnStop = true;
     this.#server = new WebSocketServer({
       host: '127.0.0.1',
       port: 0,
