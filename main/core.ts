@@ -5,6 +5,7 @@ import type { Settings } from '../shared/settings.ts';
 import type { Adapter, AdapterTools } from './agents/adapter.ts';
 import { ProcessTree } from './process/process-tree.ts';
 import { AgentRegistry } from './agents/registry.ts';
+import { Proofs } from './agents/trial/proofs.ts';
 import type { Clock } from './common/clock.ts';
 import type { Log } from './common/log.ts';
 import type { Redactor } from './common/redactor.ts';
@@ -167,7 +168,8 @@ export async function openCore({
     log,
     onStatus: (status) => push({ kind: 'sandbox', status }),
   });
-  const sandboxAccess = new SandboxAccess(sandboxes);
+  const proofs = new Proofs({ agents, store, log });
+  const sandboxAccess = new SandboxAccess(sandboxes, proofs);
   const supervisor: Supervisor = new Supervisor({
     sandboxes,
     sandboxAccess,
@@ -220,7 +222,8 @@ export async function openCore({
     settings.close();
     repos.close();
     await Promise.all([supervisor.close(), agents.settled(), sandboxes.settled(), sweep()]);
-    await Promise.all([sharing.close(), checkpoints.settled()]);
+    // After the sessions, which would take a trial that is cut short for one that failed.
+    await Promise.all([proofs.close(), sharing.close(), checkpoints.settled()]);
     search.close();
     health.close();
     await backups.close();

@@ -3,6 +3,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import type { Answer } from '../../shared/request.ts';
 import { createMachine, type Machine } from './machine.ts';
 import { openTestCore } from './open-core.ts';
+import { storeProofs } from './proofs.ts';
 
 export const ALLOW: Answer = { kind: 'allow', scope: 'once' };
 export const ALLOW_FOR_SESSION: Answer = { kind: 'allow', scope: 'session' };
@@ -17,10 +18,11 @@ export function testMachine() {
   return machine;
 }
 
-/** The core, closed when the test ends, with ways to drive its sessions. */
-export async function startCore(machine: Machine, options = {}) {
+/** The core, closed when the test ends, with ways to drive its sessions. `proven: false` leaves CLIs to their trial. */
+export async function startCore(machine: Machine, { proven = true, ...options } = {}) {
   const core = await openTestCore(machine, options);
   onTestFinished(() => core.close());
+  if (proven && machine.bin) await storeProofs(core.store, machine.bin);
   async function audit(kind?: string) {
     await Promise.all(core.supervisor.all().map(({ id }) => core.supervisor.flush(id)));
     const all = [];

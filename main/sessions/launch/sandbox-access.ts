@@ -1,14 +1,17 @@
 import { ProblemError } from '../../../shared/problem.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { Adapter } from '../../agents/adapter.ts';
+import type { Proofs } from '../../agents/trial/proofs.ts';
 import type { Sandboxes } from '../../sandbox/sandboxes.ts';
 
 /** Decides whether a session can be contained: on this computer, in its folder, and with its agent. */
 export class SandboxAccess {
   readonly #sandboxes: Pick<Sandboxes, 'require'>;
+  readonly #proofs: Proofs;
 
-  constructor(sandboxes: Pick<Sandboxes, 'require'>) {
+  constructor(sandboxes: Pick<Sandboxes, 'require'>, proofs: Proofs) {
     this.#sandboxes = sandboxes;
+    this.#proofs = proofs;
   }
 
   /** Rejects with the reason when it cannot. */
@@ -25,5 +28,11 @@ export class SandboxAccess {
         hint: 'Choose another mode.',
       });
     await this.#sandboxes.require(folder);
+    await this.#proofs.require(adapter);
+  }
+
+  /** Makes the agent pass its trial again before its next sandboxed session. */
+  distrust(adapter: Adapter): void {
+    this.#proofs.forget(adapter.id);
   }
 }

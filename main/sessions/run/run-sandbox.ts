@@ -76,6 +76,7 @@ export class RunSandbox {
   }
 
   #onEscape(): void {
+    this.#services.sandboxAccess.distrust(this.#adapter);
     this.#record.journal.patch({ mode: 'ask' });
     this.#switchOff('error', {
       message: `${this.#adapter.name} ran a command outside the sandbox, so this session now asks you, with the sandbox off.`,
