@@ -24,7 +24,7 @@ import { BranchOperations } from './repos/branch-operations.ts';
 import { Worktrees } from './repos/worktrees.ts';
 import { servicePorts } from './sandbox/service-ports.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
-import { SandboxAccess } from './sessions/launch/sandbox-access.ts';
+import { SandboxAccess } from './sessions/run/sandbox-access.ts';
 import { Breaker } from './sessions/run/breaker.ts';
 import { Feed } from './sessions/record/feed.ts';
 import { Launcher } from './sessions/launch/launcher.ts';

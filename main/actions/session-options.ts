@@ -3,7 +3,7 @@ import { ProblemError } from '../../shared/problem.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import { isBusy, type Mode } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
-import { checkEntry } from '../sessions/launch/check-entry.ts';
+import { checkEntry } from '../sessions/record/check-entry.ts';
 import { whyModeUnavailable } from '../sessions/launch/checks.ts';
 
 type Parts = Pick<Core, 'supervisor' | 'settings' | 'agents' | 'store' | 'clock'>;

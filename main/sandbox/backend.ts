@@ -13,7 +13,7 @@ export interface PortPolicy {
   /** Ports of this computer that no command may reach: brokers, and those that lead into a sandbox. Shared by all sessions. */
   own: Set<number>;
   /** The relay's and the hub's ports, and those that a rule names. A dev server is never given one. */
-  reserved(): { services: number[]; named: number[] };
+  reserved: () => { services: number[]; named: number[] };
 }
 
 export interface BackendOptions {

@@ -7,7 +7,7 @@ import type { Adapter } from '../agents/adapter.ts';
 import { closeItem, toStored } from './record/items.ts';
 import type { JournalServices } from './record/journal.ts';
 import { RECENT_MESSAGES, RecordedSession } from './record/recorded-session.ts';
-import { checkEntry } from './launch/check-entry.ts';
+import { checkEntry } from './record/check-entry.ts';
 import { whyModeUnavailable } from './launch/checks.ts';
 import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './run/runner.ts';
 

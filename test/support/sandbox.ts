@@ -71,7 +71,7 @@ export async function containedSession({
   env = {},
   settings = {},
   mode = undefined,
-  prepare = (_machine, _repo: string): string | void => {},
+  prepare = (): string | void => {},
 } = {}) {
   const machine = testMachine();
   Object.assign(machine.env, env);

@@ -84,8 +84,8 @@ export class Namespaces {
 
   /** Starts a helper in the sandbox's network. Commands can neither see it nor end it. */
   spawnInNetwork(argv: string[], options: SpawnOptions): ChildProcess {
-    const [program = '', ...args] = [...this.#enter('--net'), ...argv];
-    return spawn(program, args, { ...options, env: this.#env, detached: true });
+    const [program = '', ...entering] = this.#enter('--net');
+    return spawn(program, [...entering, ...argv], { ...options, env: this.#env, detached: true });
   }
 
   /** The words that start a program in the namespaces, with these mounts as its file system. */

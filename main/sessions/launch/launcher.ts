@@ -16,10 +16,10 @@ import type { PolicyEvaluator } from '../../gate/policy-evaluator.ts';
 import type { RepoList } from '../../repos/repo-list.ts';
 import type { Worktrees } from '../../repos/worktrees.ts';
 import type { Store, Transaction } from '../../store/store.ts';
-import { checkEntry } from './check-entry.ts';
+import { checkEntry } from '../record/check-entry.ts';
 import { continuationPrompt } from './continuation.ts';
 import { type CheckResult, fingerprintOf, whyModeUnavailable, runChecks } from './checks.ts';
-import type { SandboxAccess } from './sandbox-access.ts';
+import type { SandboxAccess } from '../run/sandbox-access.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import type { SendOptions } from '../run/runner.ts';
 

@@ -7,8 +7,8 @@ import type { RuleBook } from '../../gate/rule-book.ts';
 import type { SessionGate } from '../../gate/session-gate.ts';
 import type { Sandboxes } from '../../sandbox/sandboxes.ts';
 import type { SessionSandbox } from '../../sandbox/session-sandbox.ts';
-import { checkEntry } from '../launch/check-entry.ts';
-import type { SandboxAccess } from '../launch/sandbox-access.ts';
+import { checkEntry } from '../record/check-entry.ts';
+import type { SandboxAccess } from './sandbox-access.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import { sandboxHostFor } from './sandbox-host.ts';
 
