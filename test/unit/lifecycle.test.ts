@@ -12,7 +12,10 @@ const after = (...events) =>
 
 test('in any order of events, one agent runs at a time, restarts back off and are bounded, and Stop stops', () => {
   const move = fc.oneof(
-    { weight: 10, arbitrary: fc.constantFrom('ready', 'send', 'busy', 'idle', 'interrupt').map((type) => ({ type })) },
+    {
+      weight: 10,
+      arbitrary: fc.constantFrom('ready', 'send', 'busy', 'idle', 'interrupt', 'reload').map((type) => ({ type })),
+    },
     { weight: 12, arbitrary: fc.constantFrom(CRASH, CRASH, 1000, 30_000, 600_000) },
     {
       weight: 3,
@@ -80,6 +83,16 @@ test('which exits restart', () => {
   expect(after('ready', 'busy', 'stop', CRASH).phase).toBe('stopped');
   expect(after('ready', 'busy', { type: 'exit', problem: { lasting: true } }).phase).toBe('failed');
   expect(after(...Array(10).fill([CRASH, 'restart-due']).flat(), CRASH).problem.message).toMatch(/restarted 10 times/);
+});
+
+test('a reload waits for an idle agent, is no crash, and holds messages for the next process', () => {
+  const reload = { type: 'reload' };
+  expect(step(after('ready', 'busy'), reload)[1]).toEqual([]);
+  expect(step(after('ready'), reload)[1]).toEqual(['close-gate', 'stop-agent']);
+  const [next, effects] = step(after('ready', 'reload', 'storing', 'prompt'), CRASH);
+  expect([effects, next.restarts]).toEqual([['start-agent'], 0]);
+  expect(step(next, { type: 'ready' })[1]).toEqual(['deliver-prompts']);
+  expect(after('ready', 'reload', 'stop', CRASH).phase).toBe('stopped');
 });
 
 test('the breaker opens on five crashes in ten minutes, in that repository alone', () => {
