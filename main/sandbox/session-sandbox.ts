@@ -20,6 +20,7 @@ import { gitFoldersOf, type RunGit } from './git-folders.ts';
 import { createProxy } from './proxy.ts';
 import type { SandboxHost } from './sandbox-host.ts';
 import { shimScript } from './shim.ts';
+import { lendTempFile } from './temp-file.ts';
 import { removeTempLinks, type TempLinks, tempPathsIn } from './temp-links.ts';
 import { withTrustedLibraries } from './variables.ts';
 
@@ -169,13 +170,17 @@ export class SessionSandbox {
   /** Before a call is judged, so that its paths in /tmp lead where commands see them. */
   linkTempPaths(call: ToolCall): void {
     const writes = call.action.kind === 'write';
+    // A call can ask again after it was allowed.
+    if (writes) this.#release(call.id);
     this.#hold(call.id, this.#options.tempLinks.link(tempPathsOf(call), this.#places.scratch, writes));
   }
 
   /** The gate has allowed a call. Returns the ticket of a command that may leave. */
   admit({ id, action }: ToolCall, place: Place = 'contained'): string | undefined {
-    if (action.kind === 'write')
+    if (action.kind === 'write') {
       this.#hold(id, this.#commands.guard.permit(action.files.map(({ path }) => realPathOrSelf(path))));
+      for (const { path } of action.files) this.#hold(id, lendTempFile(path, this.#places.scratch));
+    }
     return action.kind === 'shell' ? this.#commands.expect({ ...action, id }, place) : undefined;
   }
 
@@ -186,8 +191,7 @@ export class SessionSandbox {
     // Files that a command has just made can be edited next, and some agents look for the file before they ask.
     if (action.kind === 'shell') this.linkTempPaths(call);
     if (action.kind === 'write') await this.#commands.lookIfSuspicious().catch(() => undefined);
-    for (const release of this.#held.get(id) ?? []) release();
-    this.#held.delete(id);
+    this.#release(id);
     const place = calls.placeOf(id);
     // An agent that rejects a call by itself, before it asks, reports that as a failure.
     if (action.kind !== 'shell' || !ran || (failed && (place === undefined || cannotStart(action)))) {
@@ -227,6 +231,11 @@ export class SessionSandbox {
 
   #hold(callId: string, release: () => void): void {
     this.#held.set(callId, [...(this.#held.get(callId) ?? []), release]);
+  }
+
+  #release(callId: string): void {
+    for (const release of this.#held.get(callId) ?? []) release();
+    this.#held.delete(callId);
   }
 
   async #installShim(): Promise<void> {

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { isWithin, realPathOrSelf } from '../common/paths.ts';
 import { exists } from './boundary.ts';
 
-const TEMP = '/tmp';
+export const TEMP = '/tmp';
 
 /** Other programs trust what they find under these names, or load code from there. */
 const RESERVED =
@@ -15,7 +15,7 @@ const RESERVED =
 export const tempPathsIn = (command: string): string[] =>
   command.match(/(?<![\w./-])\/tmp\/[^\s'"`;&|<>()$*?]+/g) ?? [];
 
-function targetOf(link: string): string | undefined {
+export function targetOf(link: string): string | undefined {
   try {
     return readlinkSync(link);
   } catch {
