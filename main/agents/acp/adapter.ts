@@ -98,6 +98,7 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
           : []),
         "The agent's own flags and settings can stop it asking. A write or a command that did not ask brings a warning.",
         'A denial ends the turn. Its reason follows as a message.',
+        ...(preset?.limits ?? []),
       ],
     },
     refuseMessage,

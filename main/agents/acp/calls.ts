@@ -1,4 +1,5 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import type { Action, FileChange, ToolCall } from '../../../shared/action.ts';
 import { anchor } from '../../common/paths.ts';
@@ -67,7 +68,8 @@ function actionOf(use: ToolCallUpdate, input: RawInput, folder: string): Action 
   const paths = [...new Set(named.flatMap((path) => (path ? [anchor(folder, path)] : [])))];
   const { kind } = use;
   if (kind === 'execute') {
-    const cwd = anchor(folder, input.cwd ?? input.workdir ?? input.dir_path ?? folder);
+    // OpenCode announces the session's folder as `cwd` before it knows the call's `workdir`.
+    const cwd = anchor(folder, input.workdir ?? input.cwd ?? input.dir_path ?? folder);
     if (Array.isArray(input.command)) return shellOfArguments(input.command, cwd);
     // A title can be the model's own wording, so it never stands in for the command.
     return {
@@ -88,7 +90,9 @@ function actionOf(use: ToolCallUpdate, input: RawInput, folder: string): Action 
     };
   }
   // OpenCode first asks for access to a folder outside the repository. The call itself asks after that.
-  if (kind === 'other' && input.parentDir && paths.length > 0) return { kind: 'read', paths };
+  // The title tells that request from an MCP call, whose arguments the model chooses.
+  const asksForFolder = input.parentDir !== undefined && input.parentDir === use.title && isAbsolute(input.parentDir);
+  if (kind === 'other' && asksForFolder && paths.length > 0) return { kind: 'read', paths };
   if (kind === 'fetch' && input.url) return { kind: 'url', url: input.url };
   return {
     kind: 'other',
@@ -116,6 +120,12 @@ export function merged(earlier: ToolCallUpdate | undefined, update: ToolCallUpda
   const whole = { ...(sameKind ? earlier : {}), ...(Object.fromEntries(given) as ToolCallUpdate) };
   return sameKind && inputs.length === 2 ? { ...whole, rawInput: { ...inputs[0], ...inputs[1] } } : whole;
 }
+
+/** True for OpenCode's first word of a command or a read, which has none of the model's arguments yet. */
+export const lacksArguments = ({ kind, status, rawInput: input }: ToolCallUpdate): boolean =>
+  (kind === 'execute' || kind === 'read') &&
+  status === 'pending' &&
+  z.strictObject({ cwd: text.optional() }).safeParse(input).success;
 
 export const outputOf = ({ content, rawOutput }: ToolCallUpdate): string | undefined => {
   const parts = (content ?? []).flatMap((part) =>

@@ -36,7 +36,7 @@ export class Conversation implements Connection {
     this.#vendor = vendor;
     this.#options = options;
     this.#host = host;
-    this.#stream = new StreamTranslator(host, options.folder, vendor);
+    this.#stream = new StreamTranslator(host, options, vendor);
     this.#resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
     process.handshake(() =>
       this.#open().catch((error) => {

@@ -13,6 +13,7 @@ export interface Preset {
   args?(configured: string[]): string[];
   env?: Environment;
   neverSubmits?: Action['kind'][];
+  limits?: string[];
   /** The variables that make it run every command with this shell. Without them it cannot use the sandbox. */
   shellVariables?(shell: string, env: Environment): Environment;
 }
@@ -29,8 +30,9 @@ const PRESETS: Record<string, Preset> = {
     name: 'OpenCode',
     install: 'npm install -g opencode-ai@latest',
     signIn: 'Run `opencode auth login` in a terminal',
-    // This variable outranks every configuration file.
-    env: { OPENCODE_PERMISSION: '{"*":"ask"}' },
+    // This variable outranks every configuration file. A sub-agent would hang, since its requests are not passed on.
+    env: { OPENCODE_PERMISSION: '{"*":"ask","task":"deny"}' },
+    limits: ['Sub-agents are switched off, since OpenCode does not pass on their requests.'],
     neverSubmits: [],
     shellVariables: openCodeShell,
   },

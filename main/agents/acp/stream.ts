@@ -1,10 +1,15 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { randomUUID } from 'node:crypto';
-import type { AgentHost } from '../adapter.ts';
+import { EventEmitter, once } from 'node:events';
+import type { AgentHost, StartOptions } from '../adapter.ts';
 import { faultOfStatus, modelProblem, type Vendor } from '../model-errors.ts';
-import { merged, outputOf, toCall } from './calls.ts';
+import { lacksArguments, merged, outputOf, toCall } from './calls.ts';
+import { isCommandsFolderRequest, narrowedToFile } from './folder-request.ts';
 
 const CANCELLED: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
+const LATE_ARGUMENTS_MS = 1000;
+/** OpenCode's words for a call that it rejects before it asks. */
+const REJECTED = /^The \w+ tool was called with invalid arguments/;
 
 /** Turns one turn's updates into events, and its permission requests into calls for the gate. */
 export class StreamTranslator {
@@ -13,16 +18,20 @@ export class StreamTranslator {
   #turn = new AbortController();
   readonly #host: AgentHost;
   readonly #folder: string;
+  readonly #sandboxed: boolean;
   readonly #vendor: Vendor;
   readonly #uses = new Map<string, acp.ToolCallUpdate>();
+  /** Emits a call's id with each update of it. */
+  readonly #updates = new EventEmitter();
   readonly #asked = new Set<string>();
   readonly #refused = new Set<string>();
   #text?: { id: string; channel: 'reply' | 'thinking' };
   #costUsd = 0;
 
-  constructor(host: AgentHost, folder: string, vendor: Vendor) {
+  constructor(host: AgentHost, { folder, sandbox }: Pick<StartOptions, 'folder' | 'sandbox'>, vendor: Vendor) {
     this.#host = host;
     this.#folder = folder;
+    this.#sandboxed = sandbox !== undefined;
     this.#vendor = vendor;
   }
 
@@ -81,16 +90,31 @@ export class StreamTranslator {
       return optionId === undefined ? undefined : { outcome: { outcome: 'selected', optionId } };
     };
     this.#endText();
+    const { signal } = this.#turn;
+    const announced = await this.#announced(id);
+    // The command itself asks next.
+    if (this.#sandboxed && isCommandsFolderRequest(toolCall, announced)) return pick('allow_once') ?? CANCELLED;
     this.#asked.add(id);
-    const call = toCall(merged(this.#uses.get(id), toolCall), this.#folder);
+    const narrowed = this.#sandboxed ? narrowedToFile(toolCall, announced) : undefined;
+    const call = toCall(narrowed ?? merged(announced, toolCall), this.#folder);
     // `allow_always` would let later calls past the gate, so it takes the person's own answer.
     const forceAskReason = pick('allow_once')
       ? undefined
       : `${this.#vendor.name} offers no way to allow this only once, and may not ask again.`;
-    const verdict = await this.#host.approve(call, { signal: this.#turn.signal, forceAskReason });
+    const verdict = await this.#host.approve(call, { signal, forceAskReason });
     if (verdict.allow) return pick('allow_once') ?? pick('allow_always') ?? CANCELLED;
     this.#refused.add(id);
     return (verdict.kind !== 'void' && pick('reject_once')) || CANCELLED;
+  }
+
+  /** A request can overtake the update that names a command's folder or a read's path. */
+  async #announced(id: string): Promise<acp.ToolCallUpdate | undefined> {
+    const use = this.#uses.get(id);
+    if (use && lacksArguments(use))
+      await once(this.#updates, `call ${id}`, { signal: AbortSignal.timeout(LATE_ARGUMENTS_MS) }).catch(
+        () => undefined,
+      );
+    return this.#uses.get(id);
   }
 
   #chunk(channel: 'reply' | 'thinking', delta: string): void {
@@ -117,13 +141,16 @@ export class StreamTranslator {
     const id = update.toolCallId;
     const use = merged(this.#uses.get(id), update);
     this.#uses.set(id, use);
+    this.#updates.emit(`call ${id}`);
     this.#endText();
     // What the gate judged stays on screen. Until then, each update can say more about the call.
     if (!this.#asked.has(id)) this.#host.emit({ type: 'tool-start', call: toCall(use, this.#folder), revised: true });
     if (use.status !== 'completed' && use.status !== 'failed') return;
     const done = use.status === 'completed';
+    const output = outputOf(use);
+    const refused = this.#refused.has(id) || (!this.#asked.has(id) && REJECTED.test(output ?? ''));
     // A command that failed has still run, unless it was refused.
-    const ran = done || (use.kind === 'execute' && !this.#refused.has(id) && !this.#turn.signal.aborted);
-    this.#host.emit({ type: 'tool-end', id, outcome: done ? 'done' : 'failed', output: outputOf(use), ran });
+    const ran = done || (use.kind === 'execute' && !refused && !this.#turn.signal.aborted);
+    this.#host.emit({ type: 'tool-end', id, outcome: done ? 'done' : 'failed', output, ran });
   }
 }

@@ -7,7 +7,7 @@ import type { ToolInput } from './wire.ts';
  * The scripts with which Claude Code reads the user's shell set-up, which the sandbox hides. A model's command matches
  * neither, because Claude Code quotes it and puts text of its own before and after it.
  */
-export const OWN_SCRIPTS = [
+const OWN_SCRIPTS = [
   // Saves aliases and functions in Claude Code's own folder, where commands can read them but not change them.
   /^\s*(\\builtin echo '[\w -]+'\s+)?SNAPSHOT_FILE=/,
   // Lists the variables.
