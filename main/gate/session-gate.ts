@@ -45,6 +45,11 @@ const SANDBOX_OFF: Outcome = {
   by: 'gatehouse',
   reason: 'The sandbox was switched off while it waited. Ask again.',
 };
+const SHIM_GONE: Outcome = {
+  outcome: 'denied',
+  by: 'gatehouse',
+  reason: "The sandbox's files were removed, so no command can run. Stop the session and resume it.",
+};
 
 /** The gate of one running session. */
 export class SessionGate {
@@ -288,6 +293,8 @@ export class SessionGate {
   }
 
   async #decideCall(entry: AuditEntry, call: ToolCall, outcome: Outcome, also?: Write): Promise<Verdict> {
+    if (outcome.outcome === 'allowed' && call.action.kind === 'shell' && this.containment.sandbox?.shimIsGone)
+      return this.#decideCall(entry, call, SHIM_GONE);
     const show = (decision: Decision): void => {
       this.#outcomes.set(call.id, decision.outcome);
       this.#record.timeline.showCall(call, decision);

@@ -162,6 +162,11 @@ export class SessionSandbox {
     return this.#commands.outsideRunning;
   }
 
+  /** An agent that does not find its shell can fall back on another, which is outside. */
+  get shimIsGone(): boolean {
+    return !exists(this.entrance.shell) || !exists(this.entrance.bash);
+  }
+
   /** The environment in which to start the agent. */
   get agentEnvironment(): Environment {
     return withTrustedLibraries(this.#options.env, this.boundary);
