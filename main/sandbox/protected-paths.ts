@@ -9,7 +9,7 @@ const AGENTS = [
 ];
 const EDITORS = ['.vscode', '.cursor', '.idea', '.zed', '.exrc', '.nvim.lua', '.dir-locals.el'];
 const NAMES = new Set([...AGENTS, ...EDITORS, '.envrc', '.husky', '.githooks']);
-const NAMES_IN_GITHUB_FOLDER = new Set(['hooks', 'copilot', 'extensions']);
+const NAMES_IN_GITHUB_FOLDER = new Set(['hooks', 'copilot', 'extensions', 'agents', 'mcp.json', 'lsp.json']);
 
 /** The entries of a git folder that decide what git runs, or where it looks for that. */
 export const GIT_CONTROL_NAMES = ['config', 'config.worktree', 'commondir', 'hooks'];
