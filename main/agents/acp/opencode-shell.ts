@@ -14,5 +14,6 @@ export function openCodeShell(shell: string, env: Environment): Environment {
       hint: 'Correct the variable, or switch the sandbox off for this session.',
       lasting: true,
     });
-  return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, shell }) };
+  // OpenCode starts formatters and language servers without its shell, from folders that commands can write.
+  return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, shell, formatter: false, lsp: false }) };
 }
