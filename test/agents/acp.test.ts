@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { toCall } from '../../main/agents/acp/calls.ts';
 import { agentMachine, agentSession } from '../support/agents.ts';
 import { CLIS } from '../support/clis.ts';
 import { ALLOW, DENY, startCore, testMachine, until } from '../support/core.ts';
@@ -61,6 +62,16 @@ test('the OpenCode preset asks despite its own settings, takes a model, and resu
   expect([exists('x'), exists('new.txt'), model.requests.at(-1).model]).toEqual([true, true, 'two']);
   expect(JSON.stringify(model.requests.at(-1))).toContain('marmalade');
   expect(await session.items('notice')).toEqual([]);
+});
+
+test("an MCP call's arguments cannot make it pass for OpenCode's request for a folder", () => {
+  const kindOf = (title: string, parentDir: string) =>
+    toCall({ toolCallId: '1', kind: 'other', title, rawInput: { parentDir, filepath: '/app/a' } }, '/app').action.kind;
+  expect([kindOf('/app', '/app'), kindOf('db_drop', '/app'), kindOf('db_drop', 'db_drop')]).toEqual([
+    'read',
+    'other',
+    'other',
+  ]);
 });
 
 test('two requests that share a tool-call id each get their own answer, and a bypass mode is switched back', async () => {

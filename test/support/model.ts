@@ -37,7 +37,7 @@ export async function startModel() {
   const queue: Reply[] = [];
   const ownQueues: [(body, headers) => boolean, Reply[]][] = [];
   const requests = [];
-  let fallback: Reply | ((body) => Reply) = [say('Done.')];
+  let fallback: Reply | ((body) => Reply | Promise<Reply>) = [say('Done.')];
   const server = createServer((request, response) => {
     const stream = request.method === 'POST' && APIS[request.url.split('?')[0]];
     if (!stream) return response.writeHead(404).end();
@@ -45,7 +45,7 @@ export async function startModel() {
       async (body) => {
         requests.push(body);
         const own = ownQueues.findLast(([matches]) => matches(body, request.headers))?.[1];
-        const reply = (own ?? queue).shift() ?? (typeof fallback === 'function' ? fallback(body) : fallback);
+        const reply = (own ?? queue).shift() ?? (typeof fallback === 'function' ? await fallback(body) : fallback);
         if (Array.isArray(reply)) {
           response.writeHead(200, { 'content-type': 'text/event-stream' });
           await stream((text) => response.write(text), reply, body.model);
