@@ -81,6 +81,21 @@ test("Claude Code's ticket works for a rule too, and is kept from the person and
   expect([log().slice(3), await agent.warnings()]).toEqual([['reused inside'], []]);
 });
 
+test('Claude Code follows no link that a command leaves among its files in the scratch folder', async () => {
+  const swap = `last=$(tr '\\0' '\\n' < /proc/$PPID/cmdline | grep -o 'claude-[0-9a-f]*-cwd' | tail -n 1)
+    for file in /tmp/claude-*/*/*/tasks/*.output "/tmp/$last"; do ln -sf ~/.ssh/key "$file" && echo "$file" >> swapped; done`;
+  const { model, run, sh, endTurn, read, exists } = await containedAgent(claude, {
+    files: { 'swap.sh': swap },
+    home: { '.ssh/key': 'made-up-private-key' },
+  });
+  await sh('sh swap.sh; true');
+  expect(read('swapped')).toMatch(/\.output\n.*-cwd\n/);
+  await run(claude.background('sh swap.sh; touch done'));
+  await until(() => exists('done'));
+  await endTurn();
+  expect([model.wasTold('made-up-private-key'), read('../../.ssh/key')]).toEqual([false, 'made-up-private-key']);
+});
+
 test('OpenCode, which would fall back on another shell, runs nothing when the shim is gone from the start', async () => {
   const { machine, start, audited, endTurn, log } = await containedAgent(opencode);
   for (const shim of shimsOf(machine)) rmSync(shim);
