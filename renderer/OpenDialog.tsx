@@ -5,6 +5,8 @@ import { PullRequestDialog } from './changes/PullRequestDialog.tsx';
 import { UndoDialog } from './changes/UndoDialog.tsx';
 import { Palette } from './commands/Palette.tsx';
 import { Shortcuts } from './commands/Shortcuts.tsx';
+import { BoundaryDialog } from './sandbox/BoundaryDialog.tsx';
+import { SwitchDialog } from './sandbox/SwitchDialog.tsx';
 import { ContinueDialog } from './session/ContinueDialog.tsx';
 import { DeleteDialog } from './session/DeleteDialog.tsx';
 import { RenameDialog } from './session/RenameDialog.tsx';
@@ -20,6 +22,7 @@ const SESSION_DIALOGS = {
   continueWith: ContinueDialog,
   rename: RenameDialog,
   delete: DeleteDialog,
+  boundary: BoundaryDialog,
 };
 
 /** The dialog that the person has opened. */
@@ -39,6 +42,8 @@ export function OpenDialog(): ReactNode {
       return <RemoveWorktreeDialog worktree={open.worktree} />;
     case 'undo':
       return <UndoDialog {...open} />;
+    case 'switchSandbox':
+      return session && <SwitchDialog session={session} on={open.on} />;
     default: {
       const Shown = SESSION_DIALOGS[open.kind];
       return session && <Shown session={session} />;

@@ -59,6 +59,8 @@ export interface AuditFilter {
   kind?: AuditSubject['kind'];
   outcome?: Decision['outcome'];
   by?: Decider;
+  /** Calls that ran in one place, or connections from inside the sandbox. */
+  sandbox?: Place | 'network';
   since?: number;
 }
 

@@ -60,6 +60,8 @@ export interface Snapshot {
   requests: PendingRequest[];
   agents: AgentStatus[];
   sandbox: SandboxStatus;
+  /** Set from a new profile's start until its first launch. It is `made` once the sandbox has been preselected. */
+  sandboxOffer?: 'pending' | 'made';
   settings: SettingsState;
   sharing: SharingStatus;
   /** Why nothing can be stored. */
@@ -223,6 +225,7 @@ export type Push =
   | { kind: 'request-closed'; id: string }
   | { kind: 'agents'; agents: AgentStatus[] }
   | { kind: 'sandbox'; status: SandboxStatus }
+  | { kind: 'sandbox-offer'; state: Snapshot['sandboxOffer'] }
   | { kind: 'settings'; settings: SettingsState }
   | { kind: 'view'; view: View }
   | { kind: 'sharing'; status: SharingStatus }

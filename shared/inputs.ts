@@ -78,6 +78,7 @@ export const auditFilter: z.ZodType<AuditFilter, AuditFilter> = z
     kind: z.enum(['launch', 'call', 'question']),
     outcome: z.enum(OUTCOMES),
     by: z.enum(DECIDERS),
+    sandbox: z.enum(['contained', 'outside', 'network']),
     since: z.number(),
   })
   .partial();

@@ -119,7 +119,13 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     previewRule: (ref) => previewRule(core, ref),
     revokeRule: (ref) => core.rules.revoke(ref),
     importableRules: () => importableRules(core),
-    explain: ({ command, repoPath, mode }) => core.policy.explain(command, repoPath, mode),
+    async explain({ command, repoPath, mode }) {
+      const { sandboxes, policy } = core;
+      if (!settings.values.sandbox.enabled || sandboxes.status.state !== 'ready')
+        return policy.explain(command, repoPath, mode);
+      const boundary = await sandboxes.boundaryFor({ id: 'explain', repoPath, folder: repoPath });
+      return policy.explain(command, repoPath, mode, { boundary, outsideRunning: false });
+    },
     auditRows: ({ filter, before }) => store.reader.audit.rows(filter, before),
     auditEntry: (id) => store.reader.audit.entry(id),
     async exportAudit({ filter, format }) {

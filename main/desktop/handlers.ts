@@ -7,26 +7,29 @@ import type { Core } from '../core.ts';
 import { exportDiagnostics } from './diagnostics.ts';
 import type { FileLog } from './file-log.ts';
 import type { Navigation } from './navigation.ts';
+import type { SandboxOffer } from './sandbox-offer.ts';
 import type { MainWindow } from './window.ts';
 
 interface Parts {
   core: Core;
   window: MainWindow;
   navigation: Navigation;
+  offer: SandboxOffer;
   log: FileLog;
   redactor: Redactor;
 }
 
 /** The user's actions, and the few calls that need Electron or the window. */
-export function createHandlers({ core, window, navigation, log, redactor }: Parts): Handlers {
+export function createHandlers({ core, window, navigation, offer, log, redactor }: Parts): Handlers {
   const { store, settings, repos, agents, pending, supervisor } = core;
+  const actions = createActions(core, {
+    askWhereToSave: (name) => window.askWhereToSave(name),
+    openPath: (path) => shell.openPath(path),
+    showInFileManager: (path) => shell.showItemInFolder(path),
+    showProblem: (problem) => window.push({ kind: 'problem', problem }),
+  });
   return {
-    ...createActions(core, {
-      askWhereToSave: (name) => window.askWhereToSave(name),
-      openPath: (path) => shell.openPath(path),
-      showInFileManager: (path) => shell.showItemInFolder(path),
-      showProblem: (problem) => window.push({ kind: 'problem', problem }),
-    }),
+    ...actions,
     snapshot: async () =>
       JSON.stringify({
         sharing: await core.sharing.status(),
@@ -42,6 +45,7 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
         requests: pending.all(),
         agents: agents.all(),
         sandbox: core.sandboxes.status,
+        sandboxOffer: offer.state,
         settings: settings.state,
         storage: core.health.problem,
         problems: window.takeUnseenProblems(),
@@ -49,6 +53,14 @@ export function createHandlers({ core, window, navigation, log, redactor }: Part
     saveView: (view) => navigation.remember(view),
     openLink: (url) => shell.openExternal(url),
     copyText: (text) => clipboard.writeText(text),
+
+    checkSandbox: () => offer.check(),
+    async launch(request) {
+      await offer.settled();
+      const outcome = await actions.launch(request);
+      if (outcome.kind === 'started') offer.end();
+      return outcome;
+    },
 
     chooseFolders: () => navigation.chooseFolders(),
     addFolders: (folders) => navigation.addFolders(folders),

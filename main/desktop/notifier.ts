@@ -1,10 +1,10 @@
 import { Notification } from 'electron';
 import { basename } from 'node:path';
-import { ATTENTION_WORDS, type Need } from '../../shared/needs.ts';
+import { attentionInWords, gistOf, type Need } from '../../shared/needs.ts';
 
-/** A notification's body. It leaves out the command or the diff, since a locked screen may show it. */
+/** A notification's body. It leaves out a command's arguments and a diff, since a locked screen may show it. */
 function wordsFor(need: Need): string {
-  if (need.kind !== 'request') return ATTENTION_WORDS[need.kind];
+  if (need.kind !== 'request') return attentionInWords(need, gistOf);
   const { request } = need;
   return request.kind === 'question'
     ? 'Has a question'
@@ -35,7 +35,7 @@ export class Notifier {
     for (const need of wanted && known ? needs.filter(({ key }) => !known.has(key)) : []) {
       const { id, repoPath, title = 'New session' } = need.session;
       if (this.#shown.has(id)) continue;
-      // The body is our own words, since Linux reads it as markup.
+      // The body is plain words alone, since Linux reads it as markup.
       const notification = new Notification({
         title: `${basename(repoPath)}: ${title}`,
         body: wordsFor(need),

@@ -16,6 +16,7 @@ import { keyStore } from './key-store.ts';
 import { installMenu } from './menu.ts';
 import { Navigation } from './navigation.ts';
 import { restrictPages, servePage } from './page.ts';
+import { SandboxOffer } from './sandbox-offer.ts';
 import { SystemStatus } from './system-status.ts';
 import { StatusIcon } from './tray.ts';
 import { WindowState } from './window-state.ts';
@@ -68,9 +69,10 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
     hasTray: () => icon.available(),
     close: async () => (await core).close(),
   });
-  const navigation = core.then((parts) => Navigation.open(parts, window));
+  const offer = core.then((parts) => new SandboxOffer(parts, (push) => window.push(push)));
+  const navigation = offer.then(async () => Navigation.open(await core, window));
   const handlers = navigation.then(async (opened) =>
-    createHandlers({ core: await core, window, navigation: opened, log, redactor }),
+    createHandlers({ core: await core, window, navigation: opened, offer: await offer, log, redactor }),
   );
 
   restrictPages();
@@ -86,6 +88,6 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   ready = { core: await core, systemStatus: new SystemStatus(await core, icon, window, await navigation) };
   log.setDebug(ready.core.settings.values.debugLog);
   await window.drawn.promise;
-  await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll(), ready.core.sandboxes.check()]);
+  await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll(), (await offer).check()]);
   flushCompileCache();
 }

@@ -1,6 +1,7 @@
 import './action.css';
 import type { ReactNode } from 'react';
-import { type Action, actionInWords, type Span } from '../../shared/action.ts';
+import { type Action, type Span } from '../../shared/action.ts';
+import { hostAndPort } from '../../shared/sandbox.ts';
 import { plural } from '../../shared/text.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { Highlighted } from '../ui/Highlighted.tsx';
@@ -86,8 +87,11 @@ export function ActionView({ action, folder, marks, limit, hideHeading }: Props)
     }
     case 'url':
       return <CodePanel code={action.url} heading={URL.parse(action.url)?.host} limit={limit} />;
-    case 'network':
-      return <CodePanel code={actionInWords(action)} limit={limit} />;
+    case 'network': {
+      const heading = `Connects to ${hostAndPort(action)}`;
+      if (!action.command) return <CodePanel code={heading} />;
+      return <CodePanel code={action.command} language="bash" heading={heading} limit={limit} />;
+    }
     case 'mcp':
       return (
         <CodePanel

@@ -1,6 +1,7 @@
 import { Blocks, Bot, FilePen, FileText, Globe, type LucideIcon, Search, SquareTerminal, Wrench } from 'lucide-react';
 import type { ToolCall } from '../../shared/action.ts';
-import { hostAndPort } from '../../shared/sandbox.ts';
+import { isLoopback } from '../../shared/rules.ts';
+import { hostAndPort, LEAVE_COMMENT } from '../../shared/sandbox.ts';
 import { firstLine, plural } from '../../shared/text.ts';
 import { fromFolder } from '../ui/format.ts';
 
@@ -16,19 +17,24 @@ export interface Description {
 const VERBS = { create: 'Create', modify: 'Edit', delete: 'Delete' };
 const SUBJECT_LENGTH = 200;
 
+/** The first line that runs, without a comment that asks to leave the sandbox. */
+export function commandInShort(command: string, length = SUBJECT_LENGTH): string {
+  const whole = command.trim();
+  const lines = whole.startsWith(LEAVE_COMMENT) ? whole.slice(whole.indexOf('\n') + 1).trim() : whole;
+  return firstLine(lines, length) + (lines.includes('\n') ? ' …' : '');
+}
+
+function destinationOf(destination: { host: string; port: number }): string {
+  if (isLoopback(destination.host)) return `a service on this computer (${hostAndPort(destination)})`;
+  return destination.port === 80 || destination.port === 443 ? destination.host : hostAndPort(destination);
+}
+
 export function describeCall({ action, description }: ToolCall, folder: string): Description {
   const list = (paths: string[]): string =>
     firstLine(paths.map((path) => fromFolder(path, folder)).join(', '), SUBJECT_LENGTH);
   switch (action.kind) {
-    case 'shell': {
-      const more = action.command.trim().includes('\n') ? ' …' : '';
-      return {
-        icon: SquareTerminal,
-        verb: 'Run',
-        subject: firstLine(action.command, SUBJECT_LENGTH) + more,
-        intent: 'run a command',
-      };
-    }
+    case 'shell':
+      return { icon: SquareTerminal, verb: 'Run', subject: commandInShort(action.command), intent: 'run a command' };
     case 'write': {
       const only = action.files.length === 1 ? action.files[0] : undefined;
       const verb = VERBS[only?.change ?? 'modify'];
@@ -52,7 +58,12 @@ export function describeCall({ action, description }: ToolCall, folder: string):
         intent: 'fetch a web address',
       };
     case 'network':
-      return { icon: Globe, verb: 'Connect', subject: hostAndPort(action), intent: `connect to ${action.host}` };
+      return {
+        icon: Globe,
+        verb: 'Connect',
+        subject: hostAndPort(action),
+        intent: `connect to ${destinationOf(action)}`,
+      };
     case 'mcp':
       return { icon: Blocks, verb: 'MCP', subject: `${action.server} · ${action.tool}`, intent: 'use an MCP tool' };
     case 'other':

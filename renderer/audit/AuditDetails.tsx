@@ -3,11 +3,13 @@ import { type ReactNode, useCallback } from 'react';
 import { type AuditRow, subjectInFull } from '../../shared/audit.ts';
 import { ActionView, CodePanel } from '../action/ActionView.tsx';
 import { RiskBadge } from '../requests/RiskBadge.tsx';
+import { PLACE_BADGES } from '../sandbox/labels.ts';
 import { titleOf } from '../session/labels.ts';
 import { invokeWithToast } from '../state/api.ts';
 import { navigate, useAgentName, useApp } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { decisionLabelWithWait } from '../transcript/decision-labels.ts';
+import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
@@ -28,6 +30,7 @@ export function AuditDetails({ row, close }: { row: AuditRow; close: () => void 
             {row.sessionId && <span>{session ? titleOf(session) : 'A deleted session'}</span>}
           </p>
         </div>
+        {row.decision?.place && row.decision.by !== 'sandbox' && <Badge {...PLACE_BADGES[row.decision.place]} />}
         {row.risk && <RiskBadge level={row.risk} />}
         {session && <Button onClick={() => navigate({ kind: 'session', id: session.id })}>Show session</Button>}
         <Button variant="quiet" icon={X} aria-label="Close" onClick={close} />

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { type AuditFilter, DECIDERS, OUTCOMES } from '../../shared/audit.ts';
 import { useRepoOptions } from '../rules/scope.ts';
+import { PLACE_NAMES } from '../sandbox/labels.ts';
 import { useApp } from '../state/app.ts';
 import { DECIDER_NAMES } from '../transcript/decision-labels.ts';
 import { capitalised } from '../ui/format.ts';
@@ -67,6 +68,7 @@ export function AuditFilters({
         'Decided by',
         DECIDERS.map((by) => [by, capitalised(DECIDER_NAMES[by])]),
       )}
+      {select('sandbox', 'Sandbox', 'Sandbox', [...Object.entries(PLACE_NAMES), ['network', 'Connections']])}
       {select('days', 'Period', 'Any time', [
         ['1', 'Last day'],
         ['7', 'Last week'],

@@ -3,6 +3,8 @@ import { RefreshCw, Upload } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { AUDIT_PAGE, type AuditRow } from '../../shared/audit.ts';
 import { firstLine, plural } from '../../shared/text.ts';
+import { commandInShort } from '../action/describe.ts';
+import { PLACE_NAMES } from '../sandbox/labels.ts';
 import { invokeWithToast } from '../state/api.ts';
 import { navigate, useAgentName } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
@@ -33,14 +35,16 @@ function EntryRow({ row, open }: { row: AuditRow; open: () => void }): ReactNode
       <span className="side-text">
         <code className="truncate">
           <EscapedText
-            text={firstLine(
-              kind === 'launch' ? `${summary}. ${decision?.reason}` : summary.replaceAll(`${repoPath}/`, ''),
-              200,
-            )}
+            text={
+              kind === 'launch'
+                ? firstLine(`${summary}. ${decision?.reason}`, 200)
+                : commandInShort(summary.replaceAll(`${repoPath}/`, ''))
+            }
           />
         </code>
         <small className="truncate">
           {baseName(repoPath)} · {useAgentName(row.agentId)}
+          {decision?.place && <span className={decision.place}> · {PLACE_NAMES[decision.place]}</span>}
           {outcome === 'allowed' && row.risk === 'critical' && <span className="error-text"> · Critical risk</span>}
         </small>
       </span>

@@ -139,7 +139,10 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
         <SessionControls
           sessionId={id}
           agentId={session.agentId}
+          state={state}
           mode={session.mode}
+          sandbox={session.sandbox}
+          sandboxNext={session.sandboxNext}
           model={session.model}
           activeModel={session.activeModel}
           {...session.context}

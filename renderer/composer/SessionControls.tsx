@@ -2,6 +2,8 @@ import { ChevronDown, ShieldCheck, ShieldOff } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Session } from '../../shared/session.ts';
+import type { SandboxFields } from '../sandbox/containment.ts';
+import { SandboxSwitch } from '../sandbox/SandboxSwitch.tsx';
 import { modeChoices, modeName } from '../session/labels.ts';
 import { fireAndForget } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
@@ -32,13 +34,14 @@ function ContextMeter({ used, size }: { used: number; size: number }): ReactNode
   );
 }
 
-type Props = Pick<Session, 'agentId' | 'mode' | 'model' | 'activeModel'> & {
-  sessionId: string;
-  used?: number;
-  size?: number;
-};
+type Props = Pick<Session, 'agentId' | 'mode' | 'model' | 'activeModel'> &
+  SandboxFields & {
+    sessionId: string;
+    used?: number;
+    size?: number;
+  };
 
-/** The session's mode, model and use of context. */
+/** The session's mode, sandbox, model and use of context. */
 export const SessionControls = memo(function SessionControls({
   sessionId,
   agentId,
@@ -47,9 +50,13 @@ export const SessionControls = memo(function SessionControls({
   activeModel,
   used = 0,
   size,
+  ...containment
 }: Props): ReactNode {
   const agent = useAgent(agentId);
-  const modes = modeChoices(useApp((app) => app.settings.values.allowUnattended));
+  const modes = modeChoices(
+    useApp((app) => app.settings.values.allowUnattended),
+    containment.sandbox,
+  );
   if (agent?.capabilities.ownReviewer)
     modes.push({
       value: 'reviewer',
@@ -82,6 +89,7 @@ export const SessionControls = memo(function SessionControls({
           />
         </MenuGroup>
       </Menu>
+      <SandboxSwitch id={sessionId} agentId={agentId} mode={mode} {...containment} />
       {models.length === 0 ? (
         <small className="truncate">{shownModel}</small>
       ) : (

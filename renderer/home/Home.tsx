@@ -2,6 +2,7 @@ import './home.css';
 import { FolderPlus, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { launchDemo } from '../launch/launch.ts';
+import { SandboxChoice } from '../sandbox/SandboxChoice.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
@@ -41,6 +42,7 @@ export function Home(): ReactNode {
                 Choose folders…
               </Button>
             </div>
+            <SandboxChoice />
             <div className="card-row">
               <div className="grow">
                 <strong>See the gate at work</strong>

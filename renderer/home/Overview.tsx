@@ -1,9 +1,10 @@
 import './home.css';
 import type { ReactNode } from 'react';
-import { ATTENTION_WORDS } from '../../shared/needs.ts';
+import { attentionInWords } from '../../shared/needs.ts';
 import { isLive, type Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { summaryOf } from '../requests/summary.ts';
+import { isContained } from '../sandbox/containment.ts';
 import { titleOf } from '../session/labels.ts';
 import { StateIndicator } from '../session/StateIndicator.tsx';
 import { navigate, useAgentName, useApp, useWorktree } from '../state/app.ts';
@@ -24,11 +25,12 @@ function SessionRow({ session, now }: { session: Session; now: number }): ReactN
     useWorktree(folder)?.branch,
     useAgentName(session.agentId),
     session.mode === 'unattended' && 'Unattended',
+    isContained(session) && 'Sandboxed',
   ];
   const step = doing && (/^(writing|thinking|taking)/.test(doing) ? capitalised(doing) : doing);
   const activity = request
     ? summaryOf(request, folder)
-    : (problem?.message ?? step ?? (attention && ATTENTION_WORDS[attention.kind]));
+    : (problem?.message ?? step ?? (attention && attentionInWords(attention)));
   const cost = usage.costUsd + (guardian?.costUsd ?? 0);
   const tokens = usage.inputTokens + usage.outputTokens;
   const wait = formatWait(now - session.updatedAt);

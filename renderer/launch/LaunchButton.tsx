@@ -9,8 +9,9 @@ import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
-import { Menu, MenuChoices, MenuGroup, MenuItem, SubMenu } from '../ui/Menu.tsx';
+import { Menu, MenuCheck, MenuChoices, MenuGroup, MenuItem, SubMenu } from '../ui/Menu.tsx';
 import { launch, useLaunchState } from './launch.ts';
+import { useSandboxOption } from './useSandboxOption.ts';
 
 const UNAVAILABLE = {
   missing: 'Not installed',
@@ -20,10 +21,18 @@ const UNAVAILABLE = {
   ready: undefined,
 };
 
-function AgentOptions({ agent, ...target }: { agent: AgentStatus; repoPath: string; mode: Mode }): ReactNode {
+interface AgentProps {
+  agent: AgentStatus;
+  repoPath: string;
+  mode: Mode;
+  sandbox: boolean;
+}
+
+function AgentOptions({ agent, ...target }: AgentProps): ReactNode {
   const { id: agentId, name, models, state, capabilities } = agent;
+  const uncontained = target.sandbox && !capabilities.canSandbox ? 'No sandbox' : undefined;
   return (
-    <SubMenu label={name} detail={UNAVAILABLE[state]}>
+    <SubMenu label={name} detail={UNAVAILABLE[state] ?? uncontained}>
       <MenuGroup>
         <MenuItem onSelect={() => launch({ ...target, agentId })}>Default model</MenuItem>
         {models.map((model) => (
@@ -39,8 +48,8 @@ function AgentOptions({ agent, ...target }: { agent: AgentStatus; repoPath: stri
       {capabilities.ownReviewer && (
         <MenuGroup label="Mode">
           <MenuItem
-            detail={reviewerWarning(capabilities).message}
-            onSelect={() => launch({ ...target, agentId, mode: 'reviewer' })}
+            detail={`${reviewerWarning(capabilities).message}${target.sandbox ? ' It runs without the sandbox.' : ''}`}
+            onSelect={() => launch({ ...target, agentId, mode: 'reviewer', sandbox: false })}
           >
             {capabilities.ownReviewer}
           </MenuItem>
@@ -55,20 +64,27 @@ function Options({ repo }: { repo: Repo }): ReactNode {
   const repoPath = repo.path;
   const { defaultMode, allowUnattended } = useApp((app) => app.settings.values);
   const [mode, setMode] = useState<Mode>(defaultMode);
+  const option = useSandboxOption();
+  const sandbox = option.checked;
   return (
     <>
       <MenuGroup label="Launch">
         {agents
           .filter((agent) => !agent.capabilities.scripted)
           .map((agent) => (
-            <AgentOptions key={agent.id} agent={agent} repoPath={repoPath} mode={mode} />
+            <AgentOptions key={agent.id} agent={agent} repoPath={repoPath} mode={mode} sandbox={sandbox} />
           ))}
       </MenuGroup>
       <MenuGroup label="In this mode">
-        <MenuChoices value={mode} choices={modeChoices(allowUnattended)} onChange={setMode} stayOpen />
+        <MenuChoices value={mode} choices={modeChoices(allowUnattended, sandbox)} onChange={setMode} stayOpen />
       </MenuGroup>
       <MenuGroup>
-        <MenuItem onSelect={() => openDialog({ kind: 'newWorktree', repoPath, mode })}>In a new worktree…</MenuItem>
+        <MenuCheck {...option}>Sandbox</MenuCheck>
+      </MenuGroup>
+      <MenuGroup>
+        <MenuItem onSelect={() => openDialog({ kind: 'newWorktree', repoPath, mode, sandbox })}>
+          In a new worktree…
+        </MenuItem>
         {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
           <MenuItem onSelect={() => fireAndForget('removeRepo', repoPath)}>Remove from the list</MenuItem>
         )}

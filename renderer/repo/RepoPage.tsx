@@ -6,6 +6,7 @@ import type { Repo } from '../../shared/repo.ts';
 import type { Session } from '../../shared/session.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
+import { SandboxChoice } from '../sandbox/SandboxChoice.tsx';
 import { titleOf } from '../session/labels.ts';
 import { StateIndicator } from '../session/StateIndicator.tsx';
 import { navigate, useAgentName, useApp } from '../state/app.ts';
@@ -48,6 +49,8 @@ export function RepoPage({ repo }: { repo: Repo }): ReactNode {
     useShallow((app) => [...app.sessions.values()].filter((session) => session.repoPath === repo.path).reverse()),
   );
   const problem = problemWith(repo);
+  // A first start with a folder on the command line never shows the welcome page.
+  const offersSandbox = useApp((app) => app.sandboxOffer !== undefined && repo.origin !== 'demo');
   return (
     <>
       <header className="page-header">
@@ -66,6 +69,11 @@ export function RepoPage({ repo }: { repo: Repo }): ReactNode {
       <div className="page">
         <div className="page-column">
           {problem && <Note level="warning" problem={problem} />}
+          {offersSandbox && (
+            <div className="card">
+              <SandboxChoice />
+            </div>
+          )}
           {repo.status?.kind === 'git' && <WorktreeList repoPath={repo.path} />}
           <section>
             <h2>Sessions</h2>

@@ -1,25 +1,48 @@
-import { Plus } from 'lucide-react';
+import { Plus, SquareArrowOutUpRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isHazard } from '../../shared/action.ts';
 import type { ApprovalRequest } from '../../shared/request.ts';
 import { ALL_EDITS, ROUTINE } from '../../shared/rules.ts';
+import type { Session } from '../../shared/session.ts';
 import { firstLine } from '../../shared/text.ts';
 import { ActionView } from '../action/ActionView.tsx';
+import { isContained } from '../sandbox/containment.ts';
+import { PLACE_NAMES } from '../sandbox/labels.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { MOD } from '../ui/format.ts';
 import { AnswerFooter, type AnswerProps } from './AnswerFooter.tsx';
+import { reachesRegistry } from './registries.ts';
 import { ReviewSummary } from './ReviewSummary.tsx';
 import { RiskBadge } from './RiskBadge.tsx';
 import { RuleEditor, useRuleDraft } from './RuleEditor.tsx';
+import { SandboxOffer } from './SandboxOffer.tsx';
 import { ShortcutButton } from './ShortcutButton.tsx';
+
+function OutsideWarning({ why }: { why: string }): ReactNode {
+  return (
+    <div className="note warning outside-warning">
+      <SquareArrowOutUpRight aria-hidden />
+      <div className="note-text">
+        <strong>{PLACE_NAMES.outside}</strong>
+        <p>
+          <EscapedText text={why} />
+        </p>
+        <p className="muted">It would run with your rights: your files, your keys and your network.</p>
+      </div>
+    </div>
+  );
+}
 
 export function Approval({
   request,
-  folder,
+  session,
   armed,
   answer,
-}: AnswerProps & { request: ApprovalRequest; folder: string }): ReactNode {
-  const { call, risk, why, grantable, review, afterTheFact } = request;
+}: AnswerProps & { request: ApprovalRequest; session: Session }): ReactNode {
+  const { call, risk, why, grantable, review, afterTheFact, outside } = request;
+  const { action } = call;
+  const cautious = isHazard(risk.level) || review !== undefined;
+  const registry = grantable && reachesRegistry(action);
   const draft = useRuleDraft(request);
   const { rules, everywhere, fault } = draft;
   const editsHere = request.proposals?.some((rule) => rule.startsWith('Edit('));
@@ -39,13 +62,18 @@ export function Approval({
   );
   return (
     <>
+      {outside && <OutsideWarning why={outside} />}
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The action">
         {call.description && (
           <p className="agent-description">
             <span>In its own words:</span> <EscapedText text={firstLine(call.description, 300)} />
           </p>
         )}
-        <ActionView action={call.action} folder={folder} marks={risk.reasons.flatMap((reason) => reason.span ?? [])} />
+        <ActionView
+          action={action}
+          folder={session.folder}
+          marks={risk.reasons.flatMap((reason) => reason.span ?? [])}
+        />
         {review && <ReviewSummary review={review} />}
       </div>
       <div className="assessment">
@@ -58,11 +86,15 @@ export function Approval({
           ))}
           <p className="why">
             <EscapedText text={why} />
+            {action.kind === 'shell' && !outside && isContained(session) && ' It would run in the sandbox.'}
+            {action.kind === 'network' &&
+              ' Allow once lasts for this command, which can send there whatever it can read.'}
           </p>
         </div>
       </div>
+      {request.sandboxWouldSpare && <SandboxOffer session={session} armed={armed} />}
       {grantable && (
-        <RuleEditor requestId={request.id} draft={draft}>
+        <RuleEditor request={request} draft={draft}>
           {editsHere &&
             broadRuleButton(
               ALL_EDITS,
@@ -89,6 +121,7 @@ export function Approval({
         {grantable && (
           <>
             <ShortcutButton
+              variant={registry && !cautious ? 'primary' : 'plain'}
               keys={`${MOD} ⇧ A`}
               shortcut="shift+a"
               aria-disabled={!armed || !!fault || rules.length === 0}
@@ -107,7 +140,7 @@ export function Approval({
           </>
         )}
         <ShortcutButton
-          variant={isHazard(risk.level) || review ? 'plain' : 'primary'}
+          variant={cautious || registry ? 'plain' : 'primary'}
           keys={`${MOD} ↵`}
           shortcut="enter"
           aria-disabled={!armed}

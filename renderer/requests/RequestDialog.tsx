@@ -28,7 +28,7 @@ interface Props {
 export function RequestDialog({ request, siblings, session }: Props): ReactNode {
   const armed = useArmed(request.id);
   const [interruptedTyping] = useState(() => (composerHasFocus() ? request.id : undefined));
-  const { kind, title } = headingOf(request, useAgentName(session.agentId));
+  const { kind, command, title } = headingOf(request, useAgentName(session.agentId));
   const home = useApp((app) => app.home);
   const elsewhere = useApp((app) => app.requests.length) - siblings.length;
   const place = siblings.indexOf(request);
@@ -51,7 +51,7 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
 
   return (
     <Dialog
-      label={`${kind}: ${title}`}
+      label={`${kind}: ${command ? `${command} ` : ''}${title}`}
       kind="request"
       className="request-dialog"
       contentKey={request.id}
@@ -61,6 +61,13 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
       <header>
         <div className="grow">
           <h2>
+            {command && (
+              <>
+                <code>
+                  <EscapedText text={command} />
+                </code>{' '}
+              </>
+            )}
             <EscapedText text={title} />
           </h2>
           <p className="meta">
@@ -98,7 +105,7 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
         <Button variant="quiet" icon={X} aria-label="Later" title="Later (Esc)" onClick={later} />
       </header>
       {request.kind === 'approval' ? (
-        <Approval key={request.id} request={request} folder={session.folder} armed={armed} answer={answer} />
+        <Approval key={request.id} request={request} session={session} armed={armed} answer={answer} />
       ) : (
         <QuestionBody key={request.id} request={request} armed={armed} answer={answer} />
       )}

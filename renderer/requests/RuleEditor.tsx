@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
+import type { Action } from '../../shared/action.ts';
 import type { ApprovalRequest } from '../../shared/request.ts';
 import { faultOfRule, runsTests } from '../../shared/rules.ts';
 import { Select } from '../ui/Select.tsx';
 import { editAnswerDraft, useAttention } from './attention.ts';
+import { reachesRegistry } from './registries.ts';
 
 export interface RuleDraft {
   text: string;
@@ -11,31 +13,37 @@ export interface RuleDraft {
   fault?: string;
 }
 
-export function useRuleDraft({ id, proposals = [] }: ApprovalRequest): RuleDraft {
+export function useRuleDraft({ id, call, proposals = [] }: ApprovalRequest): RuleDraft {
   const draft = useAttention(({ drafts }) => drafts[id]);
   const text = draft?.rules ?? proposals.join('\n');
   const rules = text
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean);
-  return { text, rules, everywhere: draft?.everywhere ?? false, fault: rules.map(faultOfRule).find(Boolean) };
+  const everywhere = draft?.everywhere ?? reachesRegistry(call.action);
+  return { text, rules, everywhere, fault: rules.map(faultOfRule).find(Boolean) };
+}
+
+function remarkOn({ rules, everywhere }: RuleDraft, action: Action): string {
+  if (rules.length === 0) return 'Without a rule, Allow for session covers this exact call.';
+  if (rules.some(runsTests)) return 'Tests are code: this also runs whatever the agent writes into them.';
+  if (everywhere && reachesRegistry(action))
+    return 'This is a package registry. After Always allow, no repository asks about it again.';
+  const usual = 'Allow for session and Always allow add this rule.';
+  return action.kind === 'network' && !everywhere ? `${usual} For a package registry, choose All repositories.` : usual;
 }
 
 /** The rules that Allow for session and Always allow would add. */
 export function RuleEditor({
-  requestId,
+  request: { id: requestId, call },
   draft,
   children,
 }: {
-  requestId: string;
+  request: ApprovalRequest;
   draft: RuleDraft;
   children?: ReactNode;
 }): ReactNode {
-  const { text, rules, everywhere, fault } = draft;
-  const remark =
-    rules.length === 0
-      ? 'Without a rule, Allow for session covers this exact call.'
-      : rules.some(runsTests) && 'Tests are code: this also runs whatever the agent writes into them.';
+  const { text, everywhere, fault } = draft;
   return (
     <div className="rule-editor">
       <textarea
@@ -63,7 +71,7 @@ export function RuleEditor({
             {fault}
           </small>
         ) : (
-          <small>{remark || 'Allow for session and Always allow add this rule.'}</small>
+          <small>{remarkOn(draft, call.action)}</small>
         )}
       </div>
       <div className="rule-remarks broad-rules">{children}</div>

@@ -2,6 +2,7 @@ import { Check, Minus } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { GATE_MODES, type Mode } from '../../shared/session.ts';
 import { RiskBadge } from '../requests/RiskBadge.tsx';
+import { PLACE_BADGES } from '../sandbox/labels.ts';
 import { modeName } from '../session/labels.ts';
 import { invokeWithToast } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
@@ -21,6 +22,7 @@ const OUTCOMES = {
 export function RuleTester(): ReactNode {
   const repos = useRepoOptions();
   const settings = useApp((app) => app.settings);
+  const sandboxState = useApp((app) => app.sandbox.state);
   const [command, setCommand] = useState('');
   const [chosen, setChosen] = useState<string>();
   const [mode, setMode] = useState<Mode>('ask');
@@ -28,14 +30,16 @@ export function RuleTester(): ReactNode {
   const [explanation] = useLoaded(
     useCallback(
       () =>
-        settings && repoPath && command.trim() ? invokeWithToast('explain', { command, repoPath, mode }) : undefined,
-      [command, repoPath, mode, settings],
+        settings && sandboxState && repoPath && command.trim()
+          ? invokeWithToast('explain', { command, repoPath, mode })
+          : undefined,
+      [command, repoPath, mode, settings, sandboxState],
     ),
     120,
   );
   return (
     <section aria-label="Try a command">
-      <h2>Try a command</h2>
+      <h2>Try a command{settings.values.sandbox.enabled && sandboxState === 'ready' && ', with the sandbox on'}</h2>
       <div className="card">
         <div className="card-row">
           <input
@@ -59,6 +63,7 @@ export function RuleTester(): ReactNode {
           <div className="explanation" role="status">
             <div className="review-meta">
               <Badge {...OUTCOMES[explanation.outcome]} />
+              {explanation.place && explanation.outcome !== 'denied' && <Badge {...PLACE_BADGES[explanation.place]} />}
               <RiskBadge level={explanation.risk.level} />
               <span>
                 {[...new Set([explanation.why, ...explanation.risk.reasons.map(({ text }) => text)])].join(' ')}

@@ -128,6 +128,11 @@ export function RulesPage(): ReactNode {
                 {(rule) => <RuleRow key={keyOfRule(rule)} rule={rule} onRevoked={reload} />}
               </Rows>
             </div>
+            <p className="rule-forms">
+              With the sandbox on, <code>Network(api.example.com)</code> or <code>Network(localhost:5432)</code> covers
+              a connection, and <code>Outside(make deploy *)</code> lets a command leave. <code>Read</code> and{' '}
+              <code>Edit</code> deny rules then hold against scripts too.
+            </p>
           </section>
         </div>
       </div>

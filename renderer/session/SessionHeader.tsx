@@ -5,6 +5,7 @@ import { isLive, type Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { resume } from '../launch/launch.ts';
+import { BoundaryButton } from '../sandbox/BoundaryButton.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { setPanes, useAgent, useApp, useWorktree } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -53,7 +54,7 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
           )}
         </p>
       </div>
-      {agent?.capabilities.scripted && <Badge tone="accent">Scripted demo</Badge>}
+      {agent?.capabilities.scripted ? <Badge tone="accent">Scripted demo</Badge> : <BoundaryButton session={session} />}
       {session.planning && <Badge icon={ListChecks}>Planning</Badge>}
       {(unattended || mode === 'reviewer') && (
         <Badge tone={unattended ? 'alarm' : 'warning'} icon={ShieldOff} title="The gate's mode">

@@ -4,6 +4,8 @@ import type { Session } from '../../shared/session.ts';
 import { watchChanges } from '../changes/changes.ts';
 import { Composer } from '../composer/Composer.tsx';
 import { Requests } from '../requests/Requests.tsx';
+import { isContained } from '../sandbox/containment.ts';
+import { ServerLinks } from '../sandbox/ServerLinks.tsx';
 import { FindBar } from '../search/FindBar.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
@@ -40,7 +42,8 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
     <>
       <h2>What should {agent?.name ?? session.agentId} do?</h2>
       <p>
-        It works in <code>{fromHome(session.folder, home)}</code>. Its tool calls pass through the gate.
+        It works in <code>{fromHome(session.folder, home)}</code>. Its tool calls pass through the gate
+        {isContained(session) && ', and its commands run in the sandbox'}.
       </p>
       {agent && <AgentLimits agent={agent} />}
     </>
@@ -50,6 +53,7 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
       <SessionHeader session={session} />
       <div className="session-body">
         <div className="conversation">
+          {session.ports && <ServerLinks ports={session.ports} />}
           <FindBar sessionId={session.id} />
           <Transcript ref={transcript} folder={session.folder} empty={empty} />
           <div className="session-footer">

@@ -6,15 +6,21 @@ const MODE_NAMES = { ask: 'Ask', guarded: 'Guarded', unattended: 'Unattended' };
 export const modeName = (mode: Mode, agent?: AgentStatus): string =>
   mode === 'reviewer' ? (agent?.capabilities.ownReviewer ?? "Agent's reviewer") : MODE_NAMES[mode];
 
+const UNATTENDED_DETAILS = {
+  sandboxed: 'Denies hazards, and crossings that no rule covers',
+  open: 'Runs all but hazards, which it denies',
+};
+
 export const modeChoices = (
   allowUnattended: boolean,
+  sandbox = false,
 ): { value: Mode; label: string; detail: string; disabled?: boolean }[] => [
   { value: 'ask', label: MODE_NAMES.ask, detail: 'You decide what no rule covers' },
   { value: 'guarded', label: MODE_NAMES.guarded, detail: 'A model clears routine calls' },
   {
     value: 'unattended',
     label: MODE_NAMES.unattended,
-    detail: allowUnattended ? 'Runs all but hazards, which it denies' : 'Allow it in Settings first',
+    detail: allowUnattended ? UNATTENDED_DETAILS[sandbox ? 'sandboxed' : 'open'] : 'Allow it in Settings first',
     disabled: !allowUnattended,
   },
 ];

@@ -11,6 +11,7 @@ import { fromHome } from '../ui/format.ts';
 import { changeSetting, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
 import { GeneralSettings } from './GeneralSettings.tsx';
 import { GuardianSettings } from './GuardianSettings.tsx';
+import { SandboxSettings } from './SandboxSettings.tsx';
 import { SupervisionSettings } from './SupervisionSettings.tsx';
 
 function ScanFolderSettings({ roots }: { roots: string[] }): ReactNode {
@@ -102,6 +103,7 @@ export function SettingsPage(): ReactNode {
       <div className="page">
         <fieldset className="page-column" disabled={problem !== undefined}>
           <ScanFolderSettings roots={values.roots} />
+          <SandboxSettings sandbox={values.sandbox} />
           <NewSessionSettings values={values} />
           <GeneralSettings values={values} />
           <GuardianSettings guardian={values.guardian} />

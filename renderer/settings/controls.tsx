@@ -26,7 +26,12 @@ export function SettingRow({ label, help, children }: RowProps): ReactNode {
 
 type SettingProps<T> = Omit<RowProps, 'children'> & { setting: string[]; value: T };
 
-export function SwitchSetting({ setting, value, ...row }: SettingProps<boolean>): ReactNode {
+export function SwitchSetting({
+  setting,
+  value,
+  disabled,
+  ...row
+}: SettingProps<boolean> & { disabled?: boolean }): ReactNode {
   return (
     <SettingRow {...row}>
       {(id) => (
@@ -36,6 +41,7 @@ export function SwitchSetting({ setting, value, ...row }: SettingProps<boolean>)
           role="switch"
           className="switch"
           checked={value}
+          disabled={disabled}
           onChange={({ target }) => changeSetting(setting, target.checked)}
         />
       )}

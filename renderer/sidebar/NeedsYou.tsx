@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, Hand, Hourglass, ShieldAlert, ShieldX } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { ATTENTION_WORDS, type Need, needsOf } from '../../shared/needs.ts';
+import { attentionInWords, type Need, needsOf } from '../../shared/needs.ts';
 import { goToNeed } from '../requests/attention.ts';
 import { summaryOf } from '../requests/summary.ts';
 import { titleOf } from '../session/labels.ts';
@@ -23,12 +23,17 @@ function Entry({ need }: { need: Need }): ReactNode {
   const request = need.kind === 'request' ? need.request : undefined;
   const Icon = request?.kind === 'approval' && request.review ? ShieldAlert : ICONS[need.kind];
   return (
-    <button type="button" className={`side-row need ${need.kind}`} onClick={() => goToNeed(need)}>
+    <button
+      type="button"
+      className={`side-row need ${need.kind}`}
+      title={need.kind === 'denied' ? need.denials?.join('\n') : undefined}
+      onClick={() => goToNeed(need)}
+    >
       <Icon aria-hidden />
       <span className="side-text">
         <span className="truncate">
           <EscapedText
-            text={need.kind === 'request' ? summaryOf(need.request, session.folder) : ATTENTION_WORDS[need.kind]}
+            text={need.kind === 'request' ? summaryOf(need.request, session.folder) : attentionInWords(need)}
           />
         </span>
         <small className="truncate">

@@ -41,6 +41,10 @@ function applyPush(push: Push): void {
       return requestClosed(push.id);
     case 'agents':
       return useApp.setState({ agents: push.agents });
+    case 'sandbox':
+      return useApp.setState({ sandbox: push.status });
+    case 'sandbox-offer':
+      return useApp.setState({ sandboxOffer: push.state });
     case 'settings':
       return useApp.setState({ settings: push.settings });
     case 'storage':

@@ -5,11 +5,14 @@ import type { ToolItem, ToolStatus } from '../../shared/transcript.ts';
 import { ActionView } from '../action/ActionView.tsx';
 import { describeCall } from '../action/describe.ts';
 import { REVIEW_BADGES } from '../requests/ReviewSummary.tsx';
+import { BlockedOffers } from '../sandbox/BlockedOffers.tsx';
+import { PLACE_BADGES } from '../sandbox/labels.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { formatCost } from '../ui/format.ts';
 import { PlainText } from '../ui/PlainText.tsx';
-import { decisionLabelWithWait } from './decision-labels.ts';
+import { ConnectionRow } from './ConnectionRow.tsx';
+import { allowedLabel, decisionLabelWithWait } from './decision-labels.ts';
 import { useToggle } from './items.ts';
 import { ReviewDialog } from './ReviewDialog.tsx';
 import { exceedsLines, ShowAll } from './ShowAll.tsx';
@@ -88,6 +91,12 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
   const { icon: Icon, verb, subject } = describeCall(call, folder);
   const { icon: StatusIcon, label } = STATUSES[status];
   const refused = status === 'denied' && decision?.outcome === 'denied';
+  if (call.action.kind === 'network')
+    return (
+      <ConnectionRow item={item}>
+        <ReviewLink item={item} folder={folder} />
+      </ConnectionRow>
+    );
   return (
     <div className={`tool ${status}`}>
       <button type="button" className="tool-row" aria-expanded={open} onClick={toggle}>
@@ -96,13 +105,14 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
         <code className="tool-subject">
           <EscapedText text={subject} />
         </code>
+        {decision?.place === 'outside' && <Badge {...PLACE_BADGES.outside} />}
         {decision?.outcome === 'unreviewed' && <Badge tone="warning">Unreviewed</Badge>}
         {decision?.outcome === 'allowed' && (
           <span
             className="tool-decision truncate"
-            title={[decisionLabelWithWait(decision), decision.reason].filter(Boolean).join('. ')}
+            title={[allowedLabel(decision), decision.reason].filter(Boolean).join('. ')}
           >
-            {decisionLabelWithWait(decision)}
+            {allowedLabel(decision)}
           </span>
         )}
         <span className="tool-status">
@@ -116,6 +126,7 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
       {refused && decision.reason && <p className="tool-reason">{decision.reason}</p>}
       <ReviewLink item={item} folder={folder} />
       {open && <Details item={item} folder={folder} />}
+      {item.blocked && <BlockedOffers blocked={item.blocked} seq={item.seq} />}
     </div>
   );
 }

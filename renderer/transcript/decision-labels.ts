@@ -1,4 +1,5 @@
 import type { Decider, Decision } from '../../shared/audit.ts';
+import { PLACE_NAMES } from '../sandbox/labels.ts';
 import { capitalised, formatDuration } from '../ui/format.ts';
 
 const NOTICEABLE_WAIT_MS = 500;
@@ -24,11 +25,19 @@ export function deciderOf({ by, who }: Decision): string {
 export function decisionLabel(decision: Decision): string {
   const { outcome, by } = decision;
   if (by === 'built-in') return 'Harmless';
+  if (by === 'sandbox' && outcome === 'allowed') return PLACE_NAMES.contained;
   return outcome === 'allowed' || outcome === 'denied'
     ? `${capitalised(outcome)} by ${deciderOf(decision)}`
     : capitalised(outcome);
 }
 
-export const decisionLabelWithWait = (decision: Decision): string =>
-  decisionLabel(decision) +
-  (decision.waitedMs >= NOTICEABLE_WAIT_MS ? ` after ${formatDuration(decision.waitedMs)}` : '');
+export function decisionLabelWithWait(decision: Decision): string {
+  const waited = decision.waitedMs >= NOTICEABLE_WAIT_MS && decision.by !== 'sandbox';
+  return decisionLabel(decision) + (waited ? ` after ${formatDuration(decision.waitedMs)}` : '');
+}
+
+/** For a row, which also says that a call was contained when someone else allowed it. */
+export function allowedLabel(decision: Decision): string {
+  const label = decisionLabelWithWait(decision);
+  return decision.place === 'contained' && decision.by !== 'sandbox' ? `${PLACE_NAMES.contained} · ${label}` : label;
+}

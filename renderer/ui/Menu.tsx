@@ -83,6 +83,32 @@ export function MenuChoices<T extends string>({
   );
 }
 
+interface CheckProps {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  detail?: string;
+  disabled?: boolean;
+  children: ReactNode;
+}
+
+/** On or off. Changing it does not close the menu. */
+export function MenuCheck({ onChange, detail, children, ...rest }: CheckProps): ReactNode {
+  return (
+    <DropdownMenu.CheckboxItem
+      className="menu-item check"
+      onCheckedChange={onChange}
+      onSelect={(event) => event.preventDefault()}
+      {...rest}
+    >
+      <span className="grow">
+        {children}
+        {detail && <small>{detail}</small>}
+      </span>
+      <span className="switch" aria-hidden />
+    </DropdownMenu.CheckboxItem>
+  );
+}
+
 export function SubMenu({
   label,
   detail,

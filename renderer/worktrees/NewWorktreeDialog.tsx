@@ -1,9 +1,10 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Mode } from '../../shared/session.ts';
 import { launch } from '../launch/launch.ts';
+import { useSandboxOption } from '../launch/useSandboxOption.ts';
 import { modeChoices } from '../session/labels.ts';
 import { invoke, invokeFromForm } from '../state/api.ts';
-import { useApp } from '../state/app.ts';
+import { useAgent, useApp } from '../state/app.ts';
 import { showProblem } from '../state/toasts.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { baseName } from '../ui/format.ts';
@@ -16,7 +17,13 @@ function freeName(branches: string[]): string {
   return `agent-${count}`;
 }
 
-export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: string; mode?: Mode }): ReactNode {
+interface Props {
+  repoPath: string;
+  mode?: Mode;
+  sandbox?: boolean;
+}
+
+export function NewWorktreeDialog({ repoPath, mode: preferred, sandbox: preferredSandbox }: Props): ReactNode {
   const { defaultAgent, defaultMode, allowUnattended } = useApp((app) => app.settings.values);
   const agents = useApp((app) => app.agents).filter(
     ({ id, state, capabilities }) => id === defaultAgent || (state !== 'missing' && !capabilities.scripted),
@@ -34,6 +41,8 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
     agentId = defaultAgent,
     mode = preferred ?? defaultMode,
   } = typed;
+  const option = useSandboxOption(preferredSandbox, useAgent(agentId));
+  const sandbox = option.checked;
 
   async function create(): Promise<SubmitResult> {
     const list = files
@@ -46,7 +55,7 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
       'createWorktree',
       { repoPath, base, branch: branch.trim().replace(/\s+/g, '-') || freeName(branches) },
       ({ worktree, warning }) => {
-        launch({ repoPath, worktree: worktree.path, agentId, mode });
+        launch({ repoPath, worktree: worktree.path, agentId, mode, sandbox });
         if (warning) showProblem(warning);
       },
     );
@@ -57,7 +66,7 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
       <FormDialog
         title={`${baseName(repoPath)} cannot have a worktree yet`}
         submitLabel="Run in place"
-        submit={() => launch({ repoPath, mode })}
+        submit={() => launch({ repoPath, mode, sandbox })}
       >
         <p>A worktree starts from a commit, and this repository has none. The agent can work in the folder itself.</p>
       </FormDialog>
@@ -109,6 +118,19 @@ export function NewWorktreeDialog({ repoPath, mode: preferred }: { repoPath: str
           />
         </LabelledField>
       </div>
+      <label className="switch-row">
+        <span className="grow">
+          Sandbox <small>{option.detail}</small>
+        </span>
+        <input
+          type="checkbox"
+          role="switch"
+          className="switch"
+          checked={sandbox}
+          disabled={option.disabled}
+          onChange={({ target }) => option.onChange(target.checked)}
+        />
+      </label>
       <LabelledField
         label="Ignored files to copy"
         help="Names or patterns, with commas between. The list is kept for this repository."

@@ -60,6 +60,8 @@ const CONDITIONS: Record<keyof AuditFilter, string> = {
   kind: 'kind = :kind',
   outcome: 'outcome = :outcome',
   by: 'decided_by = :by',
+  // The summary is tested first, so that few subjects have to be parsed.
+  sandbox: `iif(:sandbox = 'network', summary LIKE 'connect to %' AND subject ->> '$.action.kind' = 'network', place = :sandbox)`,
   since: 'at >= :since',
 };
 
