@@ -26,7 +26,7 @@ export async function listBoundary(
     boundary.regions
       .filter(({ path, access }) => access === wanted && accessAt(boundary, dirname(path)) !== wanted)
       .map(({ path }) => path)
-      .filter((path) => path !== boundary.scratch && exists(path))
+      .filter((path) => path !== boundary.scratch && path !== boundary.caches && exists(path))
       .sort();
   const { allow, deny } = rules.inSettings(session.repoPath);
   return {

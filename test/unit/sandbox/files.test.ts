@@ -172,7 +172,7 @@ test('the listing names the boundary in force', async () => {
   });
   const listing = await listBoundary(core, session.id);
   expect(listing).toMatchObject({
-    writable: [repo, expect.stringContaining('/caches/'), join(machine.home, 'shared')],
+    writable: [repo, join(machine.home, 'shared')],
     protected: ['.envrc', '.git/config', '.git/hooks'].map((name) => join(repo, name)),
     denyRules: ['Read(.env)'],
     allowRules: ['Network(example.com)'],
