@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { attentionAfter } from '../../main/sessions/run/attention.ts';
-import { needsOf } from '../../shared/needs.ts';
+import { attentionInWords, gistOf, needsOf } from '../../shared/needs.ts';
 import { storedSession } from '../support/history.ts';
 
 test.each([
@@ -16,7 +16,7 @@ test.each([
 ])('after %s, what needs the person is %s', (steps, expected) => {
   let session = storedSession('s', { state: 'idle' });
   for (const [state, outcome] of steps.split(' ').map((step) => step.split(':')))
-    session = { ...session, state, attention: attentionAfter(session, state, outcome, 5) };
+    session = { ...session, state, attention: attentionAfter({ session, denials: [] }, state, outcome, 5) };
   expect(session.attention?.kind).toBe(expected);
 });
 
@@ -33,4 +33,19 @@ test('requests come first, then trouble, then finished turns, each by its wait',
     'failed 9',
     'finished 1',
   ]);
+});
+
+test('a denied turn names its first denial and counts the others', () => {
+  expect(attentionInWords({ kind: 'denied', denials: ['git push', 'a', 'b'] })).toBe('Denied: git push, and 2 more');
+});
+
+test.each([
+  ['git push origin main', 'git push'],
+  ['curl -H "Authorization: secret" example.com', 'curl'],
+  ['TOKEN=secret make deploy', 'a call'],
+  ['echo <b>bold</b>', 'echo'],
+  ['https://me:secret@example.com/?key=secret', 'example.com'],
+  ['connect to api.example.com:443', 'connect to api.example.com:443'],
+])('a notification says of %s no more than %s', (denial, gist) => {
+  expect(gistOf(denial)).toBe(gist);
 });

@@ -111,6 +111,7 @@ export async function loadWindow() {
     ...(await import('../../../renderer/composer/send.ts')),
     ...(await import('../../../renderer/launch/launch.ts')),
     ...(await import('../../../renderer/requests/attention.ts')),
+    ...(await import('../../../renderer/sandbox/switching.ts')),
     ...(await import('../../../renderer/sidebar/rows.ts')),
     ...(await import('../../../renderer/state/api.ts')),
     ...(await import('../../../renderer/state/app.ts')),
