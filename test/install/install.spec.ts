@@ -2,7 +2,7 @@ import { listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium } from '@playwright/test';
 import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '../support/app.ts';
 import { appEnvironment, electron } from '../support/electron.ts';
@@ -12,10 +12,10 @@ import { bash } from '../support/model.ts';
 const { version } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
 
 /**
- * Starts the installed app and approves a call in it. Playwright's Electron launcher needs Node's inspector, which
- * a release turns off, so this connects to the window as to a browser.
+ * Starts the installed app with a new profile, where one call is contained and one is approved to leave. Playwright's
+ * Electron launcher needs Node's inspector, which a release turns off, so this connects to the window as to a browser.
  */
-async function approveOneCall({ machine, model }, command: string, flags: string[], more = {}) {
+async function passTwoCalls({ machine, model }, command: string, flags: string[], more = {}) {
   const env = { ...appEnvironment(machine), PATH: `${machine.bin}:${machine.env.PATH}`, ...more };
   const printed = (flag: string) => execFileSync(command, [...flags, flag], { env, encoding: 'utf8', stdio: 'pipe' });
   expect([printed('--version'), printed('--help')]).toEqual([
@@ -23,7 +23,8 @@ async function approveOneCall({ machine, model }, command: string, flags: string
     expect.stringContaining('Usage: gatehouse [folder]'),
   ]);
 
-  const repo = machine.repo('shop', {}, machine.home);
+  rmSync(join(machine.data, 'settings.json'));
+  const repo = machine.repo('shop', { 'where.sh': 'echo "${GATEHOUSE_SANDBOX:-0}" >> places' }, machine.home);
   const child = spawn(command, [...flags, '--remote-debugging-port=0', '.'], { env, cwd: repo });
   let output = '';
   child.stderr.on('data', (text) => (output += text));
@@ -32,16 +33,16 @@ async function approveOneCall({ machine, model }, command: string, flags: string
   await expect.poll(() => context.pages().length).toBe(1);
   const [page] = context.pages();
 
-  model.replies([bash('touch approved')]);
+  model.replies([bash('sh where.sh')], [bash('# outside-sandbox: to compare\nsh where.sh')]);
   await page.getByRole('button', { name: 'Launch shop' }).click();
   await page.getByRole('textbox', { name: 'Message' }).fill('Go');
   await page.keyboard.press('Enter');
   await page.getByRole('button', { name: 'Allow once' }).click();
   await expect(page.getByRole('log', { name: 'Transcript' })).toContainText('1 file changed');
-  expect(existsSync(join(repo, 'approved'))).toBe(true);
+  expect(readFileSync(join(repo, 'places'), 'utf8'), 'once inside, then once outside').toBe('1\n0\n');
 }
 
-test('the tar.gz holds the app alone, and it approves a call', async ({ machine, model }) => {
+test('the tar.gz holds the app alone, and it contains one call and approves another', async ({ machine, model }) => {
   execFileSync('tar', [
     '-xzf',
     join(projectRoot, `dist/gatehouse-${version}-linux-${process.arch}.tar.gz`),
@@ -71,7 +72,7 @@ test('the tar.gz holds the app alone, and it approves a call', async ({ machine,
       on,
     ),
   ).toEqual([false, false, false, true]);
-  await approveOneCall({ machine, model }, binary, electron.flags);
+  await passTwoCalls({ machine, model }, binary, electron.flags);
 });
 
 const npm = (cwd: string, ...args: string[]) =>
@@ -92,10 +93,13 @@ const SOURCES = {
 };
 
 for (const [name, source] of Object.entries(SOURCES)) {
-  test(`npm install -g from ${name} gives a command that approves a call`, async ({ machine, model }) => {
+  test(`npm install -g from ${name} gives a command that contains one call and approves another`, async ({
+    machine,
+    model,
+  }) => {
     const prefix = join(machine.root, 'global');
     npm(machine.root, 'install', '--global', `--prefix=${prefix}`, source(machine));
-    await approveOneCall({ machine, model }, join(prefix, 'bin/gatehouse'), [], {
+    await passTwoCalls({ machine, model }, join(prefix, 'bin/gatehouse'), [], {
       ELECTRON_OVERRIDE_DIST_PATH: dirname(electron.binary),
     });
   });

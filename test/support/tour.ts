@@ -3,6 +3,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from './app.ts';
 import { CLIS, guardianSays, verdictOf } from './clis.ts';
+import { startService } from './local-service.ts';
 import { writeFiles } from './machine.ts';
 import { bash, never, say, sayInTwo, think, tool } from './model.ts';
 import { RELAY_TOKEN, startRelay } from './relay.ts';
@@ -168,6 +169,51 @@ async function changes({ app, at, machine, repo }) {
   await at('find');
 }
 
+async function sandbox({ app, at, machine, model }) {
+  const { page } = app;
+  const { address } = await startService();
+  writeFiles(machine.home, { '.ssh/id_ed25519': '', '.aws/credentials': '', 'Documents/tax.txt': '', 'reports/a': '' });
+  writeFiles(join(machine.code, 'inventory'), {
+    'package.json': { scripts: { lint: 'echo No problems found', dev: 'node serve.js', check: 'sh check.sh' } },
+    'check.sh': `curl -so /dev/null http://${address}/ && echo 12 checks passed\necho done > ~/reports/stock.txt`,
+    'serve.js': "require('http').createServer().listen(5173);",
+  });
+  await page.keyboard.press('Escape');
+  await app.launch('inventory');
+  model.replies(
+    [bash('npm run -s lint', 'Lint the project')],
+    [bash('npm run -s lint')],
+    [tool('Bash', { command: 'npm run dev', run_in_background: true })],
+    [bash('npm run -s check')],
+    [bash('# outside-sandbox: the report belongs in ~/reports\ncp README.md ~/reports/stock.txt')],
+    [say('The checks pass, and the report is saved. The preview is running.')],
+  );
+  await app.send('Check the stock report, and start a preview');
+  await expect(app.button('Use the sandbox')).toBeEnabled();
+  await at('sandbox-offer');
+  await app.button('Use the sandbox').click();
+  await expect(app.approval).toContainText('wants to connect');
+  await app.armed();
+  await at('sandbox-network');
+  await app.button('Always allow').click();
+  await expect(app.approval).toContainText('Outside the sandbox');
+  await app.armed();
+  await at('sandbox-outside');
+  await app.button('Allow once').click();
+  await expect(app.transcript).toContainText('The preview is running');
+  await page.getByRole('region', { name: 'Servers' }).waitFor();
+  for (const command of ['npm run dev', 'npm run -s check', 'cp README'])
+    await app.button(new RegExp(`^Run ${command}`)).click();
+  await app.message.click();
+  await at('sandbox');
+  await app.button('Boundary: Sandboxed').click();
+  await page.getByRole('group', { name: 'Hidden' }).waitFor();
+  await at('sandbox-boundary');
+  await app.button('Switch the sandbox off').click();
+  await at('sandbox-switch');
+  await app.button('Cancel').click();
+}
+
 async function pages({ app, at, machine, relay }) {
   await app
     .button(/^storefront/)
@@ -185,6 +231,7 @@ async function pages({ app, at, machine, relay }) {
   await app.button('Audit log').click();
   await app.page.getByRole('group', { name: 'Entries' }).getByRole('button').first().waitFor();
   await at('audit');
+  await app.page.getByLabel('Filter the log').fill('git commit');
   await app.button(/git commit -am/).click();
   await expect(app.page.getByRole('dialog')).toContainText('Never force-push');
   await at('audit-entry');
@@ -217,9 +264,12 @@ async function pages({ app, at, machine, relay }) {
 export async function tour({ machine, model, start }, visit: (app, name: string) => Promise<void>) {
   const relay = await startRelay(machine);
   CLIS.codex.install(machine, model.url);
-  machine.settings({ rules: { allow: ['Bash(npm test *)'], deny: ['Read(**/.env)'] } });
+  machine.settings({
+    rules: { allow: ['Bash(npm test *)'], deny: ['Read(**/.env)'] },
+    sandbox: { hidden: ['~/private', '~/clients'], env: ['NPM_TOKEN'] },
+  });
   const repo = machine.repo('storefront', { 'src/cart.js': CART });
-  for (const name of ['billing-api', 'docs-site', 'mobile-app']) machine.repo(name);
+  for (const name of ['billing-api', 'docs-site', 'inventory', 'mobile-app']) machine.repo(name);
   machine.repo('design-system', {
     '.mcp.json': { mcpServers: { storybook: { command: 'npx', args: ['storybook-mcp'] } } },
   });
@@ -227,6 +277,6 @@ export async function tour({ machine, model, start }, visit: (app, name: string)
   const world = { app, machine, model, repo, relay, at: (name: string) => visit(app, name) };
   await firstStart(world);
   await aTurn({ ...world, folder: machine.worktree(repo, 'round-totals') });
-  for (const leg of [others, changes, pages]) await leg(world);
+  for (const leg of [others, changes, sandbox, pages]) await leg(world);
   relay.close();
 }
