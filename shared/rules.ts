@@ -1,4 +1,5 @@
 import type { Risk } from './action.ts';
+import { tidyCommand, tidyPath, unwrapRule } from './pasted-rules.ts';
 import type { Place } from './sandbox.ts';
 
 // Node and the window both have it, but this folder is checked without the types of either.
@@ -9,13 +10,17 @@ export type RuleList = (typeof RULE_LISTS)[number];
 
 /** What a rule is about. Without a pattern, it is about every call of that kind. */
 export type RuleSubject =
-  | { kind: 'command' | 'read' | 'write' | 'domain'; pattern?: string }
+  /** `only` narrows what the rule allows to what its tool does. A deny or ask rule ignores it. */
+  | { kind: 'command'; pattern?: string; only?: 'powershell' }
+  | { kind: 'read' | 'write'; pattern?: string; only?: 'names' | 'search' | 'notebooks' }
+  | { kind: 'domain'; pattern?: string }
   /** A command that leaves the sandbox. */
   | { kind: 'outside'; pattern?: string }
   /** A connection from inside the sandbox. The host is canonical, and can start with `*.`. */
   | { kind: 'network'; host?: string; port?: number }
   | { kind: 'mcp'; server: string; tool?: string }
-  | { kind: 'tool'; name: string };
+  /** The pattern names a sub-agent, a skill, or one of the tool's parameters as `name:value`. */
+  | { kind: 'tool'; name: string; pattern?: string };
 
 export type RuleScope = { kind: 'all' } | { kind: 'repo'; path: string } | { kind: 'session'; sessionId: string };
 
@@ -49,20 +54,20 @@ export interface Explanation {
 
 export const MAX_RULE_CHARS = 2000;
 
-const KINDS: Record<string, Exclude<RuleSubject['kind'], 'mcp' | 'tool'>> = {
-  bash: 'command',
-  powershell: 'command',
-  read: 'read',
-  grep: 'read',
-  glob: 'read',
-  edit: 'write',
-  write: 'write',
-  multiedit: 'write',
-  notebookedit: 'write',
-  webfetch: 'domain',
-  network: 'network',
-  outside: 'outside',
-};
+const SUBJECTS = new Map<string, Exclude<RuleSubject, { kind: 'mcp' | 'tool' }>>([
+  ['bash', { kind: 'command' }],
+  ['powershell', { kind: 'command', only: 'powershell' }],
+  ['read', { kind: 'read' }],
+  ['grep', { kind: 'read', only: 'search' }],
+  ['glob', { kind: 'read', only: 'names' }],
+  ['edit', { kind: 'write' }],
+  ['write', { kind: 'write' }],
+  ['multiedit', { kind: 'write' }],
+  ['notebookedit', { kind: 'write', only: 'notebooks' }],
+  ['webfetch', { kind: 'domain' }],
+  ['network', { kind: 'network' }],
+  ['outside', { kind: 'outside' }],
+]);
 
 export type ParsedRule = RuleSubject | { kind: 'invalid'; fault: string };
 const invalid = (fault: string): ParsedRule => ({ kind: 'invalid', fault });
@@ -110,41 +115,80 @@ function parseNetwork(pattern: string): ParsedRule {
     : invalid('name its port, as in Network(localhost:5432)');
 }
 
-/** Reads a rule in the syntax of Claude Code's permission rules. */
-export function parseRule(written: string): ParsedRule {
-  const text = written.trim();
-  if (text.length > MAX_RULE_CHARS) return invalid(`it is longer than ${MAX_RULE_CHARS} characters`);
-  const [, server, tool] = /^mcp__([^\s()]+?)(?:__([^\s()]+))?$/.exec(text) ?? [];
-  if (server) return { kind: 'mcp', server, tool: tool === '*' ? undefined : tool };
+const SECOND_RULE = /\)["'`]?[,;\s]+["'`]?(Bash|Read|Edit|Write|WebFetch|Network|Outside|Agent|Skill)\(/;
+const PARAMETER = /^\w+\s*:./s;
+const SHELL_PARAMETER = /^(run_in_background|dangerouslyDisableSandbox)\s*:./;
+/** Claude Code ignores a rule that names what a tool acts on as a parameter. */
+const MAIN_PARAMETER = /^(command|file_path|notebook_path|path|file):(?!\*$)/;
+const ONLY_FORBIDS = 'only a deny or ask rule can';
 
-  const [, name, inner] = /^([A-Za-z]\w*)\s*(?:\((.*)\))?$/s.exec(text) ?? [];
+function parseDomain(pattern: string): ParsedRule {
+  const written = /^domain\s*:\s*([^\s/:@,|"']+?)\.?$/i.exec(pattern)?.[1]?.toLowerCase();
+  if (!written) return invalid('write it as WebFetch(domain:example.com)');
+  if (written === '*') return { kind: 'domain' };
+  // An address holds its host in punycode.
+  const labels = written.split('.').map((label) => (/^[ -~]*$/.test(label) ? label : (canonicalHost(label) ?? label)));
+  return { kind: 'domain', pattern: labels.join('.') };
+}
+
+function parseTool(name: string, pattern: string | undefined, list: RuleList): ParsedRule {
+  if (name === 'Tool' && pattern) return { kind: 'tool', name: pattern };
+  if (name.includes('*') && (pattern || list === 'allow')) return invalid(`${ONLY_FORBIDS} name tools with a *`);
+  if (!pattern)
+    return /^[A-Z*]/.test(name)
+      ? { kind: 'tool', name }
+      : invalid(`write Bash(${name} *) for the command, or Tool(${name}) for a tool of that name`);
+  if (/^(Agent|Task|Skill)$/i.test(name)) return { kind: 'tool', name, pattern: pattern === '*' ? undefined : pattern };
+  // In `Shell(rm:*)`, a command was meant.
+  if (!PARAMETER.test(pattern) || pattern.endsWith(':*'))
+    return invalid(`only Bash, Read, Edit, WebFetch, Agent, Skill, Network and Outside take a pattern, not ${name}`);
+  return list === 'allow' ? invalid(`${ONLY_FORBIDS} name a parameter`) : { kind: 'tool', name, pattern };
+}
+
+function parsePattern(subject: Exclude<RuleSubject, { kind: 'mcp' | 'tool' }>, pattern: string): ParsedRule {
+  if (subject.kind === 'network') return parseNetwork(pattern);
+  if (subject.kind === 'domain') return parseDomain(pattern);
+  const parameter = MAIN_PARAMETER.exec(pattern)?.[0];
+  if (parameter) return invalid(`leave out ${parameter}`);
+  if (/^\^|^[\w -]+\.\*$/.test(pattern) && subject.kind !== 'read' && subject.kind !== 'write')
+    return invalid('it is no regular expression, and * stands for anything');
+  if (subject.kind === 'command' || subject.kind === 'outside') return { ...subject, pattern: tidyCommand(pattern) };
+  if (pattern.startsWith('!')) return invalid('a rule cannot make an exception to another');
+  return { ...subject, pattern: tidyPath(pattern) };
+}
+
+/** Reads a rule in the syntax of Claude Code's permission rules. Some forms are valid only in a list that forbids. */
+export function parseListedRule({ text: written, list }: Pick<RuleRef, 'text' | 'list'>): ParsedRule {
+  if (written.trim().length > MAX_RULE_CHARS) return invalid(`it is longer than ${MAX_RULE_CHARS} characters`);
+  const text = unwrapRule(written);
+  if (SECOND_RULE.test(text) || /^mcp__[^(]*,/i.test(text))
+    return invalid('it holds several rules; give each its own entry');
+  const [, server, tool] = /^mcp__([^\s()]+?)(?:__([^\s()]*))?$/i.exec(text) ?? [];
+  if (server) return { kind: 'mcp', server, tool: tool === '*' || tool === '' ? undefined : tool };
+
+  const [, name, inner] = /^([A-Za-z*][\w*]*)\s*(?:\((.*)\))?$/s.exec(text) ?? [];
   if (!name)
     return invalid(
-      /^\w+\s*\(/.test(text) ? 'its closing ) is missing' : 'write it as Tool(pattern), such as Bash(npm test *)',
+      /^\w+\s*\([^)]*$/.test(text) ? 'its closing ) is missing' : 'write it as Tool(pattern), such as Bash(npm test *)',
     );
   const pattern = inner?.trim();
   if (pattern === '') return invalid(`its brackets are empty; ${name} alone means every call`);
-  const kind = Object.hasOwn(KINDS, name.toLowerCase()) ? KINDS[name.toLowerCase()] : undefined;
-  if (!kind) {
-    if (name === 'Tool' && pattern) return { kind: 'tool', name: pattern };
-    if (pattern) return invalid(`only Bash, Read, Edit, WebFetch, Network and Outside take a pattern, not ${name}`);
-    return /^[A-Z]/.test(name)
-      ? { kind: 'tool', name }
-      : invalid(`write Bash(${name} *) for the command, or Tool(${name}) for a tool of that name`);
-  }
-  if (pattern === undefined || pattern === '*') return { kind };
-  if (kind === 'network') return parseNetwork(pattern);
-  if (kind !== 'domain') return { kind, pattern };
-  const domain = /^domain:\s*(\*|(?:\*\.)?[^\s/*:@]+?)\.?$/i.exec(pattern)?.[1]?.toLowerCase();
-  return domain
-    ? { kind, pattern: domain === '*' ? undefined : domain }
-    : invalid('write it as WebFetch(domain:example.com)');
+  const subject = SUBJECTS.get(name.toLowerCase());
+  if (!subject) return parseTool(name, pattern, list);
+  if (pattern === undefined || pattern === '*') return { ...subject };
+  if (subject.kind === 'command' && SHELL_PARAMETER.test(pattern))
+    return list === 'allow' ? invalid(`${ONLY_FORBIDS} name a parameter`) : { kind: 'tool', name: 'Bash', pattern };
+  return parsePattern(subject, pattern);
 }
 
-export function faultOfRule(text: string): string | undefined {
-  const parsed = parseRule(text);
-  return parsed.kind === 'invalid' ? `${text.slice(0, 200)} is not a valid rule: ${parsed.fault}.` : undefined;
+export const parseRule = (text: string): ParsedRule => parseListedRule({ text, list: 'allow' });
+
+export function faultOfListedRule(rule: Pick<RuleRef, 'text' | 'list'>): string | undefined {
+  const parsed = parseListedRule(rule);
+  return parsed.kind === 'invalid' ? `${rule.text.slice(0, 200)} is not a valid rule: ${parsed.fault}.` : undefined;
 }
+
+export const faultOfRule = (text: string): string | undefined => faultOfListedRule({ text, list: 'allow' });
 
 /** Names one rule of one list and scope, for its hit count. */
 export const keyOfRule = ({ text, list, scope }: RuleRef): string =>
@@ -160,5 +204,5 @@ export const runsTests = (rule: string): boolean => /^bash\(/i.test(rule) && TES
 /** One name for a fixed set of rules, which docs/gate.md describes. */
 export const ROUTINE = 'Routine';
 
-/** The rule that lets `gh` out of the sandbox for whatever only reads. */
+/** The rule that allows `gh` whatever only reads, and lets it out of the sandbox for that. */
 export const READ_GITHUB = 'ReadGitHub';

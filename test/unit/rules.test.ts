@@ -192,7 +192,7 @@ test("an import offers the user's own Claude Code rules, and none that a reposit
   const { machine, repo, core } = await gateFor({ allow: ['Bash(ls)'] });
   const local = (rule: string) => ({ '.claude/settings.local.json': { permissions: { allow: [rule] } } });
   writeFiles(machine.home, {
-    '.claude/settings.json': '\uFEFF{"permissions": {"allow": ["Bash(ls)", "Skill(x)"], "deny": ["Read(.env)",]}}',
+    '.claude/settings.json': '\uFEFF{"permissions": {"allow": ["Bash(ls)", "Cd(x)"], "deny": ["Read(.env)",]}}',
   });
   writeFiles(repo, local('Bash(make:*)'));
   machine.repo('cloned', local('Bash'));
@@ -200,7 +200,7 @@ test("an import offers the user's own Claude Code rules, and none that a reposit
   expect((await importableRules(core)).map(({ text, scope, skipped }) => [text, scope.kind, !skipped])).toEqual([
     ['Read(.env)', 'all', true],
     ['Bash(ls)', 'all', false],
-    ['Skill(x)', 'all', false],
+    ['Cd(x)', 'all', false],
     ['Bash(make:*)', 'repo', true],
   ]);
 });

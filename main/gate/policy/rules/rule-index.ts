@@ -88,6 +88,7 @@ export class RuleIndex {
     this.rules.push(rule);
     this.#kinds.add(subject.kind);
     if (subject.kind === 'mcp') return put('mcp', subject.server.includes('*') ? '' : plainName(subject.server));
+    if (subject.kind === 'tool' && subject.pattern !== undefined && rule.list === 'allow') return;
     if (subject.kind === 'tool') return put('tool', plainName(subject.name));
     // In released settings these words alone name a tool, and they still do.
     if (/^(Network|Outside)$/i.test(rule.text.trim())) put('tool', plainName(rule.text.trim()));

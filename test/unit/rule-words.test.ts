@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { ruleInWords } from '../../shared/rule-words.ts';
+
+test.each([
+  ['Bash(npm test *)', 'npm test with any arguments'],
+  ['Bash(npm run test:*)', 'npm run test and npm run test:… with any arguments'],
+  ['Bash(git push)', 'exactly git push'],
+  ['Bash(rm src/\\*.ts)', 'exactly rm src/*.ts'],
+  ['Bash(ls \\*)', 'exactly ls *'],
+  ['Bash(git * main)', 'commands that match git * main'],
+  ['Bash(ls*)', 'commands that match ls*'],
+  ['Bash', 'any command'],
+  ['PowerShell(git status)', 'exactly git status in PowerShell'],
+  ['Outside(make deploy *)', 'make deploy with any arguments, outside the sandbox'],
+  ['Edit(src/**)', 'edits under src/'],
+  ['Edit(/src/)', 'edits under src/'],
+  ['Edit(./**)', 'edits anywhere in the repository'],
+  ['Edit(./\\[id\\].ts)', 'edits to [id].ts'],
+  ['Edit(README.md)', 'edits to anything named README.md'],
+  ['Edit(src/**/*.ts)', 'edits to files that match src/**/*.ts'],
+  ['Edit', 'edits to any file'],
+  ['Read(//usr/include/**)', 'reading under /usr/include/'],
+  ['Read(~/notes/a.md)', 'reading ~/notes/a.md'],
+  ['Glob', 'listing any file'],
+  ['NotebookEdit(lab/**)', 'notebook edits under lab/'],
+  ['WebFetch(domain:example.com)', 'fetching from example.com'],
+  ['WebFetch(domain:example.*)', 'fetching from hosts that match example.*'],
+  ['Network(example.com)', 'connections to example.com'],
+  ['Network(*.example.com)', 'connections to subdomains of example.com'],
+  ['Network(localhost:5432)', 'connections to localhost on port 5432'],
+  ['mcp__docs', 'every tool of docs'],
+  ['mcp__docs__search', 'the tool search of docs'],
+  ['mcp__github__get_*', 'the tools of github that match get_*'],
+  ['Agent(Explore)', 'the sub-agent Explore'],
+  ['Skill(deploy *)', 'the skill deploy with any arguments'],
+  ['Tool(Terminal input)', 'the tool Terminal input'],
+  ['ReadGitHub', 'reading GitHub with gh'],
+  ['exact:0a1b python3 -', 'this exact call: python3 -'],
+  ['Bash(ls', 'Bash(ls'],
+])('%s grants %s', (rule, words) => {
+  expect(ruleInWords(rule)).toBe(words);
+});
