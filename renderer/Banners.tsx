@@ -1,9 +1,27 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { plural } from '../shared/text.ts';
 import { fireAndForget } from './state/api.ts';
 import { useApp } from './state/app.ts';
 import { Button } from './ui/Button.tsx';
 import { Note } from './ui/Note.tsx';
+
+function UnknownSettings(): ReactNode {
+  const sentences = useApp((app) => app.settings.unknownKeys?.join(' '));
+  const [dismissed, setDismissed] = useState<string>();
+  if (!sentences || sentences === dismissed) return null;
+  return (
+    <Note
+      level="warning"
+      problem={{ message: 'settings.json has keys that are not settings.', hint: sentences }}
+      banner
+    >
+      <Button variant="quiet" onClick={() => setDismissed(sentences)}>
+        Dismiss
+      </Button>
+      <Button onClick={() => fireAndForget('openSettingsFile')}>Open the file</Button>
+    </Note>
+  );
+}
 
 /** Notices that concern the whole app, shown above every page. */
 export function Banners(): ReactNode {
@@ -18,6 +36,7 @@ export function Banners(): ReactNode {
           <Button onClick={() => fireAndForget('openSettingsFile')}>Open the file</Button>
         </Note>
       )}
+      <UnknownSettings />
       {cutOff > 0 && (
         <Note
           level="info"

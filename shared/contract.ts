@@ -178,7 +178,7 @@ export const contract = {
   listRules: returns<ListedRule[]>().given(nothing),
   addRules: returns().given(z.array(rule).max(10_000)),
   suggestRules: returns<RuleSuggestion[]>().given(nothing),
-  previewRule: returns<RulePreview>().given(rule),
+  previewRules: returns<RulePreview>().given(z.array(rule).min(1).max(10_000)),
   revokeRule: returns().given(rule),
   importableRules: returns<ImportableRule[]>().given(nothing),
   explain: returns<Explanation>().given(z.object({ command: text, repoPath: path, mode: z.enum(MODES) })),

@@ -13,6 +13,8 @@ export interface ApprovalRequest extends RequestBase {
   kind: 'approval';
   call: ToolCall;
   risk: Risk;
+  /** The end of what the agent has last said since the person's message. */
+  said?: string;
   /** Why a person is being asked. */
   why: string;
   /** False when only Allow once and Deny are on offer. */

@@ -7,8 +7,6 @@ export const PREVIEW_DAYS = 30;
 export interface RuleSuggestion {
   rule: RuleRef;
   spared: number;
-  /** A few of those calls, in words. */
-  examples: string[];
 }
 
 export type CallOutcome = 'allowed' | 'asks' | 'denied';

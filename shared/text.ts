@@ -11,6 +11,15 @@ export function firstLine(text: string, length: number): string {
   return line.length > length ? `${head(line, length).trimEnd()}…` : line;
 }
 
+/** The end of a text on one line, from the start of a sentence if one begins within `length` characters of it. */
+export function lastWords(text: string, length: number): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  if (line.length <= length) return line;
+  const end = line.slice(safeCut(line, line.length - length));
+  const sentence = /[.!?] (?=\S)|[。！？](?=\S)/.exec(end);
+  return sentence ? end.slice(sentence.index + sentence[0].length) : `…${end.replace(/^\S{0,20} /, '')}`;
+}
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count < 1000 ? count : count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`;
 }

@@ -10,7 +10,7 @@ import { importableRules } from './importable-rules.ts';
 import { requireKnownFolder } from './known-folder.ts';
 import { launchDemo } from './launch-demo.ts';
 import { openFolderIn, openSettingsFile } from './open-in.ts';
-import { previewRule } from './preview-rule.ts';
+import { previewRules } from './preview-rules.ts';
 import { leaveStopped, resumeAll } from './resume-all.ts';
 import { allowBlocked, listBoundary } from './sandbox-boundary.ts';
 import { changeMode, changeModel, changeSandbox } from './session-options.ts';
@@ -116,7 +116,7 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     listRules: () => core.rules.list(),
     addRules: (refs) => core.rules.add(refs),
     suggestRules: () => suggestRules(core),
-    previewRule: (ref) => previewRule(core, ref),
+    previewRules: (refs) => previewRules(core, refs),
     revokeRule: (ref) => core.rules.revoke(ref),
     importableRules: () => importableRules(core),
     async explain({ command, repoPath, mode }) {

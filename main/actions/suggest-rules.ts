@@ -7,7 +7,6 @@ const MOST_CALLS = 1000;
 const MOST_TRIED = 20;
 const MOST_SUGGESTED = 5;
 const FEWEST_SPARED = 2;
-const EXAMPLES = 3;
 
 /** A call that would still ask, with the rules that its dialog would offer. */
 interface Prompt extends PastCall {
@@ -74,8 +73,7 @@ export async function suggestRules(core: Core): Promise<RuleSuggestion[]> {
   while (suggestions.length < MOST_SUGGESTED) {
     const [best] = candidates.sort((a, b) => total(b.spares) - total(a.spares) || isBroad(a) - isBroad(b));
     if (!best || total(best.spares) < FEWEST_SPARED) break;
-    const frequent = best.spares.toSorted((a, b) => b.count - a.count).slice(0, EXAMPLES);
-    suggestions.push({ rule: best.rule, spared: total(best.spares), examples: frequent.map(({ summary }) => summary) });
+    suggestions.push({ rule: best.rule, spared: total(best.spares) });
     // Someone who declines so broad a rule should still see the narrow ones.
     const covered = new Set(isBroad(best) ? [] : best.spares);
     candidates = candidates.slice(1).map(({ rule, spares }) => ({

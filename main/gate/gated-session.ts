@@ -17,6 +17,7 @@ export interface GatedSession {
     save(write: Write): Promise<void>;
   };
   readonly timeline: {
+    readonly lastSaid: string | undefined;
     /** Shows a call as decided or, without a decision, as waiting. */
     showCall(call: ToolCall, decision?: Decision): void;
     /** Changes a call that may have ended a moment ago. */

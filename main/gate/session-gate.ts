@@ -222,7 +222,8 @@ export class SessionGate {
     const why =
       review && ruling.kind === 'guardian' ? 'The guardian did not clear it, so it is yours to decide.' : ruling.why;
     const hits = countHits(ruling.kind === 'person' ? ruling.rules : []);
-    const asked = { call, risk, why, review, proposals, routine, outside, sandboxWouldSpare };
+    const said = this.#record.timeline.lastSaid || undefined;
+    const asked = { call, said, risk, why, review, proposals, routine, outside, sandboxWouldSpare };
     this.#record.timeline.showCall(call);
     this.#forceAskReasons.set(entry.id, forceAskReason);
     const settlement = await this.#decisions.wait(

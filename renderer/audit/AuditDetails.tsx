@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
-import { type AuditRow, subjectInFull } from '../../shared/audit.ts';
+import { subjectInFull } from '../../shared/audit.ts';
 import { ActionView, CodePanel } from '../action/ActionView.tsx';
 import { RiskBadge } from '../requests/RiskBadge.tsx';
 import { PLACE_BADGES } from '../sandbox/labels.ts';
@@ -13,11 +13,29 @@ import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
+import type { AuditLine } from './fold-checks.ts';
 
-export function AuditDetails({ row, close }: { row: AuditRow; close: () => void }): ReactNode {
+function OneEntry({ row }: { row: AuditLine }): ReactNode {
   const [entry] = useLoaded(useCallback(() => invokeWithToast('auditEntry', row.id), [row.id]));
-  const session = useApp((app) => app.sessions.get(row.sessionId ?? ''));
   const subject = entry?.subject;
+  return (
+    <>
+      {subject?.kind === 'call' ? (
+        <ActionView action={subject.action} folder={row.repoPath} />
+      ) : (
+        subject && <CodePanel code={subjectInFull(subject)} />
+      )}
+      {row.decision?.reason && (
+        <p className="message">
+          <EscapedText text={row.decision.reason} />
+        </p>
+      )}
+    </>
+  );
+}
+
+export function AuditDetails({ row, close }: { row: AuditLine; close: () => void }): ReactNode {
+  const session = useApp((app) => app.sessions.get(row.sessionId ?? ''));
   return (
     <Dialog label="Audit entry" kind="request" className="request-dialog" onDismiss={close}>
       <header>
@@ -36,15 +54,10 @@ export function AuditDetails({ row, close }: { row: AuditRow; close: () => void 
         <Button variant="quiet" icon={X} aria-label="Close" onClick={close} />
       </header>
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The action">
-        {subject?.kind === 'call' ? (
-          <ActionView action={subject.action} folder={row.repoPath} />
+        {row.checks ? (
+          <CodePanel code={row.checks.map(({ summary, decision }) => `${summary}. ${decision?.reason}`).join('\n')} />
         ) : (
-          subject && <CodePanel code={subjectInFull(subject)} />
-        )}
-        {row.decision?.reason && (
-          <p className="message">
-            <EscapedText text={row.decision.reason} />
-          </p>
+          <OneEntry row={row} />
         )}
       </div>
     </Dialog>

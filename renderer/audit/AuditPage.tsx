@@ -16,6 +16,7 @@ import { baseName, capitalised, formatDuration, formatWhen } from '../ui/format.
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { AuditDetails } from './AuditDetails.tsx';
 import { AuditFilters, type FilterChoices, toFilter } from './AuditFilters.tsx';
+import { type AuditLine, foldPassedChecks } from './fold-checks.ts';
 
 const TONES = {
   allowed: 'good',
@@ -26,21 +27,21 @@ const TONES = {
   waiting: 'accent',
 } as const;
 
-function EntryRow({ row, open }: { row: AuditRow; open: () => void }): ReactNode {
-  const { decision, kind, summary, repoPath } = row;
+function lineInWords({ kind, summary, decision, repoPath, checks }: AuditLine): string {
+  if (checks) return `Launch: ${checks.length} checks passed`;
+  if (kind === 'launch') return firstLine(`${summary}. ${decision?.reason}`, 200);
+  return commandInShort(summary.replaceAll(`${repoPath}/`, ''));
+}
+
+function EntryRow({ row, open }: { row: AuditLine; open: () => void }): ReactNode {
+  const { decision, repoPath } = row;
   const outcome = decision?.outcome ?? 'waiting';
   return (
     <button type="button" className="audit-row" onClick={open}>
       <small className="truncate">{formatWhen(row.at)}</small>
       <span className="side-text">
         <code className="truncate">
-          <EscapedText
-            text={
-              kind === 'launch'
-                ? firstLine(`${summary}. ${decision?.reason}`, 200)
-                : commandInShort(summary.replaceAll(`${repoPath}/`, ''))
-            }
-          />
+          <EscapedText text={lineInWords(row)} />
         </code>
         <small className="truncate">
           {baseName(repoPath)} · {useAgentName(row.agentId)}
@@ -64,7 +65,7 @@ export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
     80,
   );
   const [older, setOlder] = useState<{ after: AuditRow[]; rows: AuditRow[]; ended: boolean }>();
-  const [opened, setOpened] = useState<AuditRow>();
+  const [opened, setOpened] = useState<AuditLine>();
   const [exported, setExported] = useState<string>();
   const more = older?.after === first ? older : undefined;
   const rows = [...(first ?? []), ...(more?.rows ?? [])];
@@ -85,6 +86,7 @@ export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
       setExported(`Saved ${plural(result.value.count, 'entry', 'entries')} to ${result.value.file}`);
   }
 
+  const lines = foldPassedChecks(rows);
   const hasOlder = first?.length === AUDIT_PAGE && !more?.ended;
   return (
     <>
@@ -111,7 +113,7 @@ export function AuditPage({ sessionId }: { sessionId?: string }): ReactNode {
         role="group"
         aria-label="Entries"
         style={{ height: undefined }}
-        data={hasOlder ? [...rows, undefined] : rows}
+        data={hasOlder ? [...lines, undefined] : lines}
       >
         {(row) =>
           row ? (

@@ -1,21 +1,20 @@
-import { Plus, SquareArrowOutUpRight } from 'lucide-react';
+import { Pencil, SquareArrowOutUpRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isHazard } from '../../shared/action.ts';
 import type { ApprovalRequest } from '../../shared/request.ts';
-import { ALL_EDITS, ROUTINE } from '../../shared/rules.ts';
 import type { Session } from '../../shared/session.ts';
 import { firstLine } from '../../shared/text.ts';
 import { ActionView } from '../action/ActionView.tsx';
-import { isContained } from '../sandbox/containment.ts';
 import { PLACE_NAMES } from '../sandbox/labels.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { MOD } from '../ui/format.ts';
-import { AnswerFooter, type AnswerProps } from './AnswerFooter.tsx';
-import { reachesRegistry } from './registries.ts';
+import { AllowButtons } from './AllowButtons.tsx';
+import type { AnswerProps } from './answer-props.ts';
+import { Assessment } from './Assessment.tsx';
+import { editAnswerDraft } from './attention.ts';
+import { DenyControls } from './DenyControls.tsx';
 import { ReviewSummary } from './ReviewSummary.tsx';
-import { RiskBadge } from './RiskBadge.tsx';
-import { RuleEditor, useRuleDraft } from './RuleEditor.tsx';
-import { SandboxOffer } from './SandboxOffer.tsx';
+import { useRuleDraft } from './rule-draft.ts';
+import { RuleEditor } from './RuleEditor.tsx';
 import { ShortcutButton } from './ShortcutButton.tsx';
 
 function OutsideWarning({ why }: { why: string }): ReactNode {
@@ -33,122 +32,69 @@ function OutsideWarning({ why }: { why: string }): ReactNode {
   );
 }
 
+function AgentWords({ request: { said, call } }: { request: ApprovalRequest }): ReactNode {
+  const lines = [said, call.description && firstLine(call.description, 300)].filter((line) => !!line);
+  if (lines.length === 0) return null;
+  return (
+    <blockquote className="agent-words" aria-label="What the agent said">
+      {[...new Set(lines)].map((line = '') => (
+        <p key={line} title={line}>
+          <EscapedText text={line} />
+        </p>
+      ))}
+    </blockquote>
+  );
+}
+
 export function Approval({
   request,
   session,
   armed,
   answer,
 }: AnswerProps & { request: ApprovalRequest; session: Session }): ReactNode {
-  const { call, risk, why, grantable, review, afterTheFact, outside } = request;
-  const { action } = call;
-  const cautious = isHazard(risk.level) || review !== undefined;
-  const registry = grantable && reachesRegistry(action);
+  const { id, call, risk, grantable, review, afterTheFact, outside } = request;
   const draft = useRuleDraft(request);
-  const { rules, everywhere, fault } = draft;
-  const editsHere = request.proposals?.some((rule) => rule.startsWith('Edit('));
-  const broadRuleButton = (rule: string, key: string, label: string, explanation: string): ReactNode => (
-    <ShortcutButton
-      variant="quiet"
-      className="broad-rule"
-      icon={Plus}
-      keys={`${MOD} ${key.toUpperCase()}`}
-      shortcut={key}
-      title={explanation}
-      aria-disabled={!armed}
-      onClick={() => answer({ kind: 'allow', scope: 'session', rules: [rule] })}
-    >
-      {label}
-    </ShortcutButton>
-  );
+  const { repoPath } = session;
   return (
     <>
       {outside && <OutsideWarning why={outside} />}
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The action">
-        {call.description && (
-          <p className="agent-description">
-            <span>In its own words:</span> <EscapedText text={firstLine(call.description, 300)} />
-          </p>
-        )}
+        <AgentWords request={request} />
         <ActionView
-          action={action}
+          action={call.action}
           folder={session.folder}
           marks={risk.reasons.flatMap((reason) => reason.span ?? [])}
         />
         {review && <ReviewSummary review={review} />}
       </div>
-      <div className="assessment">
-        {(!review?.risk || risk.reasons.length > 0) && <RiskBadge level={risk.level} />}
-        <div>
-          {[...new Set(risk.reasons.map(({ text }) => text))].map((text, index) => (
-            <p key={index}>
-              <EscapedText text={text} />
-            </p>
-          ))}
-          <p className="why">
-            <EscapedText text={why} />
-            {action.kind === 'shell' && !outside && isContained(session) && ' It would run in the sandbox.'}
-            {action.kind === 'network' &&
-              ' Allow once lasts for this command, which can send there whatever it can read.'}
-          </p>
-        </div>
-      </div>
-      {request.sandboxWouldSpare && <SandboxOffer session={session} armed={armed} />}
-      {grantable && (
-        <RuleEditor request={request} draft={draft}>
-          {editsHere &&
-            broadRuleButton(
-              ALL_EDITS,
-              'e',
-              'Allow edits in this repository for the session',
-              "Leaves out .git, agents' settings and files that define commands.",
-            )}
-          {request.routine &&
-            broadRuleButton(
-              ROUTINE,
-              'u',
-              'Allow routine work for the session',
-              'Edits, the usual builds, tests and linters, local git work and documentation. These run code that the agent writes. Hazards still ask.',
-            )}
-        </RuleEditor>
-      )}
-      <AnswerFooter
-        requestId={request.id}
-        denyLabel="Deny"
-        reasonPrompt={afterTheFact ? undefined : 'Why not, or what to do instead (optional)'}
-        armed={armed}
-        answer={answer}
-      >
+      <Assessment request={request} session={session} rules={draft.rules} armed={armed} />
+      <footer className="approval-footer">
+        {grantable && draft.editing && <RuleEditor request={request} repoPath={repoPath} draft={draft} />}
+        <AllowButtons request={request} repoPath={repoPath} draft={draft} armed={armed} answer={answer} />
+        <DenyControls
+          requestId={id}
+          denyLabel="Deny"
+          reasonPrompt={afterTheFact ? undefined : 'Why not, or what to do instead (optional)'}
+          armed={armed}
+          answer={answer}
+        />
         {grantable && (
-          <>
-            <ShortcutButton
-              variant={registry && !cautious ? 'primary' : 'plain'}
-              keys={`${MOD} ⇧ A`}
-              shortcut="shift+a"
-              aria-disabled={!armed || !!fault || rules.length === 0}
-              onClick={() => answer({ kind: 'allow', scope: 'always', rules, everywhere })}
-            >
-              Always allow
-            </ShortcutButton>
-            <ShortcutButton
-              keys={`${MOD} ⇧ ↵`}
-              shortcut="shift+enter"
-              aria-disabled={!armed || !!fault}
-              onClick={() => answer({ kind: 'allow', scope: 'session', rules })}
-            >
-              Allow for session
-            </ShortcutButton>
-          </>
+          <ShortcutButton
+            variant="quiet"
+            icon={Pencil}
+            keys={`${MOD} E`}
+            shortcut="e"
+            aria-expanded={draft.editing}
+            onClick={({ currentTarget }) => {
+              // The editor may hold the focus, and the shortcuts need it to stay in the dialog.
+              if (draft.editing) currentTarget.focus();
+              editAnswerDraft(id, { editingRules: !draft.editing });
+            }}
+          >
+            Edit rule
+          </ShortcutButton>
         )}
-        <ShortcutButton
-          variant={cautious || registry ? 'plain' : 'primary'}
-          keys={`${MOD} ↵`}
-          shortcut="enter"
-          aria-disabled={!armed}
-          onClick={() => answer({ kind: 'allow', scope: 'once' })}
-        >
-          Allow once
-        </ShortcutButton>
-      </AnswerFooter>
+      </footer>
     </>
   );
 }

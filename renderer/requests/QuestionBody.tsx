@@ -5,8 +5,9 @@ import { CodePanel } from '../action/ActionView.tsx';
 import { MOD } from '../ui/format.ts';
 import { Link } from '../ui/Link.tsx';
 import { LongMarkdown } from '../ui/LongMarkdown.tsx';
-import { AnswerFooter, type AnswerProps } from './AnswerFooter.tsx';
+import type { AnswerProps } from './answer-props.ts';
 import { editAnswerDraft, useAttention } from './attention.ts';
+import { DenyControls } from './DenyControls.tsx';
 import { FieldInput } from './FieldInput.tsx';
 import { ShortcutButton } from './ShortcutButton.tsx';
 
@@ -58,11 +59,12 @@ export function QuestionBody({
           />
         ))}
       </div>
-      <AnswerFooter requestId={id} {...denyProps} armed={armed} answer={answer}>
+      <footer>
+        <DenyControls requestId={id} {...denyProps} armed={armed} answer={answer} />
         <ShortcutButton variant="primary" keys={`${MOD} ↵`} shortcut="enter" aria-disabled={!armed} onClick={submit}>
           {submitLabel}
         </ShortcutButton>
-      </AnswerFooter>
+      </footer>
     </>
   );
 }

@@ -5,6 +5,7 @@ import type { Answer, PendingRequest } from '../../shared/request.ts';
 import type { Session } from '../../shared/session.ts';
 import { editDraft } from '../composer/drafts.ts';
 import { composerHasFocus } from '../composer/focus.ts';
+import { titleOf } from '../session/labels.ts';
 import { fireAndForget } from '../state/api.ts';
 import { useAgentName, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
@@ -71,9 +72,11 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
             <EscapedText text={title} />
           </h2>
           <p className="meta">
-            <span>{baseName(session.repoPath)}</span>
             <span>
-              <EscapedText text={fromHome(session.folder, home)} />
+              <EscapedText text={titleOf(session)} />
+            </span>
+            <span title={fromHome(session.folder, home)}>
+              <EscapedText text={[...new Set([session.repoPath, session.folder].map(baseName))].join(' / ')} />
             </span>
             {request.kind === 'approval' && request.call.subagent && <span>Sub-agent: {request.call.subagent}</span>}
           </p>

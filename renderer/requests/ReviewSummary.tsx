@@ -2,10 +2,8 @@ import { Ban, CircleAlert, CircleSlash, Clock, LoaderCircle, ShieldCheck } from 
 import type { ReactNode } from 'react';
 import type { Review } from '../../shared/review.ts';
 import { plural } from '../../shared/text.ts';
-import { Badge } from '../ui/Badge.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { formatCost } from '../ui/format.ts';
-import { RiskBadge } from './RiskBadge.tsx';
 
 export const REVIEW_BADGES = {
   'in-progress': { tone: 'neutral', icon: LoaderCircle, children: 'In progress' },
@@ -16,25 +14,36 @@ export const REVIEW_BADGES = {
   failed: { tone: 'warning', icon: CircleAlert, children: 'Reviewer failed' },
 } as const;
 
-export function ReviewSummary({
-  review: { reviewer, status, risk, score, rationale, costUsd, tokens },
-}: {
-  review: Review;
-}): ReactNode {
+const VERDICTS: Record<Review['status'], string> = {
+  'in-progress': 'is reviewing this',
+  approved: 'would allow this',
+  denied: 'would not allow this',
+  aborted: 'was interrupted',
+  'timed-out': 'did not answer in time',
+  failed: 'could not review this',
+};
+
+function verdictInWords({ reviewer, status, risk }: Review): string {
+  const who = reviewer === 'Guardian' ? 'The guardian' : reviewer;
+  return `${who} ${VERDICTS[status]}${risk ? `, and rates its risk ${risk}` : ''}.`;
+}
+
+export function ReviewSummary({ review }: { review: Review }): ReactNode {
+  const { status, score, rationale, costUsd, tokens } = review;
+  const { icon: Icon, tone } = REVIEW_BADGES[status];
+  const facts = [
+    score !== undefined && `Risk score ${score} of 100, where higher is worse`,
+    tokens && `Cost ${costUsd ? formatCost(costUsd) : plural(tokens, 'token')}`,
+  ].filter(Boolean);
   return (
-    <section className="review" aria-label="The review">
-      <div className="review-meta">
-        <strong>{reviewer}</strong>
-        <Badge {...REVIEW_BADGES[status]} />
-        {risk && <RiskBadge level={risk} />}
-        {score !== undefined && <small>Score {score} of 100</small>}
-        {!!tokens && <small>Cost {costUsd ? formatCost(costUsd) : plural(tokens, 'token')}</small>}
-      </div>
-      {rationale && (
+    <section className={`review ${tone}`} aria-label="The review">
+      <Icon aria-hidden />
+      <div>
         <p>
-          <EscapedText text={rationale} />
+          <strong>{verdictInWords(review)}</strong> <EscapedText text={rationale ?? ''} />
         </p>
-      )}
+        {facts.length > 0 && <small>{facts.join(' · ')}</small>}
+      </div>
     </section>
   );
 }

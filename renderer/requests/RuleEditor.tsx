@@ -1,60 +1,42 @@
 import type { ReactNode } from 'react';
-import type { Action } from '../../shared/action.ts';
 import type { ApprovalRequest } from '../../shared/request.ts';
-import { faultOfRule, runsTests } from '../../shared/rules.ts';
+import { ALL_EDITS, ROUTINE } from '../../shared/rules.ts';
+import { PastEffect } from '../rules/PastEffect.tsx';
+import { Button } from '../ui/Button.tsx';
 import { Select } from '../ui/Select.tsx';
-import { editAnswerDraft, useAttention } from './attention.ts';
-import { reachesRegistry } from './registries.ts';
+import { editAnswerDraft } from './attention.ts';
+import type { RuleDraft } from './rule-draft.ts';
 
-export interface RuleDraft {
-  text: string;
-  rules: string[];
-  everywhere: boolean;
-  fault?: string;
+/** The proposed rules, and the wider ones that would cover the call too. */
+function presetsOf({ proposals = [], routine }: ApprovalRequest): [label: string, text: string][] {
+  const proposed = proposals.join('\n');
+  const wider: [string, string][] = [];
+  if (proposals.some((rule) => rule.startsWith('Edit('))) wider.push(['All edits', ALL_EDITS]);
+  if (routine) wider.push(['Routine work', ROUTINE]);
+  const others = wider.filter(([, text]) => text !== proposed);
+  return others.length > 0 ? [['As proposed', proposed], ...others] : [];
 }
 
-export function useRuleDraft({ id, call, proposals = [] }: ApprovalRequest): RuleDraft {
-  const draft = useAttention(({ drafts }) => drafts[id]);
-  const text = draft?.rules ?? proposals.join('\n');
-  const rules = text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
-  const everywhere = draft?.everywhere ?? reachesRegistry(call.action);
-  return { text, rules, everywhere, fault: rules.map(faultOfRule).find(Boolean) };
-}
-
-function remarkOn({ rules, everywhere }: RuleDraft, action: Action): string {
-  if (rules.length === 0) return 'Without a rule, Allow for session covers this exact call.';
-  if (rules.some(runsTests)) return 'Tests are code: this also runs whatever the agent writes into them.';
-  if (everywhere && reachesRegistry(action))
-    return 'This is a package registry. After Always allow, no repository asks about it again.';
-  const usual = 'Allow for session and Always allow add this rule.';
-  return action.kind === 'network' && !everywhere ? `${usual} For a package registry, choose All repositories.` : usual;
-}
-
-/** The rules that Allow for session and Always allow would add. */
-export function RuleEditor({
-  request: { id: requestId, call },
-  draft,
-  children,
-}: {
+interface Props {
   request: ApprovalRequest;
+  repoPath: string;
   draft: RuleDraft;
-  children?: ReactNode;
-}): ReactNode {
-  const { text, everywhere, fault } = draft;
+}
+
+export function RuleEditor({ request, repoPath, draft: { text, rules, everywhere, fault } }: Props): ReactNode {
+  const scope = everywhere ? ({ kind: 'all' } as const) : ({ kind: 'repo', path: repoPath } as const);
   return (
     <div className="rule-editor">
       <textarea
         className="field"
         aria-label="Rule"
         aria-invalid={fault !== undefined}
+        autoFocus
         rows={1}
         spellCheck={false}
         placeholder="A rule, such as Bash(npm test *)"
         value={text}
-        onChange={({ target }) => editAnswerDraft(requestId, { rules: target.value })}
+        onChange={({ target }) => editAnswerDraft(request.id, { rules: target.value })}
       />
       <Select
         label="Where Always allow holds"
@@ -63,18 +45,27 @@ export function RuleEditor({
           ['repo', 'This repository'],
           ['all', 'All repositories'],
         ]}
-        onChange={(where) => editAnswerDraft(requestId, { everywhere: where === 'all' })}
+        onChange={(where) => editAnswerDraft(request.id, { everywhere: where === 'all' })}
       />
       <div className="rule-remarks">
+        {presetsOf(request).map(([label, preset]) => (
+          <Button
+            key={label}
+            variant="quiet"
+            aria-pressed={text === preset}
+            onClick={() => editAnswerDraft(request.id, { rules: preset })}
+          >
+            {label}
+          </Button>
+        ))}
         {fault ? (
           <small className="error-text" role="alert">
             {fault}
           </small>
         ) : (
-          <small>{remarkOn(draft, call.action)}</small>
+          rules.length > 0 && <PastEffect rules={rules.map((rule) => ({ text: rule, list: 'allow', scope }))} />
         )}
       </div>
-      <div className="rule-remarks broad-rules">{children}</div>
     </div>
   );
 }

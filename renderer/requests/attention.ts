@@ -14,6 +14,7 @@ export interface AnswerDraft {
   values?: FieldValues;
   rules?: string;
   everywhere?: boolean;
+  editingRules?: boolean;
 }
 
 interface Attention {

@@ -7,6 +7,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
+import { LazyPastEffect } from './LazyPastEffect.tsx';
 import { LIST_BADGES, scopeName } from './scope.ts';
 
 const load = (): ReturnType<typeof invokeWithToast<'importableRules'>> => invokeWithToast('importableRules');
@@ -46,6 +47,7 @@ export function ImportDialog({ close }: { close: () => void }): ReactNode {
             <small>{scopeName(rule.scope)}</small>
           </label>
         ))}
+        {chosen.length > 0 && <LazyPastEffect rules={chosen.map(({ text, list, scope }) => ({ text, list, scope }))} />}
       </div>
       <footer>
         <span className="grow" />

@@ -1,5 +1,4 @@
 import type { RuleList, RuleScope } from '../../shared/rules.ts';
-import { titleOf } from '../session/labels.ts';
 import { useApp } from '../state/app.ts';
 import type { Tone } from '../ui/Badge.tsx';
 import { baseName } from '../ui/format.ts';
@@ -11,9 +10,8 @@ export const LIST_BADGES: Record<RuleList, { tone: Tone; children: string }> = {
 };
 
 export function scopeName(scope: RuleScope): string {
-  if (scope.kind !== 'session') return scope.kind === 'all' ? 'All repositories' : baseName(scope.path);
-  const session = useApp.getState().sessions.get(scope.sessionId);
-  return `Session: ${session ? titleOf(session) : 'deleted'}`;
+  if (scope.kind === 'session') return 'One session';
+  return scope.kind === 'all' ? 'All repositories' : baseName(scope.path);
 }
 
 export function useRepoOptions(): [string, string][] {

@@ -23,7 +23,7 @@ test("Codex's reviewer denies, and the person overrides it in the guardian-revie
   await expect(app.button('Review: in progress')).toBeVisible();
   await expect(app.review).toBeHidden();
   seen.resolve(null);
-  await expect(app.review).toContainText(/touch guarded.*Denied.*High risk.*Nobody asked for this file\./);
+  await expect(app.review).toContainText(/touch guarded.*would not allow this, and rates its risk high\. Nobody asked/);
   expect(existsSync(join(repo, 'guarded'))).toBe(false);
   await app.button('Allow once').click();
   await expect(app.transcript).toContainText('Allowed by you');

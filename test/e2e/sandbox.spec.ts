@@ -111,7 +111,7 @@ test('crossings ask, blocked ones can be allowed later, and the log tells them a
   await expect(app.approval).toContainText(/Outside the sandbox.*asks to leave/);
   await app.button('Allow once').click();
   await expect(app.approval).toContainText(`sh sync.sh wants to connect to a service on this computer (${address})`);
-  await expect(app.approval.getByRole('textbox', { name: 'Rule' })).toHaveValue(`Network(${address})`);
+  await expect(app.button('Always allow')).toContainText(`connections to ${address.replace(':', ' on port ')}`);
   await app.button('Deny').click();
   await finishedTurns(app, 1);
   expect(read(repo, 'left')).toBe('outside');

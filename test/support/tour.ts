@@ -81,6 +81,9 @@ async function aTurn({ app, at, model, folder }) {
   await expect(app.approval).toContainText('Math.round');
   await app.armed();
   await at('approval');
+  await app.button('Edit rule').click();
+  await expect(app.approval).toContainText('last 30 days');
+  await at('approval-rule');
   await app.button('Allow for session').click();
   await expect(app.approval).toContainText('--force');
   await app.armed();
@@ -111,7 +114,7 @@ async function others({ app, at, model }) {
   guardianSays(model, verdictOf('deny', 'medium'));
   model.replies([bash('npm install left-pad-utils', 'Add a helper for padding')]);
   await app.send('Pad invoice numbers to eight digits');
-  await expect(app.review).toContainText('Denied');
+  await expect(app.review).toContainText('would not allow');
   await app.armed();
   await at('guardian');
   await app.page.keyboard.press('Escape');
@@ -227,6 +230,8 @@ async function pages({ app, at, machine, relay }) {
   await app.button('Rules').click();
   await app.page.getByRole('textbox', { name: 'Command' }).fill('npm test && git push');
   await expect(app.page.getByRole('status')).toContainText('Would ask');
+  await app.page.getByRole('textbox', { name: 'New rule' }).fill('Bash(npm run *)');
+  await expect(app.page.getByRole('main')).toContainText('last 30 days');
   await at('rules');
   await app.button('Audit log').click();
   await app.page.getByRole('group', { name: 'Entries' }).getByRole('button').first().waitFor();

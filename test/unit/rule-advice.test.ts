@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { previewRule } from '../../main/actions/preview-rule.ts';
+import { previewRules } from '../../main/actions/preview-rules.ts';
 import { suggestRules } from '../../main/actions/suggest-rules.ts';
 import { ALLOW, DENY } from '../support/core.ts';
 import { calls, scriptedSession } from '../support/scripted-agent.ts';
@@ -37,7 +37,6 @@ test('a rule is suggested if it would have spared several prompts, and allowed n
     {
       rule: { text: 'Bash(./lint.sh *)', list: 'allow', scope: { kind: 'repo', path: repo } },
       spared: 3,
-      examples: ['./lint.sh b', './lint.sh a'],
     },
   ]);
   const nextWeek = { ...core, clock: { now: () => Date.now() + 8 * DAY_MS } };
@@ -49,7 +48,7 @@ test('a rule is suggested if it would have spared several prompts, and allowed n
 test('a preview lists the past calls that a rule would change, denied ones first, and saves nothing', async () => {
   const { machine, core } = await history(ANSWERS);
   const changes = async (text, list, scope = { kind: 'all' }) =>
-    (await previewRule(core, { text, list, scope })).changed.map(
+    (await previewRules(core, [{ text, list, scope }])).changed.map(
       ({ summary, count, before, after, wasDenied }) =>
         `${count} ${summary}: ${before} > ${after}${wasDenied ? '!' : ''}`,
     );

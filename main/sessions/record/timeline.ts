@@ -4,6 +4,7 @@ import { splitMarkdown } from '../../../shared/markdown-parts.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Question } from '../../../shared/question.ts';
 import type { Review } from '../../../shared/review.ts';
+import { lastWords } from '../../../shared/text.ts';
 import type {
   NoticeItem,
   PromptItem,
@@ -19,6 +20,7 @@ import type { Journal } from './journal.ts';
 
 const REPLY_PART_SIZES = { soft: 2000, hard: 12_000 };
 const AMENDABLE_CALLS = 20;
+const SAID_CHARS = 200;
 
 const STATUS_AFTER: Record<Decision['outcome'], ToolStatus> = {
   allowed: 'running',
@@ -40,8 +42,15 @@ export class Timeline {
   readonly #endedTools = new Set<string>();
   readonly #justEnded = new Map<string, ToolItem>();
 
+  #lastReply?: { id: string; end: string };
+
   constructor(journal: Pick<Journal, 'append' | 'replace'>) {
     this.#journal = journal;
+  }
+
+  /** The end of the agent's latest reply since it took up a message. */
+  get lastSaid(): string | undefined {
+    return this.#lastReply && lastWords(this.#lastReply.end, SAID_CHARS);
   }
 
   addPrompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): void {
@@ -57,6 +66,7 @@ export class Timeline {
   settlePrompt(id: string, delivery: PromptItem['delivery']): boolean {
     const item = this.#prompts.get(id);
     if (item) this.#journal.replace({ ...item, delivery });
+    if (item && delivery === 'taken') this.#lastReply = undefined;
     this.#promptsSent.delete(id);
     return this.#prompts.delete(id);
   }
@@ -79,6 +89,10 @@ export class Timeline {
     if (item.kind === 'thinking') {
       this.#texts.set(id, this.#journal.replace({ ...item, text: item.text + delta }));
       return;
+    }
+    if (!subagent) {
+      const before = this.#lastReply?.id === id ? this.#lastReply.end : '';
+      this.#lastReply = { id, end: (before + delta).slice(-4 * SAID_CHARS) };
     }
     const parts = splitMarkdown({ text: item.text + delta, leadIn: item.leadIn }, REPLY_PART_SIZES);
     for (const [index, part] of parts.entries()) {
