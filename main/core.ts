@@ -19,6 +19,7 @@ import { Sharing } from './sharing/sharing.ts';
 import { Checkpoints } from './repos/checkpoints.ts';
 import { FileFinder } from './repos/file-finder.ts';
 import { Git } from './repos/git.ts';
+import { Operations } from './repos/operations.ts';
 import { RepoList } from './repos/repo-list.ts';
 import { BranchOperations } from './repos/branch-operations.ts';
 import { Worktrees } from './repos/worktrees.ts';
@@ -64,6 +65,7 @@ export interface Core {
   backups: Backups;
   settings: SettingsFile;
   git: Git;
+  operations: Operations;
   repos: RepoList;
   worktrees: Worktrees;
   checkpoints: Checkpoints;
@@ -112,6 +114,7 @@ export async function openCore({
       .then((count) => count > 0 && log.info(`Ended ${count} processes that the last run left.`)));
   const settings = new SettingsFile({ file: join(dataFolder, 'settings.json'), store, clock, log });
   const git = new Git(() => environment.get());
+  const operations = new Operations(store, (problem) => push({ kind: 'problem', problem }));
   const hasSessions = (path: string): boolean => supervisor.all().some((session) => session.repoPath === path);
   const repos = new RepoList({ git, store, settings, home, hasSessions, clock, log, push });
   const worktrees = new Worktrees({
@@ -221,6 +224,8 @@ export async function openCore({
   async function close(): Promise<void> {
     settings.close();
     repos.close();
+    // Before the sessions, which an operation tells of its outcome.
+    await operations.close();
     await Promise.all([supervisor.close(), agents.settled(), sandboxes.settled(), sweep()]);
     // After the sessions, which would take a trial that is cut short for one that failed.
     await Promise.all([proofs.close(), sharing.close(), checkpoints.settled()]);
@@ -239,6 +244,7 @@ export async function openCore({
       supervisor.open(),
     ]);
     if (loss) push({ kind: 'problem', problem: loss });
+    operations.recover([], sweep);
     backups.start();
     void sharing.apply();
   } catch (error) {
@@ -263,6 +269,7 @@ export async function openCore({
     backups,
     settings,
     git,
+    operations,
     repos,
     worktrees,
     checkpoints,

@@ -179,6 +179,7 @@ const MIGRATIONS: string[] = [
   ) STRICT;
   `,
   'ALTER TABLE audit ADD COLUMN place TEXT',
+  'CREATE TABLE intents (id TEXT PRIMARY KEY, kind TEXT NOT NULL, details TEXT NOT NULL) STRICT',
 ];
 
 const versionOf = (db: Database): number => db.pragma('user_version', { simple: true }) as number;
