@@ -16,7 +16,7 @@ import { Guardian } from './gate/guardian.ts';
 import { PendingRequests } from './gate/pending.ts';
 import { RuleBook } from './gate/rule-book.ts';
 import { Sharing } from './sharing/sharing.ts';
-import { Checkpoints } from './repos/checkpoints.ts';
+import { Checkpoints } from './repos/checkpoints/checkpoints.ts';
 import { FileFinder } from './repos/file-finder.ts';
 import { Git } from './repos/git.ts';
 import { Operations } from './repos/operations.ts';
@@ -29,6 +29,7 @@ import { SandboxAccess } from './sessions/run/sandbox-access.ts';
 import { Breaker } from './sessions/run/breaker.ts';
 import { Feed } from './sessions/record/feed.ts';
 import { Launcher } from './sessions/launch/launcher.ts';
+import { tellOfRestore } from './sessions/restore-notices.ts';
 import { Supervisor } from './sessions/supervisor.ts';
 import { Backups } from './store/backups.ts';
 import { StoreHealth } from './store/health.ts';
@@ -129,9 +130,16 @@ export async function openCore({
   const checkpoints = new Checkpoints({
     git,
     store,
+    operations,
     clock,
+    log,
     dataFolder,
+    mostBytes: () => settings.values.checkpointMegabytes * 1e6,
     onChange: (sessionId) => push({ kind: 'checkpoints', sessionId }),
+    async onRestored(restored) {
+      await tellOfRestore(supervisor, restored);
+      repos.refresh([supervisor.session(restored.place.id).repoPath]);
+    },
   });
   const search = new SearchIndex(store, clock);
   const agents = new AgentRegistry({
@@ -244,7 +252,7 @@ export async function openCore({
       supervisor.open(),
     ]);
     if (loss) push({ kind: 'problem', problem: loss });
-    operations.recover([], sweep);
+    operations.recover([checkpoints.restores.operation], sweep);
     backups.start();
     void sharing.apply();
   } catch (error) {

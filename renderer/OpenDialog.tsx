@@ -10,6 +10,7 @@ import { SwitchDialog } from './sandbox/SwitchDialog.tsx';
 import { ContinueDialog } from './session/ContinueDialog.tsx';
 import { DeleteDialog } from './session/DeleteDialog.tsx';
 import { RenameDialog } from './session/RenameDialog.tsx';
+import { RemoveCheckpointsDialog } from './settings/CheckpointSettings.tsx';
 import { useApp } from './state/app.ts';
 import { useDialog } from './state/dialogs.ts';
 import { NewWorktreeDialog } from './worktrees/NewWorktreeDialog.tsx';
@@ -40,6 +41,8 @@ export function OpenDialog(): ReactNode {
       return <NewWorktreeDialog {...open} />;
     case 'removeWorktree':
       return <RemoveWorktreeDialog worktree={open.worktree} />;
+    case 'removeCheckpoints':
+      return <RemoveCheckpointsDialog />;
     case 'undo':
       return <UndoDialog {...open} />;
     case 'switchSandbox':

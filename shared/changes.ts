@@ -1,7 +1,7 @@
 export const MAX_CHECKPOINT_FILE_BYTES = 100 * 2 ** 20;
 export const MAX_DIFF_FILE_BYTES = 10 * 2 ** 20;
 
-/** Two states of a working tree, as ids of git trees. */
+/** Two states of a working tree, as ids of snapshots. */
 export interface Range {
   from: string;
   to: string;
@@ -19,6 +19,39 @@ export interface Checkpoint {
   files?: number;
   /** The transcript's item that ends the turn. */
   endItem?: number;
+  /** The branch on which the turn began. */
+  branch?: string;
+  /** The repository's store that holds its snapshots. The first release's have none. */
+  store?: string;
+  /** A blob that lists the files which changed during the turn, but not by its calls. */
+  byOthers?: string;
+}
+
+/** `turn` takes back one checkpoint's own changes. `since` goes back to the moment before it. */
+export const REACHES = ['turn', 'since'] as const;
+export type Reach = (typeof REACHES)[number];
+
+/** `merged` keeps later changes, and `conflict` cannot. `doubtful` may not be the turn's. `blocked` cannot be chosen. */
+export type Standing = 'clean' | 'merged' | 'conflict' | 'doubtful' | 'blocked';
+
+export const isChosenByDefault = ({ standing }: RestoredFile): boolean => standing === 'clean' || standing === 'merged';
+
+export interface RestoredFile {
+  path: string;
+  /** What the restore would do to it. */
+  change: 'added' | 'modified' | 'deleted';
+  standing: Standing;
+  note?: string;
+}
+
+export interface RestorePreview {
+  files: RestoredFile[];
+  /** The restore goes ahead only if this still holds. */
+  fingerprint: string;
+  /** What has changed since the turn. */
+  later: Range;
+  /** Set if the turn began on another branch than the present one. */
+  formerBranch?: string;
 }
 
 export interface ChangedFile {

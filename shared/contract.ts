@@ -9,6 +9,8 @@ import {
   type LineComment,
   type MergeOutcome,
   OPENERS,
+  REACHES,
+  type RestorePreview,
   type BranchStatus,
   type Worktree,
   type WorktreeOptions,
@@ -161,8 +163,14 @@ export const contract = {
     z.object({ sessionId: id, from: tree, to: tree, path, oldPath: path.optional() }),
   ),
   saveComments: returns().given(z.object({ sessionId: id, comments })),
-  previewUndo: returns<Comparison>().given(z.object({ sessionId: id, checkpointId: id })),
-  undo: returns().given(z.object({ sessionId: id, checkpointId: id, seen: tree })),
+  previewUndo: returns<RestorePreview>().given(z.object({ sessionId: id, checkpointId: id, reach: z.enum(REACHES) })),
+  undo: returns().given(
+    z.object({ sessionId: id, checkpointId: id, reach: z.enum(REACHES), seen: id, paths: z.array(path) }),
+  ),
+  /** In bytes. */
+  checkpointsSize: returns<number>().given(nothing),
+  /** Those of every session that is not running. */
+  removeCheckpoints: returns().given(nothing),
   branchStatus: returns<BranchStatus>().given(id),
   commit: returns<string>().given(
     z.object({ sessionId: id, message: z.string().trim().min(1).max(20_000), paths: z.array(path) }),

@@ -30,6 +30,7 @@ export const settingsSchema = z.object({
   terminal: z.string().trim().optional(),
   worktreeRoot: z.string().trim().min(1).default('~/.gatehouse-worktrees'),
   worktreeFiles: z.record(z.string(), z.array(z.string())).default({}),
+  checkpointMegabytes: z.number().min(1).default(2000),
   debugLog: z.boolean().default(false),
   agents: z
     .record(

@@ -1,4 +1,5 @@
 import type { Handlers } from '../../shared/contract.ts';
+import { isLive } from '../../shared/session.ts';
 import type { Session } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
 import { archiveSession } from './archive-session.ts';
@@ -100,8 +101,10 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     changes: ({ sessionId, checkpointId }) => checkpoints.changes(sessionOf(sessionId), checkpointId),
     fileDiff: ({ sessionId, from, to, ...file }) => checkpoints.diff(sessionOf(sessionId), { from, to }, file),
     saveComments: ({ sessionId, comments }) => store.tables.drafts.putComments(sessionId, comments),
-    previewUndo: ({ sessionId, checkpointId }) => checkpoints.preview(sessionOf(sessionId), checkpointId),
+    previewUndo: ({ sessionId, ...request }) => checkpoints.restores.preview(sessionOf(sessionId), request),
     undo: (request) => undo(core, request),
+    checkpointsSize: () => checkpoints.size(),
+    removeCheckpoints: () => checkpoints.forget(supervisor.all().flatMap(({ id, state }) => (isLive(state) ? [] : id))),
 
     branchStatus: (id) => branches.status(sessionOf(id).folder),
     commit: ({ sessionId, message, paths }) =>

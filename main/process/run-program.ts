@@ -7,6 +7,8 @@ export interface ProgramOptions {
   env: Environment;
   cwd?: string;
   input?: string;
+  /** Of the input and the output. `latin1` keeps every byte. */
+  encoding?: 'utf8' | 'latin1';
   timeoutMs: number;
 }
 
@@ -42,10 +44,10 @@ export function runProgram(command: string, args: string[], options: ProgramOpti
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
-    child.stdin.on('error', () => undefined).end(options.input);
+    child.stdin.on('error', () => undefined).end(options.input ?? '', options.encoding ?? 'utf8');
     const output = { stdout: '', stderr: '' };
-    child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
+    child.stdout.setEncoding(options.encoding ?? 'utf8').on('data', (text: string) => (output.stdout += text));
+    child.stderr.setEncoding(options.encoding ?? 'utf8').on('data', (text: string) => (output.stderr += text));
 
     const timer = setTimeout(() => {
       child.kill('SIGKILL');

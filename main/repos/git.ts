@@ -20,6 +20,7 @@ const INERT: [string, string][] = [
 export interface GitOptions {
   env?: Environment;
   input?: string;
+  encoding?: 'latin1';
   timeoutMs?: number;
 }
 
@@ -145,10 +146,10 @@ export class Git {
   async #spawn(
     folder: string,
     args: string[],
-    { env, input, timeoutMs = LIMIT_MS }: GitOptions,
+    { env, input, encoding, timeoutMs = LIMIT_MS }: GitOptions,
   ): Promise<ProgramResult> {
     const all = { ...without(await this.#environment(), LOCATION_VARIABLE), GIT_TERMINAL_PROMPT: '0', ...env };
-    return runProgram('git', ['-C', folder, ...args], { env: all, input, timeoutMs }).catch(
+    return runProgram('git', ['-C', folder, ...args], { env: all, input, encoding, timeoutMs }).catch(
       (error: NodeJS.ErrnoException) => {
         throw error.code === 'ENOENT'
           ? new ProblemError({ message: 'git was not found.', hint: 'Install git, then try again.' })

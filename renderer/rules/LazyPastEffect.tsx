@@ -7,7 +7,7 @@ export function LazyPastEffect({ rules }: { rules: RuleRef[] }): ReactNode {
   const [wanted, setWanted] = useState(false);
   if (wanted) return <PastEffect rules={rules} unfolded />;
   return (
-    <button type="button" className="show-past" onClick={() => setWanted(true)}>
+    <button type="button" className="text-button" onClick={() => setWanted(true)}>
       Show the past calls that would change
     </button>
   );

@@ -8,6 +8,7 @@ import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { fromHome } from '../ui/format.ts';
+import { CheckpointSettings } from './CheckpointSettings.tsx';
 import { changeSetting, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
 import { GeneralSettings } from './GeneralSettings.tsx';
 import { GuardianSettings } from './GuardianSettings.tsx';
@@ -106,6 +107,7 @@ export function SettingsPage(): ReactNode {
           <SandboxSettings sandbox={values.sandbox} />
           <NewSessionSettings values={values} />
           <GeneralSettings values={values} />
+          <CheckpointSettings megabytes={values.checkpointMegabytes} />
           <GuardianSettings guardian={values.guardian} />
           <SupervisionSettings values={values} />
           <AgentList>

@@ -5,7 +5,7 @@ import type { Mode } from '../../shared/session.ts';
 export type SessionDialog = 'commit' | 'merge' | 'pullRequest' | 'continueWith' | 'rename' | 'delete' | 'boundary';
 
 type DialogRequest =
-  | { kind: 'palette' | 'search' | 'shortcuts' }
+  | { kind: 'palette' | 'search' | 'shortcuts' | 'removeCheckpoints' }
   | { kind: SessionDialog; sessionId: string }
   | { kind: 'switchSandbox'; sessionId: string; on: boolean }
   | { kind: 'undo'; sessionId: string; checkpoint: Checkpoint }

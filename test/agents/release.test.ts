@@ -34,7 +34,7 @@ test('Claude Code resumes with its conversation, its grant and the note of an un
   await session.turn('Once more');
   expect(lastRequest().match(/the user restored the working tree/g)).toHaveLength(1);
 
-  await app.undo(session.id, (await app.checkpoints(session.id))[0].id);
+  await app.undo(session.id, (await app.checkpoints(session.id))[0].id, 'since');
   expect(readFileSync(inFolder('greeting.txt'), 'utf8')).toBe('Hello\n');
   expect(existsSync(inFolder('later/file'))).toBe(false);
 });

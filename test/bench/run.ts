@@ -3,7 +3,19 @@ import { parseArgs } from 'node:util';
 import { table } from './figures.ts';
 
 // In this order, no section's sessions are in a profile that a later one needs unchanged.
-const SECTIONS = ['start', 'history', 'rest', 'calls', 'streaming', 'large', 'gate', 'sessions', 'sandbox', 'archive'];
+const SECTIONS = [
+  'start',
+  'history',
+  'rest',
+  'calls',
+  'streaming',
+  'large',
+  'gate',
+  'sessions',
+  'sandbox',
+  'checkpoints',
+  'archive',
+];
 const BY_NAME_ONLY = ['gate-tuning'];
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { json: { type: 'boolean' } } });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { exportAudit } from '../../main/actions/export-audit.ts';
 import { archiveSession } from '../../main/actions/archive-session.ts';
 import { undo } from '../../main/actions/undo.ts';
+import { isChosenByDefault, type Reach } from '../../shared/changes.ts';
 import { startCore } from './core.ts';
 import type { Machine } from './machine.ts';
 
@@ -52,9 +53,13 @@ export async function openApp(machine: Machine) {
     checkpoints: (id: string) => tables.checkpoints.of(id),
     changes: async (id: string, checkpointId: string) =>
       (await core.checkpoints.changes(sessionOf(id), checkpointId)).files,
-    async undo(sessionId: string, checkpointId: string) {
-      const preview = await core.checkpoints.preview(sessionOf(sessionId), checkpointId);
-      await undo(core, { sessionId, checkpointId, seen: preview.from });
+    async undo(sessionId: string, checkpointId: string, reach: Reach = 'turn') {
+      const { files, fingerprint } = await core.checkpoints.restores.preview(sessionOf(sessionId), {
+        checkpointId,
+        reach,
+      });
+      const paths = files.filter(isChosenByDefault).map(({ path }) => path);
+      await undo(core, { sessionId, checkpointId, reach, seen: fingerprint, paths });
     },
 
     setRelayToken: (token: string) => core.sharing.setToken('relay', token),

@@ -17,6 +17,7 @@ import type {
 import type { AgentEvent, ToolEnd } from '../../agents/adapter.ts';
 import { closeItem } from './items.ts';
 import type { Journal } from './journal.ts';
+import { WorkLog } from './work-log.ts';
 
 const REPLY_PART_SIZES = { soft: 2000, hard: 12_000 };
 const AMENDABLE_CALLS = 20;
@@ -32,6 +33,7 @@ const STATUS_AFTER: Record<Decision['outcome'], ToolStatus> = {
 
 /** Turns events into items. Late and repeated events add no second item and leave nothing running. */
 export class Timeline {
+  readonly work = new WorkLog();
   readonly #journal: Pick<Journal, 'append' | 'replace'>;
   readonly #prompts = new Map<string, PromptItem>();
   readonly #promptsSent = new Set<string>();
@@ -112,6 +114,7 @@ export class Timeline {
   }
 
   startTool(call: ToolCall, revised = false): void {
+    if (!this.#endedTools.has(call.id)) this.work.started(call);
     if (revised && this.#tools.has(call.id)) return this.#changeTool(call.id, { call });
     if (this.#tools.has(call.id) || this.#endedTools.has(call.id)) return;
     this.#tools.set(call.id, this.#journal.append<ToolItem>({ kind: 'tool', call, status: 'running' }));
@@ -122,6 +125,7 @@ export class Timeline {
     this.startTool(call);
     const aborted = this.#tools.get(call.id)?.review?.status === 'aborted';
     if (!decision) return this.#changeTool(call.id, { call, decision, status: 'waiting' });
+    this.work.decided(call.id, decision);
     const status = aborted && decision.outcome === 'withdrawn' ? 'denied' : STATUS_AFTER[decision.outcome];
     this.#changeTool(call.id, { call, decision, status });
   }
@@ -148,6 +152,7 @@ export class Timeline {
     const item = this.#tools.get(id);
     this.#tools.delete(id);
     this.#endedTools.add(id);
+    this.work.ended(id);
     if (!item) return;
     // A call that the gate refused keeps that status, and needs no echo of the refusal as its output.
     if (!ran && item.decision && item.decision.outcome !== 'allowed' && item.decision.by !== 'agent') return;
@@ -186,6 +191,7 @@ export class Timeline {
   close(): void {
     this.closeForegroundWork();
     this.#closeTools('background');
+    this.work.endAll();
 
     for (const id of this.#promptsSent) this.settlePrompt(id, 'unconfirmed');
     // The next process may use the same ids.

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../shared/problem.ts';
 import { firstLine } from '../../../shared/text.ts';
-import type { Checkpoints } from '../../repos/checkpoints.ts';
+import type { Checkpoints } from '../../repos/checkpoints/checkpoints.ts';
 import type { RecordedSession } from './recorded-session.ts';
 
 const LABEL_LENGTH = 80;
@@ -20,8 +20,9 @@ export class TurnCheckpoints {
   async begin(prompt: string): Promise<void> {
     if (this.#open) return;
     this.#open = true;
-    await this.#checkpoints.beginTurn(this.#record.session, firstLine(prompt, LABEL_LENGTH)).catch((error) =>
-      this.#record.timeline.notice('warning', {
+    const { session, timeline } = this.#record;
+    await this.#checkpoints.beginTurn(session, firstLine(prompt, LABEL_LENGTH), timeline.work).catch((error) =>
+      timeline.notice('warning', {
         message: 'No checkpoint was taken, so this turn cannot be undone.',
         detail: messageOf(error),
       }),

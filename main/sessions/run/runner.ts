@@ -8,7 +8,7 @@ import type { Adapter, AgentEvent, Prompt } from '../../agents/adapter.ts';
 import type { Cancel } from '../../common/clock.ts';
 import { Serial } from '../../common/serial.ts';
 import type { SessionGate } from '../../gate/session-gate.ts';
-import type { Checkpoints } from '../../repos/checkpoints.ts';
+import type { Checkpoints } from '../../repos/checkpoints/checkpoints.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import { TurnCheckpoints } from '../record/turn-checkpoints.ts';
 import { AgentRun, type AgentRunServices, missingFolderProblem } from './agent-run.ts';
