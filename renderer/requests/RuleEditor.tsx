@@ -51,7 +51,6 @@ export function RuleEditor({ request, repoPath, draft: { text, rules, everywhere
         {presetsOf(request).map(([label, preset]) => (
           <Button
             key={label}
-            variant="quiet"
             aria-pressed={text === preset}
             onClick={() => editAnswerDraft(request.id, { rules: preset })}
           >

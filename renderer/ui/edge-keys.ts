@@ -11,4 +11,6 @@ export function jumpToEdge(event: KeyboardEvent, toStart: () => void, toEnd: () 
   else if (key === 'End' || (metaKey && key === 'ArrowDown')) toEnd();
   else return;
   event.preventDefault();
+  // The list may itself be in something that scrolls.
+  event.currentTarget.scrollIntoView({ block: 'nearest' });
 }
