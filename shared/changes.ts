@@ -32,15 +32,13 @@ export const REACHES = ['turn', 'since'] as const;
 export type Reach = (typeof REACHES)[number];
 
 /** `merged` keeps later changes, and `conflict` cannot. `doubtful` may not be the turn's. `blocked` cannot be chosen. */
-export type Standing = 'clean' | 'merged' | 'conflict' | 'doubtful' | 'blocked';
+export type RestoreStatus = 'clean' | 'merged' | 'conflict' | 'doubtful' | 'blocked';
 
-export const isChosenByDefault = ({ standing }: RestoredFile): boolean => standing === 'clean' || standing === 'merged';
+export const isChosenByDefault = ({ status }: RestoredFile): boolean => status === 'clean' || status === 'merged';
 
-export interface RestoredFile {
-  path: string;
-  /** What the restore would do to it. */
-  change: 'added' | 'modified' | 'deleted';
-  standing: Standing;
+/** `change` is what the restore would do to it. */
+export interface RestoredFile extends Omit<ChangedFile, 'lines'> {
+  status: RestoreStatus;
   note?: string;
 }
 

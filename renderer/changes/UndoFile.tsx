@@ -23,22 +23,22 @@ function LaterChange({ sessionId, file: { path }, later: { from, to } }: Props):
 }
 
 export function UndoFile({ chosen, toggle, ...props }: Props & { chosen: boolean; toggle: () => void }): ReactNode {
-  const { path, change, standing, note } = props.file;
+  const { path, oldPath, change, status, note } = props.file;
   const [open, setOpen] = useState(false);
   return (
     <div className="undo-file">
       <label className="file-line">
-        <input type="checkbox" checked={chosen} disabled={standing === 'blocked'} onChange={toggle} />
+        <input type="checkbox" checked={chosen} disabled={status === 'blocked'} onChange={toggle} />
         <ChangeLetter change={change} />
         <span className="grow truncate" title={path}>
-          <EscapedText text={path} />
+          <EscapedText text={oldPath ? `${oldPath} → ${path}` : path} />
         </span>
-        {standing === 'conflict' && <Badge tone="warning">Conflict</Badge>}
+        {status === 'conflict' && <Badge tone="warning">Conflict</Badge>}
       </label>
       {note && (
         <small>
           <EscapedText text={note} />{' '}
-          {(standing === 'conflict' || standing === 'merged') && (
+          {(status === 'conflict' || status === 'merged') && (
             <button type="button" className="text-button" aria-expanded={open} onClick={() => setOpen(!open)}>
               {open ? 'Hide' : 'Show'} what came later
             </button>

@@ -38,7 +38,7 @@ export async function tracked(files = {}, prepare = (machine) => machine.repo('a
       preview,
       /** Each listed path, with how it stands. */
       listed: async (checkpointId: string, reach = 'turn') =>
-        Object.fromEntries((await preview(checkpointId, reach)).files.map(({ path, standing }) => [path, standing])),
+        Object.fromEntries((await preview(checkpointId, reach)).files.map(({ path, status }) => [path, status])),
       async turn(work: () => unknown) {
         await checkpoints.beginTurn(place, 'A turn');
         await work();

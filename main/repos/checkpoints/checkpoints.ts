@@ -13,7 +13,7 @@ import { diffFile, forShowing, type RawChange, rawChanges } from './comparison.t
 import { RepositoryStores } from './repository-store.ts';
 import { type Restored, Restores } from './restores.ts';
 import { Retention } from './retention.ts';
-import { type Place, Tracks, type Workplace } from './tracks.ts';
+import { type Place, Tracks, type SessionCheckout } from './tracks.ts';
 
 interface Dependencies {
   git: Git;
@@ -68,14 +68,14 @@ export class Checkpoints {
   }
 
   async endTurn(place: Place, endItem: number | undefined): Promise<void> {
-    await this.#tracks.ifGit(place, async (workplace) => {
-      const { tree, repository, track } = workplace;
+    await this.#tracks.ifGit(place, async (checkout) => {
+      const { tree, repository, track } = checkout;
       const { open } = track;
       track.open = undefined;
       if (!open) return;
       const after = await tree.take();
       const changes = await rawChanges(repository.objects, tree.top, { from: open.before, to: after });
-      const byOthers = await this.#saveOthersPaths(workplace, place.id, changes);
+      const byOthers = await this.#saveOthersPaths(checkout, place.id, changes);
       await this.#save(place.id, { ...open, after, files: changes.length, byOthers, endItem });
       this.#retention.afterGrowth(repository);
     });
@@ -125,7 +125,7 @@ export class Checkpoints {
 
   /** Returns the id of a blob that lists them, if there are any. */
   async #saveOthersPaths(
-    { tree, track, repository }: Workplace,
+    { tree, track, repository }: SessionCheckout,
     sessionId: string,
     changes: RawChange[],
   ): Promise<string | undefined> {

@@ -1,6 +1,7 @@
 // Works out, path by path, how to apply the change between two snapshots to the files as they are now.
-import { MAX_CHECKPOINT_FILE_BYTES, type Standing } from '../../../shared/changes.ts';
+import { MAX_CHECKPOINT_FILE_BYTES, type Range, type RestoreStatus } from '../../../shared/changes.ts';
 import { forEachYielding, mapInBatches } from '../../common/batches.ts';
+import { rawChanges } from './comparison.ts';
 import type { LargeFiles } from './large-files.ts';
 import { mergeTexts } from './merge-text.ts';
 import type { ObjectStore } from './object-store.ts';
@@ -15,8 +16,10 @@ export interface Step {
   path: RawPath;
   was?: Entry;
   becomes?: Entry;
-  standing: Standing;
+  status: RestoreStatus;
   note?: string;
+  /** The path whose deletion makes a rename with this step. The two are listed and chosen as one. */
+  movedFrom?: RawPath;
 }
 
 export interface Plan {
@@ -59,16 +62,16 @@ function stepFor(path: RawPath, was?: Entry, from?: Entry, to?: Entry): Step | u
   const permissions = allFiles && from?.permissions === to?.permissions ? was?.permissions : to?.permissions;
   const becomes = content && { ...content, permissions: permissions ?? content.permissions };
   if (isSame(was, becomes)) return undefined;
-  if (hasSameContent(was, from) || hasSameContent(was, becomes)) return { path, was, becomes, standing: 'clean' };
+  if (hasSameContent(was, from) || hasSameContent(was, becomes)) return { path, was, becomes, status: 'clean' };
   const note = was ? 'It was changed again later, and that would go too.' : 'It was deleted later.';
-  return { path, was, becomes, standing: 'conflict', note };
+  return { path, was, becomes, status: 'conflict', note };
 }
 
 async function mergeLaterChanges(store: ObjectStore, steps: Step[], from: Snapshot): Promise<void> {
   const merges = steps.flatMap((step) => {
-    const { was, becomes, standing, path } = step;
+    const { was, becomes, status, path } = step;
     const base = from.entries.get(path);
-    if (standing !== 'conflict' || was?.kind !== 'file' || becomes?.kind !== 'file' || base?.kind !== 'file') return [];
+    if (status !== 'conflict' || was?.kind !== 'file' || becomes?.kind !== 'file' || base?.kind !== 'file') return [];
     return [{ step, becomes, current: was.id, from: base.id, to: becomes.id }];
   });
   const missing = await store.missing(merges.flatMap((merge) => [merge.from, merge.to]));
@@ -76,12 +79,12 @@ async function mergeLaterChanges(store: ObjectStore, steps: Step[], from: Snapsh
   for (const [index, id] of (await mergeTexts(store, possible)).entries()) {
     const merge = possible[index];
     if (id && merge)
-      Object.assign(merge.step, { becomes: { ...merge.becomes, id }, standing: 'merged', note: 'Later changes stay.' });
+      Object.assign(merge.step, { becomes: { ...merge.becomes, id }, status: 'merged', note: 'Later changes stay.' });
   }
 }
 
 function block(step: Step, note: string | undefined): void {
-  if (note && step.standing !== 'blocked') Object.assign(step, { standing: 'blocked', note });
+  if (note && step.status !== 'blocked') Object.assign(step, { status: 'blocked', note });
 }
 
 async function blockUnsaved({ store, large }: PlanTools, steps: Step[]): Promise<void> {
@@ -108,18 +111,26 @@ async function foldNewRepositories(disk: Disk, steps: Step[], target: Snapshot):
   const note = 'A git repository, which cannot be saved first. Remove it yourself.';
   return [
     ...steps.filter(({ path }) => !foldersAbove(path).some((folder) => repositories.has(folder))),
-    ...outermost.map((folder): Step => ({ path: `${folder}/`, standing: 'blocked', note })),
+    ...outermost.map((folder): Step => ({ path: `${folder}/`, status: 'blocked', note })),
   ];
 }
 
 /** Marks the steps that something on the disk stands in the way of, if only these were taken. */
 export async function blockObstructed(disk: Disk, steps: Step[]): Promise<void> {
-  const possible = steps.filter(({ standing }) => standing !== 'blocked');
+  const possible = steps.filter(({ status }) => status !== 'blocked');
   const deleted = new Set(possible.filter(({ becomes }) => !becomes).map(({ path }) => path));
   await mapInBatches(
     possible.filter(({ was }) => !was),
     async (step) => block(step, await obstacleTo(disk, step.path, deleted)),
   );
+}
+
+async function pairRenames({ store, tree }: PlanTools, steps: Step[], range: Range): Promise<void> {
+  const clean = new Map(steps.filter(({ status }) => status === 'clean').map((step) => [step.path, step]));
+  for (const { path, oldPath = '' } of await rawChanges(store, tree.top, range)) {
+    const step = clean.get(path);
+    if (step && !step.was && clean.has(oldPath)) step.movedFrom = oldPath;
+  }
 }
 
 export async function planRestore(tools: PlanTools, wanted: Wanted): Promise<Plan> {
@@ -151,10 +162,13 @@ export async function planRestore(tools: PlanTools, wanted: Wanted): Promise<Pla
   };
   await forEachYielding(wanted.exact ? [] : steps, (step) => {
     const note = doubtOf(step);
-    if (note) Object.assign(step, { standing: 'doubtful', note });
+    if (note) Object.assign(step, { status: 'doubtful', note });
   });
   if (!wanted.exact) steps = await foldNewRepositories(disk, steps, target);
   await blockUnsaved(tools, steps);
   await blockObstructed(disk, steps);
+  if (steps.some(({ was }) => !was) && steps.some(({ becomes }) => !becomes))
+    // Only the names matter, and git fails here if it has discarded a blob.
+    await pairRenames(tools, steps, { from: from.id, to: target.id }).catch(() => undefined);
   return { now, target, steps };
 }

@@ -13,7 +13,7 @@ import { rawChanges } from './comparison.ts';
 import { Disk, rawPath, shownPath } from './raw-path.ts';
 import { blockObstructed, type Plan, planRestore, type Step } from './restore-plan.ts';
 import { amendSnapshot } from './snapshot.ts';
-import type { Place, Tracks, Workplace } from './tracks.ts';
+import type { Place, Tracks, SessionCheckout } from './tracks.ts';
 import { type Failure, removePartials, writeFiles } from './write-files.ts';
 
 const MOST_NAMED = 10;
@@ -45,9 +45,14 @@ interface Dependencies {
   onRestored: (restored: Restored) => Promise<void>;
 }
 
-function fileOf({ path, was, becomes, standing, note }: Step): RestoredFile {
-  const change = !becomes ? 'deleted' : was ? 'modified' : 'added';
-  return { path: shownPath(path), change, standing, note };
+function filesOf(steps: Step[]): RestoredFile[] {
+  const moved = new Set(steps.map(({ movedFrom }) => movedFrom));
+  return steps
+    .filter(({ path }) => !moved.has(path))
+    .map(({ path, was, becomes, status, note, movedFrom }) => {
+      const change = !becomes ? 'deleted' : was ? 'modified' : movedFrom ? 'renamed' : 'added';
+      return { path: shownPath(path), oldPath: movedFrom && shownPath(movedFrom), change, status, note };
+    });
 }
 
 async function fingerprintOf(steps: Step[]): Promise<string> {
@@ -77,12 +82,12 @@ export class Restores {
   }
 
   preview(place: Place, request: RestoreRequest): Promise<RestorePreview> {
-    return this.#deps.tracks.inGit(place, async (workplace) => {
-      const { undone, from, plan } = await this.#plan(workplace, place, request);
+    return this.#deps.tracks.inGit(place, async (checkout) => {
+      const { undone, from, plan } = await this.#plan(checkout, place, request);
       const branch = await this.#deps.git.branch(place.folder);
-      const now = workplace.repository.shown(plan.now.id);
+      const now = checkout.repository.shown(plan.now.id);
       return {
-        files: plan.steps.map(fileOf),
+        files: filesOf(plan.steps),
         fingerprint: await fingerprintOf(plan.steps),
         later: { from: from ?? now, to: now },
         formerBranch: undone.branch === branch ? undefined : undone.branch,
@@ -97,28 +102,28 @@ export class Restores {
     const { id, folder } = place;
     const intent = { place: { id, folder }, undone: { kind, label }, reach: request.reach, restoreId: randomUUID() };
     await operations.run(this.operation, intent, () =>
-      tracks.inGit(place, async (workplace) => {
-        const plan = await this.#chosen(workplace, (await this.#plan(workplace, place, request)).plan, request);
+      tracks.inGit(place, async (checkout) => {
+        const plan = await this.#chosen(checkout, (await this.#plan(checkout, place, request)).plan, request);
         const record = async (steps: Step[]): Promise<unknown> =>
           save(id, {
             id: intent.restoreId,
             kind: 'restore',
             label,
             at: clock.now(),
-            store: workplace.repository.key,
+            store: checkout.repository.key,
             before: plan.now.id,
-            after: await amendSnapshot(workplace.store, plan.now, steps),
-            files: steps.length,
+            after: await amendSnapshot(checkout.store, plan.now, steps),
+            files: filesOf(steps).length,
           });
         await record(plan.steps);
-        const failures = await this.#write(workplace, place, plan).catch(async (error) => {
+        const failures = await this.#write(checkout, place, plan).catch(async (error) => {
           await record([]);
           throw error;
         });
         const failed = new Set(failures.map(({ step }) => step));
         const done = plan.steps.filter((step) => !failed.has(step));
         if (failures.length > 0) await record(done);
-        await onRestored({ ...intent, files: done.map(fileOf) });
+        await onRestored({ ...intent, files: filesOf(done) });
         if (failures.length > 0) throw new ProblemError(problemOfFailures(failures));
         return plan;
       }),
@@ -126,7 +131,7 @@ export class Restores {
   }
 
   async #plan(
-    workplace: Workplace,
+    checkout: SessionCheckout,
     place: Place,
     { checkpointId, reach }: RestoreRequest,
   ): Promise<{ undone: Checkpoint; from?: string; plan: Plan }> {
@@ -134,7 +139,7 @@ export class Restores {
     const undone = await this.#find(place, checkpointId);
     const next = all[all.findIndex(({ id }) => id === checkpointId) + 1];
     const from = reach === 'turn' ? (undone.after ?? next?.before) : undefined;
-    const { store } = workplace;
+    const { store } = checkout;
     for (const id of [undone.before, from ?? []].flat())
       if ((await store.exec(['rev-list', '--objects', '--quiet', '--filter=blob:none', id])).code !== 0)
         throw new ProblemError({
@@ -143,20 +148,26 @@ export class Restores {
         });
     const byOthers = from && undone.byOthers ? await store.list(['cat-file', 'blob', undone.byOthers]) : [];
     const exact = undone.kind === 'restore' && undone.store !== undefined && from !== undefined;
-    return { undone, from, plan: await planRestore(workplace, { from, to: undone.before, exact, byOthers }) };
+    return { undone, from, plan: await planRestore(checkout, { from, to: undone.before, exact, byOthers }) };
   }
 
-  async #chosen({ tree }: Workplace, plan: Plan, { seen, paths }: { seen: string; paths: string[] }): Promise<Plan> {
+  async #chosen(
+    { tree }: SessionCheckout,
+    plan: Plan,
+    { seen, paths }: { seen: string; paths: string[] },
+  ): Promise<Plan> {
     if ((await fingerprintOf(plan.steps)) !== seen)
       throw new ProblemError({
         message: 'The files have changed since you looked, so nothing was restored.',
         hint: 'Check the new list.',
       });
     const wanted = new Set(paths);
-    const steps = plan.steps.filter(({ path }) => wanted.has(shownPath(path)));
+    const isWanted = ({ path }: Step): boolean => wanted.has(shownPath(path));
+    const moved = new Set(plan.steps.filter(isWanted).map(({ movedFrom }) => movedFrom));
+    const steps = plan.steps.filter((step) => isWanted(step) || moved.has(step.path));
     if (steps.length === 0) throw new ProblemError({ message: 'No file is chosen.', hint: 'Tick at least one.' });
     await blockObstructed(new Disk(tree.top), steps);
-    const blocked = steps.find(({ standing }) => standing === 'blocked');
+    const blocked = steps.find(({ status }) => status === 'blocked');
     if (blocked)
       throw new ProblemError({
         message: `Nothing was restored, because ${shownPath(blocked.path)} cannot be. ${blocked.note}`,
@@ -165,8 +176,8 @@ export class Restores {
     return { ...plan, steps };
   }
 
-  #write(workplace: Workplace, { folder }: Place, plan: Plan): Promise<Failure[]> {
-    return writeFiles(workplace, plan, rawPath(withForwardSlashes(relative(workplace.tree.top, folder))));
+  #write(checkout: SessionCheckout, { folder }: Place, plan: Plan): Promise<Failure[]> {
+    return writeFiles(checkout, plan, rawPath(withForwardSlashes(relative(checkout.tree.top, folder))));
   }
 
   /** Writes the files that a killed restore had not reached, and that nobody has changed since. */
@@ -175,19 +186,19 @@ export class Restores {
     const all = await this.#deps.store.tables.checkpoints.of(place.id);
     const { before: from, after: to } = all.find(({ id }) => id === restoreId) ?? {};
     if (!from || !to) return undefined;
-    return this.#deps.tracks.inGit(place, async (workplace) => {
-      const { store, tree } = workplace;
+    return this.#deps.tracks.inGit(place, async (checkout) => {
+      const { store, tree } = checkout;
       const changes = await rawChanges(store, tree.top, { from, to }, ['--no-renames']);
       await removePartials(
         tree.top,
         changes.map(({ path }) => path),
       );
-      const plan = await planRestore(workplace, { from, to, exact: true });
-      const steps = plan.steps.filter(({ standing }) => standing === 'clean');
-      const failed = (await this.#write(workplace, place, { ...plan, steps })).map(({ step }) => step.path);
+      const plan = await planRestore(checkout, { from, to, exact: true });
+      const steps = plan.steps.filter(({ status }) => status === 'clean');
+      const failed = (await this.#write(checkout, place, { ...plan, steps })).map(({ step }) => step.path);
       const left = new Set([
         ...failed,
-        ...plan.steps.filter(({ standing }) => standing !== 'clean').map(({ path }) => path),
+        ...plan.steps.filter(({ status }) => status !== 'clean').map(({ path }) => path),
       ]);
       const files = changes
         .filter(({ path }) => !left.has(path))

@@ -19,7 +19,7 @@ export interface Track {
 }
 
 /** `store` also reads what the first release kept for this session. */
-export type Workplace = Checkout & { store: ObjectStore; track: Track };
+export type SessionCheckout = Checkout & { store: ObjectStore; track: Track };
 
 /** Gives each session its turn at its checkout. One session's steps happen in the order asked for. */
 export class Tracks {
@@ -43,7 +43,7 @@ export class Tracks {
   }
 
   /** Does nothing outside a git repository. */
-  ifGit<T>({ id, folder }: Place, work: (workplace: Workplace) => Promise<T>): Promise<T | undefined> {
+  ifGit<T>({ id, folder }: Place, work: (checkout: SessionCheckout) => Promise<T>): Promise<T | undefined> {
     const track = this.#tracks.get(id) ?? { serial: new Serial() };
     this.#tracks.set(id, track);
     return track.serial.run(async () => {
@@ -55,7 +55,7 @@ export class Tracks {
     });
   }
 
-  async inGit<T extends object>(place: Place, work: (workplace: Workplace) => Promise<T>): Promise<T> {
+  async inGit<T extends object>(place: Place, work: (checkout: SessionCheckout) => Promise<T>): Promise<T> {
     const result = await this.ifGit(place, work);
     if (result) return result;
     throw new ProblemError({

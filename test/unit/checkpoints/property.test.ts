@@ -99,9 +99,9 @@ test("among a person's changes, undo changes only what it listed, and redo resto
       const before = everyByte(repo);
 
       const { files } = await preview(id, reach);
-      const chosen = files.filter((file) => (ticksAll ? file.standing !== 'blocked' : isChosenByDefault(file)));
-      const paths = chosen.map(({ path }) => path).sort();
-      const restore = await undo(id, { reach, paths }).catch((error) => {
+      const chosen = files.filter((file) => (ticksAll ? file.status !== 'blocked' : isChosenByDefault(file)));
+      const paths = chosen.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path)).sort();
+      const restore = await undo(id, { reach, paths: chosen.map(({ path }) => path) }).catch((error) => {
         expect(error.message).toMatch(/^(No file is chosen|Nothing was restored, because)/);
       });
       const after = everyByte(repo);

@@ -150,7 +150,7 @@ test('what changes during a turn, but not by its calls, is listed and not chosen
   await core.checkpoints.settled();
   const [{ id: checkpointId }] = await core.store.tables.checkpoints.of(session.id);
   const { files } = await core.checkpoints.restores.preview(session.current(), { checkpointId, reach: 'turn' });
-  expect(files.map(({ path, standing }) => `${path} ${standing}`)).toEqual([
+  expect(files.map(({ path, status }) => `${path} ${status}`)).toEqual([
     'built clean',
     'edited clean',
     'note doubtful',
