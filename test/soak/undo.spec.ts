@@ -33,7 +33,7 @@ test(`${KILLS} kills leave no undo half done`, { tag: '@provokes-errors' }, asyn
   const count = (table: string) => query(machine, `SELECT count(*) FROM ${table}`)[0][0];
 
   let cutShort = 0;
-  const delays = fc.sample(fc.noBias(fc.integer({ min: 0, max: 600 })), {
+  const delays = await fc.sample(fc.noBias(fc.integer({ min: 0, max: 600 })), {
     numRuns: KILLS,
     seed: Number(process.env.SEED ?? 20261),
   });
