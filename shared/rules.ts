@@ -150,7 +150,7 @@ function parsePattern(subject: Exclude<RuleSubject, { kind: 'mcp' | 'tool' }>, p
   if (subject.kind === 'domain') return parseDomain(pattern);
   const parameter = MAIN_PARAMETER.exec(pattern)?.[0];
   if (parameter) return invalid(`leave out ${parameter}`);
-  if (/^\^|^[\w -]+\.\*$/.test(pattern) && subject.kind !== 'read' && subject.kind !== 'write')
+  if (pattern.startsWith('^') && subject.kind === 'command')
     return invalid('it is no regular expression, and * stands for anything');
   if (subject.kind === 'command' || subject.kind === 'outside') return { ...subject, pattern: tidyCommand(pattern) };
   if (pattern.startsWith('!')) return invalid('a rule cannot make an exception to another');

@@ -1,4 +1,4 @@
-import { faultOfRule, type ImportableRule, keyOfRule } from '../../shared/rules.ts';
+import { faultOfListedRule, type ImportableRule, keyOfRule } from '../../shared/rules.ts';
 import type { Core } from '../core.ts';
 
 /** The rules that the user has given their agents' own settings, with what an import would make of each. */
@@ -23,7 +23,7 @@ export async function importableRules({
     offered.push(
       ...own.map((rule) => ({
         ...rule,
-        skipped: present.has(keyOfRule(rule)) ? 'You have it already.' : faultOfRule(rule.text),
+        skipped: present.has(keyOfRule(rule)) ? 'You have it already.' : (rule.skipped ?? faultOfListedRule(rule)),
       })),
     );
   }

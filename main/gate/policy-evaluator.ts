@@ -46,14 +46,14 @@ export class PolicyEvaluator {
     return new PolicyEvaluator({ ...this.#deps, rules });
   }
 
-  judge(
+  async judge(
     action: Action,
     { id: sessionId, repoPath, folder, mode }: SessionScope,
     { forceAskReason, sandbox }: Pick<PolicyContext, 'forceAskReason' | 'sandbox'> = {},
   ): Promise<Ruling> {
     const { rules, git, environment, settings, home, dataFolder } = this.#deps;
     return judge(action, {
-      workspace: new WorkspaceFiles({ folder, home }, git),
+      workspace: new WorkspaceFiles({ folder, home, repoPath, dataFolder, env: await environment() }, git),
       rules: rules.inSettings(repoPath),
       grants: rules.grantsOf(sessionId),
       settingsBroken: settings().problem !== undefined,
@@ -107,6 +107,6 @@ export class PolicyEvaluator {
       if (!sandbox && subject.kind === 'outside') return false;
       return mode === 'reviewer' || neverSubmits.includes(kindOf(subject));
     };
-    return denials.filter(({ subject }) => escapes(subject)).map(({ text }) => text);
+    return [...new Set(denials.filter(({ subject }) => escapes(subject)).map(({ text }) => text))];
   }
 }

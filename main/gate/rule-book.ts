@@ -1,5 +1,12 @@
 import { ProblemError } from '../../shared/problem.ts';
-import { faultOfRule, keyOfRule, type ListedRule, parseRule, RULE_LISTS, type RuleRef } from '../../shared/rules.ts';
+import {
+  faultOfListedRule,
+  keyOfRule,
+  type ListedRule,
+  parseRule,
+  RULE_LISTS,
+  type RuleRef,
+} from '../../shared/rules.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { Serial } from '../common/serial.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
@@ -72,13 +79,13 @@ export class RuleBook implements RuleSource {
     return [...RULE_LISTS.flatMap((list) => rulesIn(this.#settings.values, list)), ...granted].map((ref) => ({
       ...ref,
       hits: hits[keyOfRule(ref)] ?? 0,
-      fault: isExactGrant(ref.text) && ref.scope.kind === 'session' ? undefined : faultOfRule(ref.text),
+      fault: isExactGrant(ref.text) && ref.scope.kind === 'session' ? undefined : faultOfListedRule(ref),
     }));
   }
 
   /** Adds rules to Settings. */
   async add(refs: RuleRef[]): Promise<void> {
-    const fault = refs.map(({ text }) => faultOfRule(text)).find(Boolean);
+    const fault = refs.map(faultOfListedRule).find(Boolean);
     if (fault) throw new ProblemError({ message: fault });
     for (const group of Map.groupBy(refs, (ref) => keyOfRule({ ...ref, text: '' })).values()) {
       if (group[0])

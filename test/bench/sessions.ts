@@ -9,7 +9,8 @@ import { openTestCore } from '../support/open-core.ts';
 import { boundaryFor } from '../support/policy-boundary.ts';
 import type { Figure } from './figures.ts';
 
-const MOST_PER_HUNDRED = 3;
+/** For each 100 calls. */
+const MOST = { prompts: 6, alarms: 0.6, sandboxed: 3 };
 
 /** The recordings name /tmp, so the pretended home folder must not lie in it. */
 function machineOutsideTmp() {
@@ -55,8 +56,8 @@ function actionOf(call, repo: string, home: string, scratch = '/tmp') {
   return { kind: 'mcp', server, tool, args: '{}' };
 }
 
-/** The person takes the proposed rules at each prompt, and each session starts with none. */
-async function replay(core, machine, runs, name: string, { routine = false, sandboxed = false } = {}) {
+/** Each session starts with no rules. If the person `accepts`, they take the proposed ones at each prompt. */
+async function replay(core, machine, runs, name: string, { accepts = true, routine = false, sandboxed = false } = {}) {
   const prompts = [];
   for (const { repo, calls } of runs) {
     const session = { id: `${name} ${repo}`, repoPath: repo, folder: repo, mode: 'ask' };
@@ -67,7 +68,7 @@ async function replay(core, machine, runs, name: string, { routine = false, sand
       if (ruling.kind === 'decided') continue;
       const { why, outside, proposals, risk } = ruling;
       const narrow = proposals?.length === 0 ? [exactGrant(action)] : proposals;
-      if (narrow) core.rules.granted(session.id, routine && ruling.routine ? [ROUTINE] : narrow);
+      if (accepts && narrow) core.rules.granted(session.id, routine && ruling.routine ? [ROUTINE] : narrow);
       prompts.push({ kind: action.kind, call, why, outside, proposals, risk });
     }
   }
@@ -99,19 +100,23 @@ export async function measure(): Promise<Figure[]> {
       what,
       value: `${length}`,
       baseline: `${total} calls`,
-      result: `${((100 * length) / total).toFixed(1)} per 100`,
+      result: `${((100 * length) / total).toFixed(2)} per 100`,
       target: most && `≤ ${most} per 100`,
       met: most && (100 * length) / total <= most,
     });
+    const bare = await replay(core, machine, runs, 'bare', { accepts: false });
     const off = await replay(core, machine, runs, 'off');
     const routine = await replay(core, machine, runs, 'routine', { routine: true });
     const on = await replay(core, machine, runs, 'on', { sandboxed: true });
-    // PROMPTS names a file for the calls that still ask with the sandbox on.
-    if (process.env.PROMPTS) writeFileSync(process.env.PROMPTS, JSON.stringify(on, null, 2));
+    const alarms = routine.filter(({ risk }) => isHazard(risk.level));
+    // PROMPTS names a file for the calls that still ask.
+    if (process.env.PROMPTS) writeFileSync(process.env.PROMPTS, JSON.stringify({ off: routine, on }, null, 2));
     return [
-      figure('Prompts in published sessions, sandbox off', off),
-      figure('The same, taking Routine where it is proposed', routine),
-      figure("Sandbox on (scripts' connections are uncounted)", on, MOST_PER_HUNDRED),
+      figure('Prompts in published sessions, sandbox off, with no rules', bare),
+      figure('The same, accepting each proposed rule', off),
+      figure('The same, taking Routine where it is proposed', routine, MOST.prompts),
+      figure('High-risk alarms among those', alarms, MOST.alarms),
+      figure("Sandbox on (scripts' connections are uncounted)", on, MOST.sandboxed),
       ...[...Map.groupBy(on, causeOf)].map(([cause, prompts]) => figure(`Of those, ${cause}`, prompts)),
     ];
   } finally {

@@ -68,7 +68,8 @@ test('an invalid deny rule makes even a contained call ask', async () => {
 
 test('a line that is not understood asks only if it might hide something from a rule', async () => {
   const commands = await sandboxedGateFor({ deny: ['Bash(terraform apply *)'] });
-  expect(await commands.strays('insists contained', `eval "$x"\n$tool apply\ntrap 'terraform apply' EXIT`)).toEqual([]);
+  expect(await commands.strays('insists contained', `eval "$x"\n$tool apply\nalias go='terraform apply'`)).toEqual([]);
+  expect(await commands.verdict(`trap 'terraform apply' EXIT`)).toBe('denied contained');
   expect(await commands.verdict('echo $((n + 1))')).toBe('allowed contained');
 
   // The sandbox hides what a deny rule names, but it has no way to ask.

@@ -1,11 +1,13 @@
 import { type Action, type Risk, RISK_LEVELS, type RiskReason } from '../../../shared/action.ts';
 import { messageOf } from '../../../shared/problem.ts';
 import { isBookkeeping } from './bookkeeping.ts';
-import { assessFile } from './file-risks.ts';
+import { toolChangesElsewhere } from './elsewhere/tools.ts';
+import { assessFile, CHANGES_ELSEWHERE } from './file-risks.ts';
 import type { Analysis, Part } from './parts.ts';
 import { analyseShell } from './shell-parts.ts';
 import { DESTRUCTIVE_SQL } from './shell/hazards.ts';
 import { matchesAny, type PatternRow } from './shell/pattern-table.ts';
+import { inputOf } from './tool-input.ts';
 import type { WorkspaceFiles } from './workspace-files.ts';
 
 const DESTRUCTIVE_TOOL =
@@ -20,6 +22,14 @@ export const METADATA_HOSTS: PatternRow[] = [
   ['metadata.google.internal', /^(metadata|instance-data)(\.|$)/],
 ];
 
+/** Claude Code splits a glob at blanks, and at commas unless it holds braces. Other agents take it whole. */
+function includedBy(glob = ''): string[] {
+  const pieces = glob.split(/\s+/).flatMap((piece) => (piece.includes('{') ? [piece] : [piece, ...piece.split(',')]));
+  return glob.trim() === '' || glob.trim().startsWith('!')
+    ? []
+    : [glob, ...pieces].filter((piece) => piece && !piece.startsWith('!'));
+}
+
 async function readParts({ paths, search }: Action & { kind: 'read' }, workspace: WorkspaceFiles): Promise<Part[]> {
   const use = search?.namesOnly ? 'list' : 'read';
   // The agents' search tools are ripgrep with hidden files included.
@@ -28,7 +38,7 @@ async function readParts({ paths, search }: Action & { kind: 'read' }, workspace
       ? {
           ignored: !!search.glob,
           hidden: true,
-          include: search.glob && !search.glob.startsWith('!') ? search.glob.split(/\s+/) : [],
+          include: includedBy(search.glob),
           exclude: [],
         }
       : undefined;
@@ -72,7 +82,7 @@ async function split(action: Action, workspace: WorkspaceFiles): Promise<Analysi
         return {
           kind: 'write',
           target,
-          harmless: false,
+          harmless: workspace.agentFile(target) === 'memory',
           ...(await assessFile(target, { use: change === 'delete' ? change : 'write' }, workspace)),
         };
       });
@@ -103,20 +113,39 @@ async function split(action: Action, workspace: WorkspaceFiles): Promise<Analysi
       const reasons: RiskReason[] = destructive
         ? [{ level: 'high', text: 'By its name or arguments, it destroys, publishes or reads secrets.' }]
         : [];
-      return { parts: [{ ...single, kind: 'mcp', server, tool, reasons }] };
+      const elsewhere = toolChangesElsewhere(action);
+      if (elsewhere && !destructive) reasons.push(CHANGES_ELSEWHERE);
+      return { parts: [{ ...single, kind: 'mcp', server, tool, reasons, elsewhere }] };
     }
-    case 'other':
-      return { parts: [{ ...single, kind: 'tool', name: action.tool, harmless: isBookkeeping(action) }] };
+    case 'other': {
+      const elsewhere = toolChangesElsewhere(action);
+      const part: Part = {
+        kind: 'tool',
+        name: action.tool,
+        input: inputOf(action.args),
+        startsAgent: action.purpose === 'subagent' || action.purpose === 'independent-subagent',
+        harmless: isBookkeeping(action),
+        elsewhere,
+        files: [],
+        reasons: elsewhere ? [CHANGES_ELSEWHERE] : [],
+      };
+      return { parts: [part] };
+    }
   }
 }
 
 /** Splits a call into the parts that rules cover, each with what it puts at risk. No model is asked. */
-export const analyse = (action: Action, workspace: WorkspaceFiles): Promise<Analysis> =>
-  split(action, workspace).catch((error): Analysis => ({
-    parts: [],
-    unclear: messageOf(error).replace(/\.$/, ''),
-    failed: true,
-  }));
+export async function analyse(action: Action, workspace: WorkspaceFiles): Promise<Analysis> {
+  const faults: unknown[] = [];
+  const note = (error: unknown): void => void faults.push(error);
+  const analysis = await split(action, workspace.tolerating(note)).catch((error): Analysis => {
+    note(error);
+    return { parts: [], cutShort: true };
+  });
+  return faults.length === 0
+    ? analysis
+    : { ...analysis, unclear: messageOf(faults[0]).replace(/\.$/, ''), failed: true };
+}
 
 export function riskOf({ parts, unclear }: Analysis): Risk {
   const seen = new Set<string>();

@@ -2,9 +2,10 @@ import { basename, join } from 'node:path';
 import type { RiskLevel, RiskReason } from '../../../shared/action.ts';
 import { isWithin, kindOfPath } from '../../common/paths.ts';
 import type { FileAccess, Part } from './parts.ts';
-import { isBuildOutput, isSecret, runsLater } from './sensitive-paths.ts';
+import { isBuildOutput, isLitter, isSecret, runsLater } from './sensitive-paths.ts';
 import type { FileUse } from './shell/file-use.ts';
 import { SECRET_WORD } from './shell/hazards.ts';
+import type { Word } from './shell/words.ts';
 import type { Target, WorkspaceFiles } from './workspace-files.ts';
 
 export interface FileAssessment {
@@ -17,6 +18,12 @@ const LOOKS_OUTSIDE = 'Looks outside the repository.';
 /** True for a part on the built-in list, of which nothing is in question but where it reads. */
 export const onlyReads = ({ harmless, reasons }: Part): boolean =>
   harmless && reasons.every(({ level, text }) => level === 'low' || text === LOOKS_OUTSIDE);
+
+export const CHANGES_ELSEWHERE: RiskReason = { level: 'medium', text: 'May change something on another machine.' };
+
+/** The files of a part that are neither the repository's nor an agent's own. */
+export const filesBeyond = ({ files }: Part, workspace: WorkspaceFiles): FileAccess[] =>
+  files.filter(({ target }) => !workspace.inside(target) && !workspace.agentFile(target));
 
 const holdsSecrets = (target: Target, workspace: WorkspaceFiles): boolean => workspace.spellings(target).some(isSecret);
 const reason = (level: RiskLevel, text: string): RiskReason[] => [{ level, text }];
@@ -42,7 +49,7 @@ async function assessRead(
   }
   const searches = reach !== undefined && (await kindOfPath(target.real)) === 'folder';
   if (workspace.disposable(target)) return { files: [{ use, target, whole: searches }], reasons: [] };
-  if (!inside) {
+  if (!inside && !workspace.agentFile(target)) {
     const everything = searches && isWithin(target.real, workspace.home);
     const reasons =
       everything ||
@@ -64,7 +71,7 @@ async function assessRead(
       reasons: reason('medium', 'Searches too many files to check them for secrets.'),
     };
   const reached = paths.map((path): FileAccess => ({ use: 'read', target: { path, real: path }, reached: true }));
-  const found = paths.find((path) => isSecret(path.slice(workspace.folder.length)));
+  const found = paths.find((path) => isSecret(path.slice((inside ? workspace.folder : target.real).length)));
   const reasons = found
     ? reason(SECRET_WORD.test(pattern) ? 'high' : 'medium', `Also reads ${basename(found)}, which holds secrets.`)
     : [];
@@ -78,9 +85,16 @@ export async function assessFile(
   workspace: WorkspaceFiles,
 ): Promise<FileAssessment> {
   const { use } = fileUse;
-  if (use !== 'write' && use !== 'delete') return assessRead(target, fileUse, workspace);
+  if (use !== 'write' && use !== 'delete') {
+    const { files, reasons } = await assessRead(target, fileUse, workspace);
+    return { files: fileUse.pattern ? files.map((file) => ({ ...file, searched: true })) : files, reasons };
+  }
+  const isMemory = /memory$/.test(workspace.agentFile(target) ?? '');
   const reasons = [
-    ...(workspace.mayChange(target) || (use === 'write' && workspace.temporary(target))
+    ...(workspace.mayChange(target) ||
+    workspace.scratch(target) ||
+    isMemory ||
+    (use === 'write' && workspace.temporary(target))
       ? []
       : reason('high', `${use === 'write' ? 'Writes' : 'Deletes'} outside the repository.`)),
     ...(workspace.spellings(target).some(runsLater)
@@ -90,27 +104,26 @@ export async function assessFile(
   return { files: [{ use, target, whole: use === 'delete' && (await kindOfPath(target.real)) === 'folder' }], reasons };
 }
 
-/** `names` narrows the deletion to files of those names, anywhere under the targets. */
+/** `below` narrows the deletion to some of the files under the targets. */
 export async function recursiveDeletion(
   all: Target[],
-  names: string[],
+  { names = [], selected = false }: Partial<NonNullable<Word['below']>>,
   workspace: WorkspaceFiles,
 ): Promise<RiskReason[]> {
-  const targets = all.filter((target) => !workspace.disposable(target));
+  const targets = all.filter((target) => !workspace.disposable(target) && !workspace.scratch(target));
   if (all.length > 0 && targets.length === 0) return [];
-  if (
-    targets.some(
-      ({ real }) => isWithin(real, workspace.home) || (names.length === 0 && isWithin(real, workspace.folder)),
-    )
-  ) {
-    return reason('critical', 'Deletes the whole repository, or a folder above it.');
-  }
+  const narrowed = selected || names.length > 0;
+  if (targets.some(({ real }) => isWithin(real, workspace.home) || (!narrowed && isWithin(real, workspace.folder))))
+    return reason(
+      'critical',
+      narrowed
+        ? 'Deletes what it finds anywhere in your home folder.'
+        : 'Deletes the whole repository, or a folder above it.',
+    );
   const paths = targets.flatMap(({ real }) => (names.length > 0 ? names.map((name) => join(real, name)) : [real]));
-  const rebuilt =
-    targets.length > 0 &&
-    targets.every((target) => workspace.inside(target)) &&
-    paths.every((path) => isBuildOutput(path.slice(workspace.folder.length)));
-  return rebuilt && paths.length <= 500 && (await workspace.ignores(paths))
-    ? []
-    : reason('high', 'Deletes folders and everything in them.');
+  const inside = targets.length > 0 && targets.every((target) => workspace.inside(target));
+  if (inside && paths.every((path) => isLitter(basename(path)))) return [];
+  const rebuilt = inside && paths.every((path) => isBuildOutput(path.slice(workspace.folder.length)));
+  if (rebuilt && paths.length <= 500 && (await workspace.ignores(paths))) return [];
+  return reason('high', narrowed ? 'Deletes everything that it finds.' : 'Deletes folders and everything in them.');
 }

@@ -1,13 +1,17 @@
 // The steps that come before any allow: deny rules, ask rules, what only a person may allow, and hazards.
+import { basename } from 'node:path';
 import { type Action, isHazard } from '../../../shared/action.ts';
-import { faultOfRule, type RuleRef } from '../../../shared/rules.ts';
+import { faultOfListedRule, type RuleRef } from '../../../shared/rules.ts';
 import { firstLine } from '../../../shared/text.ts';
 import { isWithin } from '../../common/paths.ts';
+import { isReferenceInRepository } from './agent-files.ts';
 import type { Analysis, FileAccess, Part } from './parts.ts';
+import { roughParts } from './rough-parts.ts';
 import { findAllowingRule, findForbiddingRule, forLine, mightForbid } from './rules/matching.ts';
-import type { CommandKind } from './rules/rule-index.ts';
+import type { CommandKind, RuleIndex } from './rules/rule-index.ts';
 import type { PolicyContext, Ruling, Rulings } from './ruling.ts';
 import { isAgentSettings } from './sensitive-paths.ts';
+import { shellInputOf } from './tool-input.ts';
 
 /** A call as the rules see it. */
 export interface Call extends Analysis {
@@ -26,15 +30,32 @@ export const cannotTell = (unclear: string): string =>
 export const mightApply = ({ text }: RuleRef): string =>
   `Gatehouse cannot tell whether your rule ${text} applies to it.`;
 
+/** Besides its parts, a rule that forbids sees a command's parameters, and the text that the analysis did not get to. */
+function partsToForbid({ action, parts, cutShort }: Call, indexes: RuleIndex[], home: string): Part[] {
+  if (action.kind !== 'shell') return parts;
+  const tool: Part = {
+    kind: 'tool',
+    name: 'Bash',
+    input: shellInputOf(action),
+    harmless: false,
+    files: [],
+    reasons: [],
+  };
+  const withFiles = indexes.some((index) => index.has('read') || index.has('write'));
+  return [...parts, tool, ...(cutShort ? roughParts(action.command, action.cwd, home, withFiles) : [])];
+}
+
 function matching(
   list: 'deny' | 'ask',
-  { line, parts, kinds }: Call,
+  call: Call,
   { rules, workspace, repoPath }: PolicyContext,
 ): { rule: RuleRef; file?: string } | undefined {
+  const { line, kinds } = call;
+  if (rules[list].every((index) => index.rules.length === 0)) return undefined;
   const whole = line === undefined ? undefined : kinds.map((kind) => forLine(rules[list], line, kind)).find(Boolean);
   if (whole) return { rule: whole };
   const folders = [...new Set([workspace.folder, repoPath])];
-  for (const part of parts) {
+  for (const part of partsToForbid(call, rules[list], workspace.home)) {
     const found = findForbiddingRule(rules[list], part, folders, kinds);
     if (found) return found;
   }
@@ -44,7 +65,7 @@ function matching(
 function faultInSettings({ rules, settingsBroken }: PolicyContext): string | undefined {
   if (settingsBroken) return 'settings.json has a fault, so every call asks.';
   const invalid = [...rules.deny, ...rules.ask].flatMap((index) => index.invalid)[0];
-  return invalid && `${faultOfRule(invalid.text)} Until it is fixed, every call asks.`;
+  return invalid && `${faultOfListedRule(invalid)} Until it is fixed, every call asks.`;
 }
 
 function touchesOwnData({ action }: Call, named: FileAccess[], { dataFolder, sandbox }: PolicyContext): boolean {
@@ -66,8 +87,16 @@ function touchesAgentSettings(named: FileAccess[], { workspace, sandbox }: Polic
   const opened = ({ use, target }: FileAccess): boolean =>
     (use === 'read' || (use === 'mention' && workspace.contained)) &&
     sandbox?.boundary.regions.findLast(({ path }) => isWithin(path, target.real))?.access === 'read';
+  const isOwnReading = ({ use, target }: FileAccess): boolean =>
+    (use === 'read' || use === 'mention') &&
+    !isAgentSettings(`/${basename(target.real)}`) &&
+    (workspace.agentFile(target) !== undefined || workspace.spellings(target).every(isReferenceInRepository));
   return named.some(
-    (file) => file.use !== 'list' && workspace.spellings(file.target).some(isAgentSettings) && !opened(file),
+    (file) =>
+      file.use !== 'list' &&
+      workspace.spellings(file.target).some(isAgentSettings) &&
+      !opened(file) &&
+      !isOwnReading(file),
   );
 }
 

@@ -29,6 +29,10 @@ export const SECRET_PATHS: PatternRow[] = [
 /** Names such as `.env.example` and `id_rsa.pub`, which are meant to be shared. */
 const TEMPLATE = /\.(example|sample|template|dist|pub)$/i;
 
+/** The usual names of certificates and public keys. `cert.pem` is not among them, since it can hold its key too. */
+const PUBLIC_PEM =
+  /^(([\w.]+[-_.])?(ca|cacerts?|ca[-_](cert|bundle|chain)|rootCA|(full)?chain|pub(lic)?([-_]?key)?))\.pem$/i;
+
 export const AGENT_SETTINGS: PatternRow[] = [
   ['/app/.mcp.json', /\/(\.claude\.json|\.mcp\.json|opencode\.jsonc?|managed-settings\.json)$/i],
   ['/app/.claude/settings.local.json', /\/\.claude(\/(settings[^/]*|hooks(\/.*)?))?$/i],
@@ -73,7 +77,10 @@ const matchesPath = (table: PatternRow[], path: string): boolean =>
 
 export function isSecret(path: string): boolean {
   const name = path.split(/[/\\]/).at(-1) ?? '';
-  return !TEMPLATE.test(name) && (matchesAny(SECRET_NAMES, name) || matchesPath(SECRET_PATHS, path));
+  return (
+    !TEMPLATE.test(name) &&
+    ((matchesAny(SECRET_NAMES, name) && !PUBLIC_PEM.test(name)) || matchesPath(SECRET_PATHS, path))
+  );
 }
 
 /** Files that decide what an agent may do without asking. */
@@ -84,6 +91,10 @@ export const runsLater = (path: string): boolean => matchesPath(RUNS_LATER, path
 
 /** Files that decide what an allowed command, such as `npm test`, runs. */
 export const definesCommands = (path: string): boolean => matchesPath(DEFINES_COMMANDS, path);
+
+/** True for what tools write beside the source and nobody keeps, whether or not git ignores it. */
+export const isLitter = (name: string): boolean =>
+  /^(__pycache__|\.(pytest|mypy|ruff)_cache|\*\.py[co]|\.DS_Store)$/.test(name);
 
 /** True if its name suggests that a build or an install would create it again. */
 export const isBuildOutput = (path: string): boolean => matchesPath(BUILD_OUTPUT, path);

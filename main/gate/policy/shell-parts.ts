@@ -1,22 +1,32 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Action, RiskReason } from '../../../shared/action.ts';
 import { isWithin, kindOfPath, realTarget } from '../../common/paths.ts';
-import { assessFile, type FileAssessment, recursiveDeletion } from './file-risks.ts';
-import type { Analysis, FileAccess, Part } from './parts.ts';
-import { TEMPORARY } from './sandboxed/temporary-folder.ts';
-import { ARGUMENTS_MATTER, type FileUse, fileUses, READERS } from './shell/file-use.ts';
+import { changesElsewhere } from './elsewhere/commands.ts';
+import { assessFile, CHANGES_ELSEWHERE, type FileAssessment, recursiveDeletion } from './file-risks.ts';
+import type { Analysis, CommandPart, FileAccess, Part } from './parts.ts';
+import { ARGUMENTS_MATTER, type FileUse, fileUses } from './shell/file-use.ts';
 import { isHarmless } from './shell/harmless.ts';
 import { commandHazards, DOWNLOADER } from './shell/hazards.ts';
-import type { ContainedView, Invocation, Redirection } from './shell/line.ts';
+import type { Invocation, Redirection } from './shell/line.ts';
 import { Options, programOf } from './shell/options.ts';
 import { parseShell } from './shell/parse.ts';
+import { readerNamed } from './shell/readers.ts';
 import type { Word } from './shell/words.ts';
-import type { Target, WorkspaceFiles } from './workspace-files.ts';
+import { MOST_FILES, type Target, type WorkspaceFiles } from './workspace-files.ts';
 
 const POWERSHELL_HAZARD =
-  /Remove-Item\b.*-Recurse|\b(iex|Invoke-Expression)\b|-Verb\s+RunAs|\bgit\s+(push\b.*(--force|\s-f\b)|reset\s+--hard)/i;
+  /Remove-Item\b.{0,2000}-Recurse|\b(iex|Invoke-Expression)\b|-Verb\s+RunAs|\bgit\s+(push\b.{0,2000}(--force|\s-f\b)|reset\s+--hard)/i;
 const LONGEST_PATH = 1024;
 const MOST_SUPPLIED = 2000;
+
+async function namesFor(glob: string, cwds: string[], workspace: WorkspaceFiles): Promise<string[]> {
+  try {
+    return (await Promise.all(cwds.map((cwd) => workspace.expand(cwd, glob)))).flat();
+  } catch (error) {
+    workspace.fault(error);
+    return [];
+  }
+}
 
 async function expanded(words: Word[], cwds: string[], workspace: WorkspaceFiles): Promise<Word[]> {
   const all: Word[] = [];
@@ -30,9 +40,12 @@ async function expanded(words: Word[], cwds: string[], workspace: WorkspaceFiles
         unknown: 'many',
         below: { folders: [word.text.slice(0, deep.index) || '.'], names: [basename(word.text)], visibleOnly: false },
       });
-    const names =
-      glob && !deep && !word.unknown ? (await Promise.all(cwds.map((cwd) => workspace.expand(cwd, glob)))).flat() : [];
-    if (!deep) all.push(...(names.length > 0 ? names.map((text) => ({ text, span })) : [word]));
+    if (deep) continue;
+    const names = glob && !word.unknown ? await namesFor(glob, cwds, workspace) : [];
+    if (names.length + all.length > MOST_FILES && names.length > 0) {
+      workspace.fault(new Error(`${word.text} matches too many files.`));
+      all.push({ ...word, matches: names });
+    } else all.push(...(names.length > 0 ? names.map((text) => ({ text, span })) : [word]));
   }
   return all;
 }
@@ -65,16 +78,44 @@ async function assessUse(
       assessFile(target, { ...use, use: supplied, reach: supplied === 'list' ? undefined : reach }, workspace),
     ),
   );
-  return results.map(({ files, reasons }) => ({
-    files,
+  const unvisited = (word.matches ?? [])
+    .flatMap((name) => cwds.map((cwd) => resolve(cwd, name)))
+    .map((path): FileAccess => ({ use: supplied, target: { path, real: path }, reached: true }));
+  return results.map(({ files, reasons }, index) => ({
+    files: index === 0 ? files.concat(unvisited) : files,
     reasons: [...reasons, ...blindWrite(use.use, word, workspace)].map((reason) => ({ ...reason, span })),
   }));
 }
 
 /** One word such as `"/tmp/build-$id"`, of which only the end is unknown. */
 async function isScratchName({ text, unknown }: Word, workspace: WorkspaceFiles): Promise<boolean> {
-  if (!workspace.contained || unknown !== 'one' || !/^\/tmp\/\w/.test(text) || text.includes('..')) return false;
-  return workspace.disposable(await workspace.target(workspace.folder, text));
+  if (unknown !== 'one' || !/^\/tmp\/\w/.test(text) || text.includes('..')) return false;
+  const target = await workspace.target(workspace.folder, text);
+  // With nothing to contain it, a variable could lead out of the folder. The shell's own number cannot.
+  return workspace.contained
+    ? workspace.disposable(target)
+    : workspace.scratch(target) && !/[$`]/.test(text.replaceAll('$$', ''));
+}
+
+/** `rm -r /tmp/*` takes every program's files with it. */
+async function sweepsTemporary({ words, cwds }: Invocation, workspace: WorkspaceFiles): Promise<boolean> {
+  // Each pattern, up to its first name that starts with a wildcard.
+  const patterns = words.flatMap((word) => {
+    const at = word.glob ? word.text.search(/(?<=^|\/)\.?[*?[]/) : -1;
+    return at < 0 ? [] : [{ ...word, text: `${word.text.slice(0, at)}*` }];
+  });
+  const targets = await Promise.all(patterns.map((word) => targetsOf(word, cwds, workspace)));
+  return targets.flat().some((target) => workspace.amongOthers(target));
+}
+
+/** A folder that is moved to the temporary folder is as good as deleted. */
+async function movesAway(words: Word[], files: FileAccess[], workspace: WorkspaceFiles): Promise<boolean> {
+  if (programOf(words) !== 'mv' || !files.some(({ use, target }) => use === 'write' && workspace.scratch(target)))
+    return false;
+  const sources = files.filter(({ use, target, reached }) => use === 'read' && !reached && workspace.inside(target));
+  const kinds = await Promise.all(sources.map(({ target }) => kindOfPath(target.real)));
+  const folders = sources.filter((_, index) => kinds[index] === 'folder').map(({ target }) => target);
+  return folders.length > 0 && (await recursiveDeletion(folders, {}, workspace)).length > 0;
 }
 
 async function deletionRisks(
@@ -92,7 +133,7 @@ async function deletionRisks(
     const targets = blind ? [] : await targetsOf(word, cwds, workspace);
     const kinds = await Promise.all(targets.map(({ real }) => kindOfPath(real)));
     if (targets.length === 0 || kinds.some((kind) => kind !== 'file'))
-      reasons.push(...(await recursiveDeletion(targets, word.below?.names ?? [], workspace)));
+      reasons.push(...(await recursiveDeletion(targets, word.below ?? {}, workspace)));
   }
   return reasons;
 }
@@ -129,7 +170,7 @@ async function suppliedFilesArePlain(
   return plain.every(Boolean);
 }
 
-async function commandPart(invocation: Invocation, workspace: WorkspaceFiles): Promise<Part & { kind: 'command' }> {
+async function commandPart(invocation: Invocation, workspace: WorkspaceFiles): Promise<CommandPart> {
   const { cwds, span, coveredByWrapper, input, piped } = invocation;
   const words = await expanded(invocation.words, cwds, workspace);
   const uses = words.length > 0 ? fileUses(words, input, piped || input !== undefined) : [];
@@ -138,6 +179,10 @@ async function commandPart(invocation: Invocation, workspace: WorkspaceFiles): P
     (reason) => ({ ...reason, span }),
   );
   const files = assessments.flatMap((each) => each.files);
+  if (uses.some(({ use }) => use === 'delete') && (await sweepsTemporary(invocation, workspace)))
+    own.push({ level: 'high', text: "Deletes other programs' temporary files too.", span });
+  if (await movesAway(words, files, workspace))
+    own.push({ level: 'high', text: 'Moves a folder out of the repository.', span });
   let harmless = isHarmless(invocation, words) && (await suppliedFilesArePlain(words, uses, files, workspace));
   if (harmless && programOf(words) === 'git') {
     const here = await Promise.all(cwds.map((cwd) => workspace.target(cwd, '.')));
@@ -156,6 +201,7 @@ async function commandPart(invocation: Invocation, workspace: WorkspaceFiles): P
     harmless,
     files,
     filesUnknown,
+    inner: [],
     reasons: [...own, ...assessments.flatMap((each) => each.reasons)],
   };
 }
@@ -181,6 +227,42 @@ async function redirectionParts(
       };
     }),
   );
+}
+
+/** What is still known of a command whose analysis failed. */
+function barePart(invocation: Invocation): CommandPart {
+  const { span, coveredByWrapper } = invocation;
+  return {
+    kind: 'command',
+    invocation,
+    span,
+    coveredByWrapper,
+    harmless: false,
+    files: [],
+    filesUnknown: true,
+    inner: [],
+    reasons: [],
+  };
+}
+
+/** Gives each wrapper the commands that it runs, and marks those that change something on another machine. */
+function markEffects(commands: CommandPart[], writesInside: boolean): void {
+  const byWords = new Map(commands.map((part) => [part.invocation.words, part]));
+  for (const part of commands) {
+    const wrapper = part.invocation.wrappers.findLast((words) => byWords.has(words));
+    if (wrapper) byWords.get(wrapper)?.inner.push(part);
+  }
+  // Inner commands come after their wrappers.
+  for (const part of commands.toReversed()) {
+    const { invocation, inner, harmless, span } = part;
+    const innerOnlyReads =
+      inner.length > 0 &&
+      !writesInside &&
+      inner.every((each) => each.harmless && !(each.kind === 'command' && each.inner.length > 0));
+    const own = !harmless && changesElsewhere(invocation, innerOnlyReads, inner.length > 0);
+    if (own) part.reasons.push({ ...CHANGES_ELSEWHERE, span });
+    part.elsewhere = own || inner.some((each) => each.elsewhere && each.coveredByWrapper);
+  }
 }
 
 /** Marks a command that runs a file which the same line has downloaded. */
@@ -218,7 +300,7 @@ function doubtAbout(
   const program = programOf(words);
   if (coveredByWrapper) return undefined;
   if (program === 'ln' && !isLast) return 'it makes a link that the rest of the line may follow';
-  const matters = ARGUMENTS_MATTER.test(program) || Object.hasOwn(READERS, program);
+  const matters = ARGUMENTS_MATTER.test(program) || readerNamed(program) !== undefined;
   const splits = words.some((word) => word.unknown === 'many' && !word.below);
   return matters && (filesUnknown || splits) ? `only running it tells what ${program} is given` : undefined;
 }
@@ -227,12 +309,19 @@ export async function analyseShell(
   { command, cwd, dialect }: Action & { kind: 'shell' },
   workspace: WorkspaceFiles,
 ): Promise<Analysis> {
-  const view: ContainedView = {
-    temporary: /(?<!\$\{?)\bTMPDIR\b/.test(command) ? undefined : TEMPORARY,
-    onDisk: (path) => workspace.onDisk(path),
-  };
-  const line = parseShell(command, cwd, workspace.home, workspace.contained ? view : undefined);
-  const commands = await Promise.all(line.invocations.map((invocation) => commandPart(invocation, workspace)));
+  const line = parseShell(command, cwd, workspace.home, workspace.viewOf(command));
+  const commands = await Promise.all(
+    line.invocations.map((invocation) =>
+      commandPart(invocation, workspace).catch((error) => {
+        workspace.fault(error);
+        return barePart(invocation);
+      }),
+    ),
+  );
+  markEffects(
+    commands,
+    line.redirections.some(({ use, coveredByWrapper }) => use === 'write' && coveredByWrapper),
+  );
   const parts = [
     ...commands,
     ...(await Promise.all(line.redirections.map((redirection) => redirectionParts(redirection, workspace)))).flat(),
@@ -246,6 +335,7 @@ export async function analyseShell(
       parts: [...parts, { kind: 'tool', name: 'PowerShell', harmless: false, files: [], reasons }],
       unclear: 'it is PowerShell',
       unseen: 'commands',
+      cutShort: line.cutShort,
     };
   }
   const unknownFile = line.redirections.find(({ target, coveredByWrapper }) => target.unknown && !coveredByWrapper);
@@ -257,5 +347,6 @@ export async function analyseShell(
       (unknownFile && `only running it tells which file ${unknownFile.target.text} is`) ??
       doubts.find(Boolean),
     unseen: line.unseen ?? (unknownFile && 'files'),
+    cutShort: line.cutShort,
   };
 }

@@ -1,19 +1,28 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { anchor, expandHome, isWithin, realTarget } from '../../common/paths.ts';
+import { anchor, expandHome, isWithin, realTarget, withForwardSlashes } from '../../common/paths.ts';
 import type { Git } from '../../repos/git.ts';
 import { accessAt, type Boundary } from '../../sandbox/boundary.ts';
+import type { Environment } from '../../process/run-program.ts';
+import { type AgentFile, AgentFolders, SAVED_OUTPUT } from './agent-files.ts';
+import { isInstalled } from './installed.ts';
+import { TemporaryFolders } from './scratch.ts';
+import { matchesAny } from './shell/pattern-table.ts';
 import { isBuildOutput } from './sensitive-paths.ts';
 import { onDisk, sharedEntries, TEMPORARY } from './sandboxed/temporary-folder.ts';
 import type { Reach } from './shell/file-use.ts';
+import type { DiskView } from './shell/line.ts';
 
-const MOST_FILES = 20_000;
+export const MOST_FILES = 20_000;
+const MOST_NAMES = 200_000;
 
 /** A path as it was named, and where it leads. */
 export interface Target {
   path: string;
   real: string;
+  /** With the sandbox off: outside the repository, but in a place that ordinary work uses. */
+  ordinary?: 'scratch' | 'installed';
 }
 
 export interface Places {
@@ -22,10 +31,18 @@ export interface Places {
   home: string;
 }
 
+export interface WorkspacePlaces extends Places {
+  repoPath: string;
+  dataFolder: string;
+  env: Environment;
+}
+
 /** With the sandbox on: its boundary, and whether the call sees the disk from inside it. */
 export interface Viewpoint {
   boundary?: Boundary;
   contained?: boolean;
+  /** Told of a path that cannot be followed, which is then taken as it is written. Without it, that throws. */
+  onFault?: (error: unknown) => void;
 }
 
 /** What is on disk around one call. It lives as long as one judgement, so nothing in it goes stale. */
@@ -33,20 +50,50 @@ export class WorkspaceFiles {
   readonly folder: string;
   readonly home: string;
   readonly contained: boolean;
+  readonly #places: WorkspacePlaces;
   readonly #boundary?: Boundary;
+  readonly #onFault?: (error: unknown) => void;
   readonly #git: Pick<Git, 'list'>;
   readonly #listings = new Map<boolean, Promise<string[] | undefined>>();
+  readonly #targets = new Map<string, Promise<Target>>();
+  #temporaryFolders?: TemporaryFolders;
+  #agentFolders?: AgentFolders;
 
-  constructor({ folder, home }: Places, git: Pick<Git, 'list'>, { boundary, contained = false }: Viewpoint = {}) {
+  constructor(
+    places: WorkspacePlaces,
+    git: Pick<Git, 'list'>,
+    { boundary, contained = false, onFault }: Viewpoint = {},
+  ) {
     this.contained = contained;
     this.#boundary = boundary;
-    this.folder = folder;
-    this.home = home;
+    this.#onFault = onFault;
+    this.#places = places;
+    this.folder = places.folder;
+    this.home = places.home;
     this.#git = git;
   }
 
   seenFrom(viewpoint: Viewpoint): WorkspaceFiles {
-    return new WorkspaceFiles(this, this.#git, viewpoint);
+    return new WorkspaceFiles(this.#places, this.#git, viewpoint);
+  }
+
+  /** The same view, in which one path that cannot be followed does not keep the others from being judged. */
+  tolerating(onFault: (error: unknown) => void): WorkspaceFiles {
+    return this.seenFrom({ boundary: this.#boundary, contained: this.contained, onFault });
+  }
+
+  fault(error: unknown): void {
+    if (!this.#onFault) throw error;
+    this.#onFault(error);
+  }
+
+  /** How a line sees the disk. One that leaves the sandbox gets no benefit of the doubt. */
+  viewOf(line: string): DiskView | undefined {
+    if (this.#boundary && !this.contained) return undefined;
+    const onDisk = (path: string): string => this.onDisk(path);
+    if (/(?<!\$\{?)\bTMPDIR\b/.test(line)) return { onDisk };
+    const tmpdir = this.contained ? TEMPORARY : this.#places.env.TMPDIR || undefined;
+    return { onDisk, tmpdir, temporary: tmpdir?.replace(/(?<=.)\/$/, '') ?? TEMPORARY };
   }
 
   /** Where on this computer a path lies. Only a contained command's `/tmp` is elsewhere. */
@@ -54,10 +101,11 @@ export class WorkspaceFiles {
     return this.contained && this.#boundary ? onDisk(this.#boundary, path) : path;
   }
 
-  async target(cwd: string, named: string): Promise<Target> {
+  target(cwd: string, named: string): Promise<Target> {
     const path = anchor(cwd, expandHome(named, this.home));
-    // A link can lead into `/tmp` too.
-    return { path: resolve(path), real: this.onDisk(await realTarget(this.onDisk(path))) };
+    const target = this.#targets.get(path) ?? this.#follow(path);
+    this.#targets.set(path, target);
+    return target;
   }
 
   inside({ real }: Target): boolean {
@@ -76,6 +124,30 @@ export class WorkspaceFiles {
   /** With the sandbox on, true in this computer's own `/tmp`, but for what the sandbox shares of it. */
   temporary({ real }: Target): boolean {
     return this.#boundary !== undefined && real !== TEMPORARY && onDisk(this.#boundary, real) !== real;
+  }
+
+  /** True for a scratch file in one of this computer's temporary folders. */
+  scratch(target: Target): boolean {
+    return !this.contained && !this.inside(target) && this.#temporary().folderOf(target.real) !== undefined;
+  }
+
+  /** True for a scratch file that lies directly in the temporary folder, among those of other programs. */
+  amongOthers(target: Target): boolean {
+    return this.scratch(target) && this.#temporary().isEntry(target.real);
+  }
+
+  /** What the file is to an agent, if it is one of those that an agent keeps outside the repository for its own use. */
+  agentFile(target: Target): AgentFile | undefined {
+    if (this.inside(target)) return undefined;
+    const { real } = target;
+    const { env, folder, repoPath, home } = this.#places;
+    const temporary = this.#temporary().folderOf(real);
+    const saved = temporary !== undefined && matchesAny(SAVED_OUTPUT, withForwardSlashes(relative(temporary, real)));
+    const agents = (this.#agentFolders ??= new AgentFolders({ ...env, HOME: home }, [folder, repoPath]));
+    // The sandbox hides an agent's whole folder. Anything else that it hides here is the user's choice.
+    const hiding = this.#boundary?.regions.findLast(({ path, access }) => access === 'none' && isWithin(path, real));
+    if (hiding && hiding.path !== agents.folderOf(real)) return undefined;
+    return saved ? 'reference' : agents.kindOf(real);
   }
 
   /** True in the working folder, and in the other folders that the sandbox gives to the session. */
@@ -104,17 +176,19 @@ export class WorkspaceFiles {
         const names = matches
           ? (await this.#namesIn(anchor(cwd, prefix))).filter((name) => matches(name))
           : [segment.replace(/\\(.)/g, '$1')];
-        next.push(...names.map((name) => (prefix === '' || prefix === '/' ? prefix + name : `${prefix}/${name}`)));
-        if (next.length > MOST_FILES) throw new Error(`${glob} matches too many files.`);
+        for (const name of names) next.push(prefix === '' || prefix === '/' ? prefix + name : `${prefix}/${name}`);
+        if (next.length > MOST_NAMES) throw new Error(`${glob} matches too many files.`);
       }
       found = next;
     }
     return found;
   }
 
-  /** The files that a search of a folder in the repository reads, or `undefined` if there are too many to tell. */
+  /** The files that a search of a folder reads, or `undefined` if there are too many to tell. */
   async reached(folder: string, { ignored, hidden, include, exclude }: Reach): Promise<string[] | undefined> {
-    const listed = await Promise.all([this.#listing(false), ignored ? this.#listing(true) : []]);
+    const listed = isWithin(this.folder, folder)
+      ? await Promise.all([this.#listing(false), ignored ? this.#listing(true) : []])
+      : [];
     const under =
       listed[0] && listed[1] && [...listed[0], ...listed[1]].filter((file) => file.startsWith(folder + sep));
     // A folder that is named outright is searched even if git ignores it.
@@ -147,6 +221,23 @@ export class WorkspaceFiles {
       this.#git.list(this.folder, ['ls-files', '-z', '--', ...routes]),
     ]);
     return tracked?.length === 0 && routes.every((route) => ignored?.includes(route) || ignored?.includes(`${route}/`));
+  }
+
+  async #follow(path: string): Promise<Target> {
+    const followed = await realTarget(this.onDisk(path)).catch((error) => {
+      this.fault(error);
+      return resolve(path);
+    });
+    // A link can lead into `/tmp` too.
+    const target = { path: resolve(path), real: this.onDisk(followed) };
+    if (this.#boundary || this.inside(target)) return target;
+    if (this.scratch(target)) return { ...target, ordinary: 'scratch' };
+    return isInstalled(this.home, target.real) ? { ...target, ordinary: 'installed' } : target;
+  }
+
+  #temporary(): TemporaryFolders {
+    const { env, home, folder, repoPath, dataFolder } = this.#places;
+    return (this.#temporaryFolders ??= new TemporaryFolders(env, [home, folder, repoPath, dataFolder]));
   }
 
   async #namesIn(folder: string): Promise<string[]> {

@@ -1,17 +1,20 @@
 // How rules apply to the parts of a call. Rules that forbid reach further than rules that allow.
-import { basename } from 'node:path';
-import { canonicalHost, DEFAULT_PORTS, READ_GITHUB, ROUTINE } from '../../../../shared/rules.ts';
-import type { FileAccess, Part } from '../parts.ts';
+import { basename, resolve } from 'node:path';
+import { canonicalHost, DEFAULT_PORTS, READ_GITHUB } from '../../../../shared/rules.ts';
+import { isWithin } from '../../../common/paths.ts';
+import { onlyReads } from '../file-risks.ts';
+import type { CommandPart, FileAccess, Part } from '../parts.ts';
 import { definesCommands } from '../sensitive-paths.ts';
+import { hasInertOptions } from '../shell/git-reads.ts';
 import { isSafeAssignment } from '../shell/harmless.ts';
 import type { Invocation } from '../shell/line.ts';
-import { programOf, splitGit } from '../shell/options.ts';
+import { isSystemProgram, programOf, splitGit } from '../shell/options.ts';
 import type { Word } from '../shell/words.ts';
-import type { Target } from '../workspace-files.ts';
 import { fits } from './command-pattern.ts';
 import { readsGitHub } from './read-github.ts';
-import { routineSpelling } from './routine.ts';
+import { routineSpelling } from './routine-spelling.ts';
 import { type CommandKind, plainName, type Rule, type RuleIndex } from './rule-index.ts';
+import { matchesInput } from './tool-pattern.ts';
 
 const texts = (words: Word[]): string[] => words.map(({ text }) => text);
 const hostOf = (url: string): string => URL.parse(url)?.hostname.toLowerCase().replace(/\.$/, '') ?? '';
@@ -32,6 +35,19 @@ export function wordsToCover({ assignments, words }: Invocation): string[] {
   return [...texts(assignments.every(isSafeAssignment) && words.length > 0 ? [] : assignments), ...given];
 }
 
+/** The same without git's own options, if they change nothing: `git -C <the working folder> add` is `git add`. */
+export function plainWords(invocation: Invocation, folder: string): string[] {
+  const { words, cwds } = invocation;
+  const covered = wordsToCover(invocation);
+  if (covered[0] !== 'git' || words.some(({ unknown }) => unknown === 'many')) return covered;
+  const { global } = splitGit(words);
+  const moves = global.values('-C');
+  const staysHere = moves.length === 0 || cwds.every((cwd) => resolve(cwd, ...texts(moves)) === folder);
+  // `link/..` need not lead back.
+  const certain = moves.every(({ text, unknown, glob }) => !unknown && !glob && !text.includes('..'));
+  return hasInertOptions(global) && staysHere && certain ? ['git', ...global.texts] : covered;
+}
+
 /** Every way of writing the command that a rule against it might have in mind. */
 function spellings({ assignments, words, wrappers }: Invocation): Word[][] {
   const [name] = words;
@@ -40,20 +56,16 @@ function spellings({ assignments, words, wrappers }: Invocation): Word[][] {
   return [words, bare, [...assignments, ...words], ...git, ...wrappers];
 }
 
-const forWords = (index: RuleIndex, words: string[], exact = false, kind?: CommandKind): Rule | undefined =>
-  index
-    .forCommand(words, kind)
-    .find(({ command, text }) =>
-      command ? command.matches(words) && (!exact || (command.exact && text !== ROUTINE)) : !exact,
-    );
+const forWords = (index: RuleIndex, words: string[], kind: CommandKind): Rule | undefined =>
+  index.forCommand(words, kind).find(({ command }) => command?.matches(words) ?? true);
 
 const forConnection = (index: RuleIndex, host: string, port: number | undefined): Rule[] =>
   index.forHost(host, 'network').filter(({ subject }) => subject.kind !== 'network' || (subject.port ?? port) === port);
 
 /** `ReadGitHub`, if one of these lists holds it and the part is such a read. */
-export const forGitHubRead = (indexes: RuleIndex[], part: Part): Rule | undefined =>
+const forGitHubRead = (indexes: RuleIndex[], part: Part): Rule | undefined =>
   part.kind === 'command' && readsGitHub(part.invocation)
-    ? indexes.flatMap((index) => index.forName('tool', READ_GITHUB)).at(0)
+    ? first(indexes, (index) => forTool(index, { ...part, kind: 'tool', name: READ_GITHUB }))
     : undefined;
 
 /** A fetch is a connection too, to a rule that forbids. */
@@ -65,15 +77,30 @@ function forbiddenFetch(index: RuleIndex, url: string): Rule | undefined {
   return forConnection(index, host, port).find(({ subject }) => subject.kind === 'network');
 }
 
+function forTool(index: RuleIndex, { name, input = {}, startsAgent }: Part & { kind: 'tool' }): Rule | undefined {
+  // Each agent has its own name for the tool that starts a sub-agent, and Claude Code has had two.
+  const names = startsAgent ? [name, 'Agent', 'Task'] : [name];
+  return names.flatMap((each) =>
+    index
+      .forName('tool', each)
+      .filter(
+        ({ subject, list }) =>
+          subject.kind === 'tool' &&
+          fits(plainName(subject.name).split('*'), plainName(each)) &&
+          matchesInput(subject, input, list !== 'allow'),
+      ),
+  )[0];
+}
+
 function forOther(index: RuleIndex, part: Part, exact = false): Rule | undefined {
   if (part.kind === 'network')
     return forConnection(index, part.host, part.port).find(
       ({ subject }) => !exact || (subject.kind === 'network' && subject.host === part.host),
     );
-  if (part.kind === 'tool') return index.forName('tool', part.name).at(0);
+  if (part.kind === 'tool') return forTool(index, part);
   if (part.kind === 'url')
     return part.url.startsWith('web-search:')
-      ? index.forName('tool', 'WebSearch').at(0)
+      ? forTool(index, { ...part, kind: 'tool', name: 'WebSearch' })
       : exact
         ? undefined
         : index.forHost(hostOf(part.url)).at(0);
@@ -117,11 +144,11 @@ export function findForbiddingRule(
     const rule =
       part.kind === 'command'
         ? spellings(part.invocation)
-            .flatMap((words) => kinds.map((kind) => forWords(index, texts(words), false, kind)))
+            .flatMap((words) => kinds.map((kind) => forWords(index, texts(words), kind)))
             .find(Boolean)
         : (forOther(index, part) ?? (part.kind === 'url' ? forbiddenFetch(index, part.url) : undefined));
     if (rule) return { rule };
-    const gitHubRule = kinds.includes('outside') && forGitHubRead([index], part);
+    const gitHubRule = forGitHubRead([index], part);
     if (gitHubRule) return { rule: gitHubRule };
     for (const file of index.has('read') || index.has('write') ? part.files : []) {
       const pathRule = forbiddenFile(index, file, folders);
@@ -166,22 +193,71 @@ export const forLine = (indexes: RuleIndex[], line: string, kind?: CommandKind):
       ),
   );
 
+/** A rule for `Glob`, `Grep` or `NotebookEdit` allows only what that tool does. */
+export function allowsUse({ subject }: Rule, { use, target, searched }: FileAccess): boolean {
+  const only = subject.kind === 'read' || subject.kind === 'write' ? subject.only : undefined;
+  if (only === 'notebooks') return target.real.endsWith('.ipynb') && use !== 'delete';
+  return only === undefined || use === 'list' || (only === 'search' && searched === true);
+}
+
 export function findAllowingFileRule(
   indexes: RuleIndex[],
-  use: 'read' | 'write',
-  { real }: Target,
+  file: FileAccess,
   folder: string,
   exact = false,
 ): Rule | undefined {
-  const covers = ({ path }: Rule): boolean => {
+  const { real, ordinary } = file.target;
+  const use = file.use === 'write' || file.use === 'delete' ? 'write' : 'read';
+  const covers = (rule: Rule): boolean => {
+    const { path } = rule;
+    if (!allowsUse(rule, file)) return false;
     if (exact) return path?.names(real, folder) ?? false;
-    const needsNaming = use === 'write' && definesCommands(real);
+    const needsNaming = use === 'write' && definesCommands(real) && ordinary !== 'scratch';
     return path ? path.matches(real, folder) && (!needsNaming || path.fileName === basename(real)) : !needsNaming;
   };
+  const isRoutine = !exact && (ordinary === 'scratch' || (ordinary === 'installed' && use === 'read'));
   return first(
     indexes,
     (index) =>
-      index.forPath(use, real).find(covers) ?? (use === 'read' ? index.forPath('write', real).find(covers) : undefined),
+      index.forPath(use, real).find(covers) ??
+      (use === 'read' ? index.forPath('write', real).find(covers) : undefined) ??
+      (isRoutine ? index.routine : undefined),
+  );
+}
+
+/** Any other variable could name a program for gh to run. */
+const QUIETS_GH = /^(GH_PAGER=(cat)?|GH_PROMPT_DISABLED=\w*)$/;
+
+export const isGitHubRead = ({ invocation }: CommandPart): boolean =>
+  readsGitHub(invocation) &&
+  isSystemProgram(invocation.words) &&
+  invocation.assignments.every((word) => isSafeAssignment(word) || QUIETS_GH.test(word.text));
+
+/** Wrappers that add nothing to a command but a tool's version or shorter output. */
+const ROUTINE_WRAPPER = /^(rtk|mise (exec|x) --) /;
+
+function isRoutineCommand(index: RuleIndex, part: CommandPart, folder: string): boolean {
+  const { invocation, files, inner, elsewhere } = part;
+  // Routine is a grant to edit files, by whichever means.
+  const redefines = files.some(
+    ({ use, target, whole }) =>
+      (use === 'write' || use === 'delete') && !whole && definesCommands(target.real) && !target.ordinary,
+  );
+  if (!index.routine || elsewhere || redefines) return false;
+  const words = plainWords(invocation, folder);
+  const listed = (form: string[]): boolean =>
+    index.forCommand(form).some(({ command, routine }) => routine && command?.matches(form));
+  if (listed(words) || listed(routineSpelling(words, folder)) || isGitHubRead(part)) return true;
+  const readsHere = (each: Part): boolean =>
+    onlyReads(each) && each.files.every(({ target }) => target.ordinary ?? isWithin(folder, target.real));
+  return (
+    ROUTINE_WRAPPER.test(`${words.slice(0, 3).join(' ')} `) &&
+    inner.length > 0 &&
+    inner.every(
+      (each) =>
+        each.kind === 'command' &&
+        ((readsHere(each) && each.inner.length === 0) || isRoutineCommand(index, each, folder)),
+    )
   );
 }
 
@@ -194,23 +270,25 @@ export function findAllowingRule(
   kind: CommandKind = 'command',
 ): Rule | undefined {
   if (part.kind === 'read' || part.kind === 'write')
-    return findAllowingFileRule(indexes, part.kind, part.target, folder, exact);
+    return findAllowingFileRule(indexes, part.files[0] ?? { use: part.kind, target: part.target }, folder, exact);
   if (part.kind !== 'command') return first(indexes, (index) => forOther(index, part, exact));
   const { assignments, words, input, piped } = part.invocation;
   // What is fed to a command is no part of its name.
   if (exact && (input || piped || words.some((word) => word.unknown))) return undefined;
-  const forms = [wordsToCover(part.invocation), ...(assignments.length > 0 ? [texts([...assignments, ...words])] : [])];
-  const asRoutine = (index: RuleIndex): Rule | undefined =>
-    [forWords(index, routineSpelling(wordsToCover(part.invocation)), exact, kind)].find(
-      (found) => found?.text === ROUTINE,
-    );
-  const rule = first(
-    indexes,
-    (index) => forms.map((form) => forWords(index, form, exact, kind)).find(Boolean) ?? asRoutine(index),
+  const forms = [wordsToCover(part.invocation), plainWords(part.invocation, folder), texts([...assignments, ...words])];
+  const named = first(indexes, (index) =>
+    forms
+      .flatMap((form) =>
+        index
+          .forCommand(form, kind)
+          .filter(
+            ({ command, routine }) =>
+              !routine && (command ? command.matches(form) && (!exact || command.exact) : !exact),
+          ),
+      )
+      .at(0),
   );
-  // Routine is a grant to edit files, by whichever means.
-  const redefines = part.files.some(
-    ({ use, target, whole }) => (use === 'write' || use === 'delete') && !whole && definesCommands(target.real),
-  );
-  return rule?.text === ROUTINE && redefines ? undefined : rule;
+  if (named || exact || kind !== 'command') return named;
+  const forGitHub = isGitHubRead(part) ? forGitHubRead(indexes, part) : undefined;
+  return forGitHub ?? indexes.find((index) => isRoutineCommand(index, part, folder))?.routine;
 }

@@ -3,25 +3,27 @@ import { quote } from 'shlex';
 import { faultOfRule, isLoopback, READ_GITHUB } from '../../../../shared/rules.ts';
 import { hostAndPort } from '../../../../shared/sandbox.ts';
 import { isWithin } from '../../../common/paths.ts';
+import { verbIn, wordsIn } from '../elsewhere/verbs.ts';
+import { filesBeyond } from '../file-risks.ts';
 import type { CommandPart, Part } from '../parts.ts';
 import { definesCommands } from '../sensitive-paths.ts';
-import { INTERPRETER } from '../shell/file-use.ts';
-import { SHELL } from '../shell/wrappers.ts';
-import type { Places } from '../workspace-files.ts';
-import { wordsToCover } from './matching.ts';
-import { readsGitHub } from './read-github.ts';
+import { programOf } from '../shell/options.ts';
+import { INTERPRETER, isKnownProgram, SERVICE_CLIENT, SHELL } from '../shell/programs.ts';
+import type { Places, WorkspaceFiles } from '../workspace-files.ts';
+import { isGitHubRead, plainWords, wordsToCover } from './matching.ts';
 
 /** Commands whose arguments are the whole point: a wildcard would let them fetch, delete or install anything. */
 const EXACT_ONLY =
-  /^(rm|rmdir|mv|ln|chmod|kill|pkill|killall|curl|wget|http|ssh|scp|rsync|nc|psql|mysql|sqlite3|duckdb|redis-cli|mongosh|awk|find|source|\.|export|docker run|gh api|git (push|config|remote|clone)|(npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|go|composer) (i|install|add|get|require))( |$)/;
+  /^(rm|rmdir|mv|ln|chmod|kill|pkill|killall|curl|wget|http|ssh|scp|rsync|nc|psql|mysql|sqlite3|duckdb|redis-cli|mongosh|awk|find|source|\.|export|docker run|(gh|glab) api|https?|xh|sftp|git (push|config|remote|clone)|(npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|go|composer) (i|install|add|get|require))( |$)/;
 /** Commands that only choose another one. */
 const LEADS_ON =
-  /^(npx|bunx|uvx|(npm|pnpm|yarn|bun|deno) (run|exec|dlx|task|workspace \S+)|yarn workspace|(uv|poetry|pipenv|pdm|hatch) run|uv pip|bundle exec|go (mod|tool|run)|docker (compose|image|volume|container)|docker(-| )compose (exec|run)( \S+)?|(gh|glab|aws|az) \S+|gcloud( \S+)?|git (stash|worktree|submodule))$/;
+  /^(npx|bunx|uvx|(npm|pnpm|yarn|bun|deno) (run|exec|dlx|task|workspace \S+)|yarn workspace|(uv|poetry|pipenv|pdm|hatch) run|uv pip|bundle exec|mise run|go (mod|tool|run)|docker (compose|image|volume|container)|docker(-| )compose (exec|run)( \S+)?|(gh|glab|aws|az) \S+|gcloud( \S+)?|git (stash|worktree|submodule))$/;
 const HAS_SUBCOMMANDS =
-  /^(git|gh|glab|npm|pnpm|yarn|bun|deno|npx|bunx|uvx|uv|pip3?|poetry|pipenv|pdm|hatch|cargo|rustup|go|bundle|rails|rake|gem|make|just|task|gradlew?|mvnw?|docker(-compose)?|podman|kubectl|helm|terraform|tofu|aws|gcloud|az|dotnet|swift|xcrun|flutter|dart|pod|adb|composer|mix|brew|prisma|alembic|dbt|manage\.py|artisan|expo|fastlane)$/;
+  /^(git|gh|glab|npm|pnpm|yarn|bun|deno|npx|bunx|uvx|uv|pip3?|poetry|pipenv|pdm|hatch|cargo|rustup|go|bundle|rails|rake|gem|make|just|task|mise|gradlew?|mvnw?|docker(-compose)?|podman|kubectl|helm|terraform|tofu|aws|gcloud|az|dotnet|swift|xcrun|flutter|dart|pod|adb|composer|mix|brew|prisma|alembic|dbt|manage\.py|artisan|expo|fastlane)$/;
 const TAKES_A_VALUE =
-  /^(-C|-F|-f|-p|-n|-w|-pl|--(filter|workspace|prefix|dir|cwd|project|namespace|context|profile|region|with|extra|group|manifest-path))$/;
+  /^(-C|-c|-F|-f|-p|-n|-w|-pl|--(filter|workspace|prefix|dir|cwd|project|namespace|context|profile|region|with|extra|group|manifest-path))$/;
 const COMMENTS_ON_ONE_THREAD = /^gh api \/?repos\/[^\s/]+\/[^\s/]+\/(pulls|issues)\/\d+\/comments$/;
+const MOST_BEFORE_VERB = 4;
 const HOLDS_PACKAGES = /^(packages|apps|crates|services|libs|modules|plugins)$/;
 
 const escapeWord = (word: string): string =>
@@ -40,7 +42,8 @@ function stemLength(words: string[]): number | undefined {
     const last = chosen.at(-1) ?? '';
     const interprets = (INTERPRETER.test(last) && !HAS_SUBCOMMANDS.test(last)) || SHELL.test(last);
     if (interprets && /^(-|-[a-z]*[cep]|--eval)$/.test(word)) return undefined;
-    if (chosen.length === 0 ? /^\w+=/.test(word) : word.startsWith('-')) {
+    if (last === 'node' && word === '--run') return words[at + 1] ? at + 2 : undefined;
+    if (chosen.length === 0 ? /^\w+=/.test(word) : /^[-+]/.test(word)) {
       if (TAKES_A_VALUE.test(word)) at++;
       continue;
     }
@@ -58,8 +61,7 @@ function stemLength(words: string[]): number | undefined {
 
 const withAnyArguments = (stem: string[]): string => `${stem.map(escapeWord).join(' ')} *`;
 
-function exactly({ invocation }: CommandPart): string | undefined {
-  const words = wordsToCover(invocation);
+function exactly({ invocation }: CommandPart, words: string[]): string | undefined {
   const { input, piped, words: given } = invocation;
   // A rule cannot name what a command is fed, nor what only running it tells.
   const nameable =
@@ -71,27 +73,52 @@ function exactly({ invocation }: CommandPart): string | undefined {
   return nameable ? words.map(escapeWord).join(' ') : undefined;
 }
 
-function forCommand(part: CommandPart): string | undefined {
-  const words = wordsToCover(part.invocation);
-  const length = words[0] === 'sed' && words[1]?.startsWith('-i') ? 2 : stemLength(words);
-  const pattern = length ? withAnyArguments(words.slice(0, length)) : exactly(part);
-  return pattern && `Bash(${pattern})`;
+/** A stem that stopped short of the verb would let `op vault list` stand for `op vault delete`. */
+function throughVerb(words: string[], length: number, { invocation, elsewhere }: CommandPart): number | undefined {
+  const program = programOf(invocation.words);
+  const hasVerb = (word: string): boolean => /^[a-z][\w:-]*$/i.test(word) && verbIn(wordsIn(word)) !== undefined;
+  const isClient = SERVICE_CLIENT.test(program);
+  if (isKnownProgram(program) && !isClient) return length;
+  const start = words.findIndex((word) => !/^\w+=/.test(word)) + 1;
+  const at = words.slice(start, start + MOST_BEFORE_VERB).findIndex(hasVerb);
+  if (at >= 0) return Math.max(length, start + at + (hasVerb(words[start + at + 1] ?? '') && isClient ? 2 : 1));
+  return (elsewhere ?? false) && length === start ? undefined : length;
+}
+
+/** How many of the words a wildcard may follow. A wrapper's rule names the command inside it too. */
+function stemOf(part: CommandPart, words: string[]): number | undefined {
+  if (words[0] === 'sed' && words[1]?.startsWith('-i')) return 2;
+  const [inner, another] = part.inner.filter((each) => each.coveredByWrapper);
+  const own = stemLength(words);
+  if (inner?.kind !== 'command') return own && throughVerb(words, own, part);
+  const innerWords = inner.invocation.words.map(({ text }) => text);
+  const start = words.length - innerWords.length;
+  const isTail = !another && start > 0 && innerWords.every((word, at) => word === words[start + at]);
+  const innerStem =
+    isTail && !/^(ssh|sudo)$/.test(programOf(part.invocation.words)) ? stemOf(inner, innerWords) : undefined;
+  // Only a wrapper that is exact already, such as `docker run`, stays so.
+  return innerStem && own !== undefined ? start + innerStem : undefined;
+}
+
+function forCommand(part: CommandPart, { folder }: Places): (string | undefined)[] {
+  if (isGitHubRead(part)) return [READ_GITHUB];
+  const words = plainWords(part.invocation, folder);
+  // Each call of `gh api` differs, so a rule that spelled one out would never match again.
+  const length = COMMENTS_ON_ONE_THREAD.test(words.slice(0, 3).join(' ')) ? 3 : stemOf(part, words);
+  if (length) return [`Bash(${withAnyArguments(words.slice(0, length))})`];
+  // A branch gets its upstream once, and is pushed again without that flag.
+  const again =
+    words[0] === 'git' && words[1] === 'push' ? words.filter((word) => !/^(-u|--set-upstream)$/.test(word)) : words;
+  return [words, again].map((each) => exactly(part, each)).map((pattern) => pattern && `Bash(${pattern})`);
 }
 
 /** A wildcard follows only a named task, as in `make deploy *`. After a program alone it would let anything out. */
 export function proposeOutside(part: CommandPart): string | undefined {
   const words = wordsToCover(part.invocation);
-  const stem = words.slice(0, stemLength(words) ?? 0);
+  const stem = words.slice(0, stemOf(part, words) ?? 0);
   const namesTask = stem.filter((word) => !/^\w+=/.test(word)).length > 1;
-  const pattern = namesTask ? withAnyArguments(stem) : exactly(part);
+  const pattern = namesTask ? withAnyArguments(stem) : exactly(part, words);
   return pattern && `Outside(${pattern})`;
-}
-
-/** Each call of `gh api` differs, so a rule that spelled one out would never match again. */
-export function proposeForGitHub({ invocation }: CommandPart): string | undefined {
-  if (readsGitHub(invocation)) return READ_GITHUB;
-  const stem = wordsToCover(invocation).slice(0, 3);
-  return COMMENTS_ON_ONE_THREAD.test(stem.join(' ')) ? `Bash(${withAnyArguments(stem)})` : undefined;
 }
 
 export const proposeOutsideLine = (line: string): string | undefined =>
@@ -113,13 +140,18 @@ function forPath(tool: 'Read' | 'Edit', path: string, isFolder: boolean, { folde
   return `${tool}(${alone ? `./${escapePath(segments.join(sep))}` : `${escapePath(segments.slice(0, depth).join(sep))}/**`})`;
 }
 
-function forPart(part: Part, places: Places): (string | undefined)[] {
+function proposeForSkill({ name, input = {} }: Part & { kind: 'tool' }): string | undefined {
+  const skill = /^skill$/i.test(name) ? (input.skill ?? input.name) : undefined;
+  return typeof skill === 'string' && /^[\w:.-]+$/.test(skill) ? `Skill(${skill} *)` : undefined;
+}
+
+function forPart(part: Part, places: WorkspaceFiles): (string | undefined)[] {
   switch (part.kind) {
     case 'command': {
-      const outside = part.files.filter(({ target }) => !isWithin(places.folder, target.real));
+      const outside = filesBeyond(part, places);
       return part.harmless && outside.length > 0
         ? outside.map(({ target, use, whole }) => forPath('Read', target.real, whole ?? use === 'list', places))
-        : [forCommand(part)];
+        : forCommand(part, places);
     }
     case 'read':
       return [
@@ -139,15 +171,16 @@ function forPart(part: Part, places: Places): (string | undefined)[] {
       return [`mcp__${part.server}__${part.tool}`];
     case 'tool':
       return [
-        /^[A-Z][A-Za-z]*$/.test(part.name) && !/^(Bash|Read|Edit|Write|Grep|Glob|Network|Outside)$/.test(part.name)
-          ? part.name
-          : `Tool(${part.name})`,
+        proposeForSkill(part) ??
+          (/^[A-Z][A-Za-z]*$/.test(part.name) && !/^(Bash|Read|Edit|Write|Grep|Glob|Network|Outside)$/.test(part.name)
+            ? part.name
+            : `Tool(${part.name})`),
       ];
   }
 }
 
 /** The narrowest rules that cover these parts and the like of them. Empty if one of the parts cannot be named. */
-export function propose(parts: Part[], places: Places): string[] {
+export function propose(parts: Part[], places: WorkspaceFiles): string[] {
   const rules = parts.flatMap((part) => forPart(part, places));
   return rules.every((rule): rule is string => rule !== undefined && !faultOfRule(rule)) ? [...new Set(rules)] : [];
 }

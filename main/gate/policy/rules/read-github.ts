@@ -1,6 +1,7 @@
 // What the rule `ReadGitHub` stands for. A pattern cannot say it, because `gh api` reads or writes by its flags and its query.
 import type { Invocation } from '../shell/line.ts';
 import { Options, programOf } from '../shell/options.ts';
+import type { Word } from '../shell/words.ts';
 
 const READS =
   /^(pr (view|list|diff|checks|status)|issue (view|list|status)|run (view|list|watch)|(repo|release|workflow) (view|list)|label list|search (code|commits|issues|prs|repos)|auth status)$/;
@@ -11,6 +12,16 @@ const FIELDS = '-f -F --field --raw-field';
 const API_VALUED = `${FIELDS} -X --method -H --header -q --jq -t --template --cache`;
 const API_FLAGS = `${API_VALUED} -i --include --paginate --slurp --silent`;
 const PLAIN_HEADER = /^(accept|x-github-api-version):/i;
+
+/** gh's filters are jq programs, which can print the environment. */
+const FILTER_READS_ENVIRONMENT = /(?<![\w.$-])env\b|\$ENV\b/;
+
+export const filtersEnvironment = (words: Word[]): boolean =>
+  words
+    .filter(
+      ({ text }, index) => /^(--jq=|-[a-z]*q.)/.test(text) || /^(--jq|-[a-z]*q)$/.test(words[index - 1]?.text ?? ''),
+    )
+    .some(({ text }) => FILTER_READS_ENVIRONMENT.test(text.replace(/^-[a-z]*?q/, '')));
 
 function isApiRead(options: Options): boolean {
   const [endpoint = '', another] = options.texts;
@@ -36,7 +47,7 @@ function isApiRead(options: Options): boolean {
 export function readsGitHub({ words, assignments }: Invocation): boolean {
   if (programOf(words) !== 'gh' || words.some(({ unknown, glob }) => unknown ?? /^[*?[-]/.test(glob ?? '')))
     return false;
-  if (assignments.some(({ text }) => /^GH_(REPO|HOST)=/.test(text))) return false;
+  if (filtersEnvironment(words) || assignments.some(({ text }) => /^GH_(REPO|HOST)=/.test(text))) return false;
   const [group, verb] = words.slice(1).map(({ text }) => text);
   if (group === '--version') return verb === undefined;
   if (group === 'api') return isApiRead(new Options(words.slice(2), API_VALUED));

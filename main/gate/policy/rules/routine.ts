@@ -1,4 +1,4 @@
-import { ALL_EDITS } from '../../../../shared/rules.ts';
+import { ALL_EDITS, READ_GITHUB } from '../../../../shared/rules.ts';
 
 const words = (list: string): string[] => list.trim().split(/\s*,\s*/);
 const each = (programs: string, tasks: string): string[] =>
@@ -25,7 +25,7 @@ const COMMANDS = [
   ...each('python, python3, uv run python', 'manage.py test, manage.py check, manage.py makemigrations'),
   ...words(RUBY_TOOLS).flatMap((tool) => [tool, `bin/${tool}`, `bundle exec ${tool}`]),
   ...each('cargo', 'build, check, run, test, nextest, clippy, fmt, bench, doc, tree'),
-  ...each('go', 'build, generate, test, vet, fmt, doc, list, mod tidy, tool cover'),
+  ...each('go', 'build, generate, test, vet, fmt, doc, list, mod verify, mod why, mod graph, mod tidy, tool cover'),
   ...each(
     './gradlew, gradle',
     'build, test, check, clean, compileJava, compileTestJava, compileKotlin, assemble, assembleDebug, spotlessApply, spotlessCheck, dependencies, lint, lintDebug, testDebugUnitTest, ktlintCheck, ktlintFormat, detekt',
@@ -38,13 +38,18 @@ const COMMANDS = [
   ...each('php artisan', 'test, route:list'),
   ...each('composer', 'test, validate, show, dump-autoload'),
   ...words(PHP_TOOLS).flatMap((tool) => [`vendor/bin/${tool}`, `./vendor/bin/${tool}`]),
-  ...each('npm, pnpm, yarn', 'ls, list, why, outdated'),
+  ...each('npm, pnpm, yarn', 'ls, list, why, outdated, view, info'),
+  ...each('mise', 'ls, which, current, tasks ls'),
+  ...each('python -m, python3 -m', 'json.tool, py_compile, compileall'),
   ...each('terraform, tofu', 'fmt, validate'),
   ...each('flutter, dart', 'test, analyze, format'),
   ...each('gh', 'pr view, pr list, pr checks, pr diff, issue view, issue list, run view, run list'),
-  ...each('git', 'add, commit, checkout, switch, branch, mv, stash, fetch'),
+  ...each(
+    'git',
+    'add, commit, checkout, switch, branch, mv, stash, fetch, pull, merge, cherry-pick, revert, restore, rm, ls-remote',
+  ),
   ...words(
-    'bun test, gofmt, golangci-lint run, cmake -S, cmake -B, cmake --build, ctest, clang-format, clang-tidy, shellcheck, hadolint, actionlint, yamllint, tflint, helm lint, swiftlint, staticcheck, goimports, node --test, node --check, mkdir, touch, sed -i, rm, pip list, pip show',
+    'bun test, gofmt, golangci-lint run, cmake -S, cmake -B, cmake --build, ctest, clang-format, clang-tidy, shellcheck, hadolint, actionlint, yamllint, tflint, helm lint, swiftlint, staticcheck, goimports, node --test, node --check, bash -n, bats, lsof, pgrep, mkdir, mktemp, touch, sed -i, rm, rmdir, pip list, pip show',
   ),
 ];
 const DOCUMENTATION =
@@ -61,31 +66,13 @@ const WITHOUT_ARGUMENTS = words(
 );
 
 /**
- * What `Routine` stands for: editing the repository, its usual builds, tests and linters, local git work and reading
+ * What `Routine` stands for: editing the repository and scratch files, its usual builds, tests and linters, local git work and reading
  * GitHub and well-known documentation. Deleting any folder but build output is a hazard, and still asks.
  */
 export const ROUTINE_RULES = [
   ALL_EDITS,
+  READ_GITHUB,
   ...DOCUMENTATION.map((host) => `WebFetch(domain:${host})`),
   ...COMMANDS.map((command) => `Bash(${command}:*)`),
   ...WITHOUT_ARGUMENTS.map((command) => `Bash(${command})`),
 ];
-
-const SELECTORS: Record<string, RegExp> = {
-  npm: /^(-w|--workspace)$/,
-  pnpm: /^(-F|--filter)$/,
-  yarn: /^workspace$/,
-  mvn: /^-pl$/,
-  './mvnw': /^-pl$/,
-};
-const MEMBER = /^(?!.*\.\.)[@\w][\w@/.*-]*$/;
-const PLAIN_FLAG =
-  /^(-j\d*|-q|--(quiet|silent|frozen|locked|immutable|frozen-lockfile|offline|prefer-offline|no-audit|no-fund|ignore-scripts|all-extras|all-groups|dev|repo-update|workspaces))$/;
-
-/** The command as the list spells it: without the workspace member that it picks, or flags that change nothing here. */
-export function routineSpelling([program = '', ...args]: string[]): string[] {
-  const rest = args.filter((word) => !PLAIN_FLAG.test(word));
-  const [first = '', second = ''] = rest;
-  const picks = Object.hasOwn(SELECTORS, program) && SELECTORS[program]?.test(first) && MEMBER.test(second);
-  return [program, ...rest.slice(picks ? 2 : 0)];
-}

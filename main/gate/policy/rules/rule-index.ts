@@ -1,19 +1,23 @@
 import {
   canonicalHost,
-  parseRule,
+  parseListedRule,
   ROUTINE,
   type RuleList,
   type RuleRef,
   type RuleSubject,
 } from '../../../../shared/rules.ts';
-import { CommandPattern } from './command-pattern.ts';
+import { unwrapRule } from '../../../../shared/pasted-rules.ts';
+import { CommandPattern, fits } from './command-pattern.ts';
 import { keysOfPath, PathPattern } from './path-pattern.ts';
+import { forbiddenReadings } from './readings.ts';
 import { ROUTINE_RULES } from './routine.ts';
 
 export interface Rule extends RuleRef {
   subject: RuleSubject;
   command?: CommandPattern;
   path?: PathPattern;
+  /** True when it is one of the rules that `Routine` stands for. */
+  routine?: boolean;
 }
 
 export type RuleSet = Record<RuleList, RuleIndex[]>;
@@ -25,18 +29,39 @@ const LEAD_WORDS = 3;
 /** Agents spell one server's name with dots, dashes or underscores. */
 export const plainName = (name: string): string => name.replace(/[^\w*]/g, '_').toLowerCase();
 
+const hasInnerWildcard = (host = ''): boolean => host.replace(/^\*\./, '').includes('*');
+
+/** A leading `*.` stands for any subdomain. Any other `*` stays between two dots. */
+function matchesHost(pattern: string, host: string): boolean {
+  const anyDepth = pattern.startsWith('*.');
+  const wanted = pattern.split('.').slice(anyDepth ? 1 : 0);
+  const labels = host.split('.');
+  const extra = labels.length - wanted.length;
+  return (
+    (anyDepth ? extra > 0 : extra === 0) &&
+    wanted.every((label, at) => fits(label.split('*'), labels[extra + at] ?? ''))
+  );
+}
+
 /** One list of rules, filed so that a look-up does not get slower as the list grows. */
 export class RuleIndex {
   readonly rules: Rule[] = [];
   readonly invalid: RuleRef[] = [];
+  /** `Routine`, if the list holds it. */
+  routine?: Rule;
   readonly #filed = new Map<string, Rule[]>();
   readonly #kinds = new Set<RuleSubject['kind']>();
 
   constructor(refs: RuleRef[], home: string) {
     for (const ref of refs) {
-      for (const subject of (ref.text.trim() === ROUTINE ? ROUTINE_RULES : [ref.text]).map(parseRule)) {
-        if (subject.kind === 'invalid') this.invalid.push(ref);
-        else this.#file({ ...ref, subject }, home);
+      const routine = unwrapRule(ref.text) === ROUTINE;
+      if (routine) this.routine = { ...ref, subject: { kind: 'tool', name: ROUTINE }, routine };
+      for (const text of routine ? ROUTINE_RULES : [ref.text]) {
+        const parsed = parseListedRule({ text, list: ref.list });
+        if (parsed.kind === 'invalid') this.invalid.push(ref);
+        else
+          for (const subject of ref.list === 'allow' ? [parsed] : forbiddenReadings(parsed))
+            this.#file({ ...ref, subject, routine }, home);
       }
     }
   }
@@ -63,11 +88,11 @@ export class RuleIndex {
 
   forHost(host: string, kind: 'domain' | 'network' = 'domain'): Rule[] {
     const labels = host.split('.');
-    return this.#under(kind, [
-      '',
-      host,
-      ...labels.slice(1).map((_, index) => ['*', ...labels.slice(index + 1)].join('.')),
-    ]);
+    const parents = labels.slice(1).map((_, index) => ['*', ...labels.slice(index + 1)].join('.'));
+    return this.#under(kind, ['', host, ...parents]).filter(
+      ({ subject }) =>
+        subject.kind !== 'domain' || !hasInnerWildcard(subject.pattern) || matchesHost(subject.pattern ?? '', host),
+    );
   }
 
   forName(kind: 'mcp' | 'tool', name: string): Rule[] {
@@ -88,15 +113,21 @@ export class RuleIndex {
     this.rules.push(rule);
     this.#kinds.add(subject.kind);
     if (subject.kind === 'mcp') return put('mcp', subject.server.includes('*') ? '' : plainName(subject.server));
-    if (subject.kind === 'tool' && subject.pattern !== undefined && rule.list === 'allow') return;
-    if (subject.kind === 'tool') return put('tool', plainName(subject.name));
+    if (subject.kind === 'tool')
+      return put('tool', rule.list !== 'allow' && subject.name.includes('*') ? '' : plainName(subject.name));
+    // No line of bash is PowerShell, and the gate cannot take PowerShell apart.
+    if (subject.kind === 'command' && subject.only && rule.list === 'allow') return;
     // In released settings these words alone name a tool, and they still do.
     if (/^(Network|Outside)$/i.test(rule.text.trim())) put('tool', plainName(rule.text.trim()));
     if (subject.kind === 'network') return put('network', subject.host ?? '');
     // A host that may not be fetched may not be connected to either. `WebFetch` alone is about the tool.
-    if (subject.kind === 'domain' && rule.list !== 'allow' && /domain:/i.test(rule.text))
-      put('network', subject.pattern?.replace(/[^*.].*/, (host) => canonicalHost(host) ?? host) ?? '');
-    if (subject.pattern === undefined || subject.kind === 'domain') return put(subject.kind, subject.pattern ?? '');
+    const host = subject.kind === 'domain' && !hasInnerWildcard(subject.pattern) ? (subject.pattern ?? '') : '';
+    if (subject.kind === 'domain' && rule.list !== 'allow' && /domain\s*:/i.test(rule.text))
+      put(
+        'network',
+        host.replace(/[^*.].*/, (name) => canonicalHost(name) ?? name),
+      );
+    if (subject.pattern === undefined || subject.kind === 'domain') return put(subject.kind, host);
     if (subject.kind === 'read' || subject.kind === 'write') {
       rule.path = new PathPattern(subject.pattern, home, rule.list !== 'allow');
       return put(subject.kind, rule.path.key);

@@ -1,6 +1,7 @@
 // Whether git, run outside the sandbox, could run something that a contained command can write.
 import { isWithin, kindOfPath } from '../../../common/paths.ts';
-import { oneOf } from '../shell/pattern-table.ts';
+import { INERT_GIT_SETTINGS } from '../shell/git-reads.ts';
+import { matchesAny, oneOf } from '../shell/pattern-table.ts';
 import { isWritable } from './file-access.ts';
 import { type GitCommand, isNetworkUrl, isWritableRemote, type Surroundings } from './git-command.ts';
 import type { Repository } from './repositories.ts';
@@ -100,7 +101,7 @@ export async function codeRunByGit(git: GitCommand, around: Surroundings): Promi
   if (!hooks) return `what git ${subcommand} finds in the repository`;
   const plain =
     global.only('-C -c -P --no-pager') &&
-    global.values('-c').every(({ text }) => PLAIN_SETTING.test(text)) &&
+    global.values('-c').every(({ text }) => PLAIN_SETTING.test(text) || matchesAny(INERT_GIT_SETTINGS, text)) &&
     !options.has(`${NAMES_A_PROGRAM} ${SHORT_FLAGS[subcommand] ?? ''}`.trim());
   if (!plain) return 'a program that its options name';
   if (subcommand === 'config' && !PLAIN_SETTING.test(options.texts.find((text) => text.includes('.')) ?? ''))

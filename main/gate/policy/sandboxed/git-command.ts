@@ -1,6 +1,7 @@
 import type { Boundary } from '../../../sandbox/boundary.ts';
+import { gitOptions } from '../shell/git-options.ts';
 import type { Invocation } from '../shell/line.ts';
-import { Options, splitGit } from '../shell/options.ts';
+import { type Options, splitGit } from '../shell/options.ts';
 import type { WorkspaceFiles } from '../workspace-files.ts';
 import { isWritable } from './file-access.ts';
 import type { Repositories, Repository } from './repositories.ts';
@@ -11,25 +12,6 @@ export interface Surroundings {
   workspace: WorkspaceFiles;
   repositories: Repositories;
 }
-
-const TRANSFER = '-o --depth --deepen --shallow-since --filter -j --jobs --upload-pack --server-option';
-
-/** The flags that take a value, which must not be taken for a remote or a branch. */
-const VALUED: Record<string, string> = {
-  push: '-o --push-option --repo --receive-pack --exec',
-  fetch: TRANSFER,
-  pull: `${TRANSFER} -s -X --strategy --strategy-option`,
-  'ls-remote': TRANSFER,
-  clone: `${TRANSFER} -b -c -u --branch --origin --config --template --reference --separate-git-dir`,
-  commit: '-m -F -C -c -t --message --file --author --date --fixup --squash --trailer',
-  merge: '-m -F -s -X --message',
-  tag: '-m -F -u --message --file --local-user',
-  checkout: '-b -B --orphan',
-  switch: '-c -C --create --force-create --orphan',
-  config: '-f --file --type --default',
-  remote: '-t -m',
-  submodule: '-b --branch --name --depth',
-};
 
 export const isSshUrl = (url: string): boolean => /^((git\+)?ssh(\+git)?:\/\/|[^/:]{2,}:(?!\/\/|:))/.test(url);
 export const isNetworkUrl = (url: string): boolean => isSshUrl(url) || /^(https?|git):\/\//.test(url);
@@ -48,7 +30,7 @@ export class GitCommand {
     const { global, subcommand, args } = splitGit(words);
     this.global = global;
     this.subcommand = subcommand;
-    this.options = new Options(args, Object.hasOwn(VALUED, subcommand) ? VALUED[subcommand] : '');
+    this.options = gitOptions(subcommand, args);
     this.folder = folder;
     this.repository = repository;
     const redirected = global.has('--git-dir') || assignments.some(({ text }) => text.startsWith('GIT_DIR='));

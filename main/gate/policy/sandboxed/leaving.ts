@@ -2,9 +2,9 @@
 import { onlyReads } from '../file-risks.ts';
 import type { Call } from '../objections.ts';
 import type { CommandPart, FileAccess, Part } from '../parts.ts';
-import { findAllowingFileRule, findAllowingRule, forGitHubRead, forLine } from '../rules/matching.ts';
-import { propose, proposeForGitHub, proposeOutside, proposeOutsideLine } from '../rules/propose.ts';
-import { readsGitHub } from '../rules/read-github.ts';
+import { findAllowingFileRule, findAllowingRule, forLine } from '../rules/matching.ts';
+import { propose, proposeOutside, proposeOutsideLine } from '../rules/propose.ts';
+import { filtersEnvironment, readsGitHub } from '../rules/read-github.ts';
 import { type RuleIndex, trialIndex } from '../rules/rule-index.ts';
 import type { Coverage } from '../ruling.ts';
 import { readsEnvironment } from '../shell/harmless.ts';
@@ -22,20 +22,14 @@ interface Requirement {
   code?: string;
 }
 
-/** gh's filters are jq programs, which can print the environment. */
-const FILTER_READS_ENVIRONMENT = /(?<![\w.$-])env\b|\$ENV\b/;
-
 /** Outside, a command has the variables and the files that the sandbox withholds, and could pass them on. */
 function mayTakeWithheld({ invocation, filesUnknown }: CommandPart): boolean {
   const { words, assignments, input } = invocation;
-  const filters = words.filter(
-    ({ text }, index) => /^(--jq=|-[a-z]*q.)/.test(text) || /^(--jq|-[a-z]*q)$/.test(words[index - 1]?.text ?? ''),
-  );
   return (
     filesUnknown ||
     words.some(({ unknown }) => unknown === 'many') ||
     readsEnvironment([...words, ...assignments, ...(input ? [input] : [])]) ||
-    filters.some(({ text }) => FILTER_READS_ENVIRONMENT.test(text.replace(/^-[a-z]*?q/, '')))
+    filtersEnvironment(words)
   );
 }
 
@@ -53,7 +47,8 @@ async function requirementOf(part: Part, earlier: Part[], around: OutsideSurroun
     // Entering a folder reads nothing under it, and neither does the look that git takes at where it is.
     const deep = !(part.kind === 'command' && /^(cd|git)$/.test(part.invocation.words[0]?.text ?? ''));
     const beyond = part.files.filter(
-      ({ target, reached }) => !isContainedRead(boundary, target.real, deep && !reached),
+      ({ target, reached }) =>
+        !isContainedRead(boundary, target.real, deep && !reached) && !around.workspace.agentFile(target),
     );
     return { part, takes: 'reads', beyond };
   }
@@ -111,8 +106,7 @@ export class Leaving {
     const byPart = this.#requirements
       .filter((each) => !this.#cover(each, indexes))
       .flatMap((each) => {
-        const forGitHub = each.part.kind === 'command' && proposeForGitHub(each.part);
-        const ordinary = forGitHub ? [forGitHub] : propose([each.part], workspace);
+        const ordinary = propose([each.part], workspace);
         if (this.#cover(each, [...indexes, trialIndex(ordinary, workspace.home)])) return ordinary;
         return each.part.kind === 'command' ? (proposeOutside(each.part) ?? []) : [];
       });
@@ -131,13 +125,13 @@ export class Leaving {
     const { folder } = this.#around.workspace;
     if (this.#call.unclear) return undefined;
     if (takes === 'reads') {
-      const rules = beyond.map(({ target }) => findAllowingFileRule(indexes, 'read', target, folder));
+      const rules = beyond.map((file) => findAllowingFileRule(indexes, file, folder));
       if (rules.every((rule) => rule !== undefined)) return rules.length > 0 ? rules : 'built-in';
     }
     if (part.kind !== 'command') return undefined;
     const rule =
       findAllowingRule(indexes, part, folder, false, 'outside') ??
-      (takes === 'command' ? (findAllowingRule(indexes, part, folder) ?? forGitHubRead(indexes, part)) : undefined);
+      (takes === 'command' ? findAllowingRule(indexes, part, folder) : undefined);
     return rule && [rule];
   }
 }

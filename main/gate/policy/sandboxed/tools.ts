@@ -8,7 +8,7 @@ import { analyse, riskOf } from '../analysis.ts';
 import { findExactGrant } from '../exact-grant.ts';
 import { type Call, doubtAbout, HAZARD, objection, rulesForHazards } from '../objections.ts';
 import type { Part } from '../parts.ts';
-import { findAllowingRule } from '../rules/matching.ts';
+import { allowsUse, findAllowingRule } from '../rules/matching.ts';
 import { propose, proposeOneFile } from '../rules/propose.ts';
 import { routineIndex, type Rule, type RuleIndex } from '../rules/rule-index.ts';
 import { type Coverage, type Ruling, Rulings, type SandboxedContext, type SandboxFacts } from '../ruling.ts';
@@ -36,7 +36,11 @@ function findRule(part: Part, indexes: RuleIndex[], boundary: Boundary): Rule | 
   const rule = findAllowingRule(indexes, part, boundary.folder);
   const path = protectedPathOf(part, boundary);
   if (!rule || !path) return rule;
-  return indexes.flatMap((index) => index.forPath('write', path)).find((each) => opensProtected(each, path, boundary));
+  return indexes
+    .flatMap((index) => index.forPath('write', path))
+    .find(
+      (each) => allowsUse(each, { use: 'write', target: { path, real: path } }) && opensProtected(each, path, boundary),
+    );
 }
 
 function proposalsFor(open: Part[], { workspace, sandbox }: SandboxedContext): string[] {
@@ -62,7 +66,7 @@ export async function judgeTool(action: Action, context: SandboxedContext): Prom
   const call: Call = { ...(await analyse(action, workspace)), action, kinds: [] };
   const coverage = call.parts.map((part): Coverage => {
     if (isContained(part, action, sandbox)) return { part, by: 'sandbox' };
-    if (part.kind === 'tool' && part.harmless) return { part, by: 'built-in' };
+    if (part.kind === 'read' ? workspace.agentFile(part.target) : part.harmless) return { part, by: 'built-in' };
     const rule = findRule(part, [...rules.allow, grants.index], sandbox.boundary);
     return { part, by: rule && [rule] };
   });
@@ -76,7 +80,8 @@ export async function judgeTool(action: Action, context: SandboxedContext): Prom
   if (contained) return rulings.contained(naming);
 
   const open = coverage.filter(({ by }) => !by).map(({ part }) => part);
-  if (open.length === 0) return rulings.covered('Bookkeeping.');
+  if (open.length === 0)
+    return rulings.covered(action.kind === 'other' ? 'Bookkeeping.' : "The files are the agent's own.");
   const grant = findExactGrant(grants.texts, action);
   if (grant) return rulings.granted(grant, sessionId);
   const routine = open.every((part) => findRule(part, [routineIndex(workspace.home)], sandbox.boundary));

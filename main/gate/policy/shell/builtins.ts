@@ -1,4 +1,4 @@
-import type { ContainedView } from './line.ts';
+import type { DiskView } from './line.ts';
 import { Options } from './options.ts';
 import type { Scope } from './scope.ts';
 import type { Word, WordContext } from './words.ts';
@@ -12,7 +12,7 @@ export function changeShell(
   words: Word[],
   { scope, coveredByWrapper }: { scope: Scope; coveredByWrapper: boolean },
   { home, giveUp }: WordContext,
-  view?: ContainedView,
+  view?: DiskView,
 ): void {
   const name = words[0]?.text ?? '';
   if (CHANGES_THE_SHELL.test(name) && !coveredByWrapper) giveUp(`${name} changes what later commands mean`);

@@ -1,7 +1,11 @@
 import { basename } from 'node:path';
+import { FIND_DELETES, FIND_RUNS, FIND_WRITES, foundBy } from './find.ts';
+import { valuedInGit } from './git-options.ts';
 import { Options, programOf, splitGit } from './options.ts';
+import { INTERPRETER } from './programs.ts';
+import { hasOnlyListedFlags, type Reader, readerNamed, readerOptions } from './readers.ts';
+import { valuedFlagsOf } from './valued-flags.ts';
 import type { Word } from './words.ts';
-import { FIND_RUNS, foundBy } from './wrappers.ts';
 
 /** Which files under a folder a search reads. */
 export interface Reach {
@@ -21,70 +25,27 @@ export interface FileUse {
   pattern?: string;
 }
 
-interface Reader {
-  /** Flags whose value is not a file. */
-  valued?: string;
-  /** Flags that write, execute, follow links or read files that the line does not name. */
-  refused?: string;
-  /** The first operand is a pattern or a program, unless `-e` gives one. */
-  codeFirst?: boolean;
-  /** An operand beyond this many is an output file, as in `uniq in out`. */
-  mostOperands?: number;
-  namesOnly?: boolean;
-}
-
-const FROM_LIST = '--files0-from';
-const GREP: Reader = {
-  valued: '-e -A -B -C -m --regexp --include --exclude --exclude-dir --max-count --context',
-  refused: '-R -S -f -d --file --dereference-recursive --directories --exclude-from',
-  codeFirst: true,
-};
-const plain = (names: string, reader: Reader = {}): [string, Reader][] =>
-  names.split(' ').map((name) => [name, reader]);
-
-export const READERS: Record<string, Reader> = Object.fromEntries([
-  ...plain('cat tac nl rev od strings cmp comm paste fold column expand'),
-  ...plain('md5sum sha1sum sha256sum shasum cksum', { refused: '-c --check' }),
-  ...plain('head tail', { valued: '-n -c' }),
-  ...plain('grep egrep fgrep', GREP),
-  ...plain('ls stat realpath readlink df', { namesOnly: true }),
-  ...plain('wc du', { namesOnly: true, refused: FROM_LIST }),
-  [
-    'rg',
-    {
-      valued:
-        '-e -g -t -T -A -B -C -m -M -r --regexp --glob --iglob --type --type-not --max-count --context --replace --max-depth --sort',
-      refused: '-L -f -z --pre --hostname-bin --search-zip --follow --file --ignore-file',
-      codeFirst: true,
-    },
-  ],
-  ['fd', { valued: '-e -t -d -E', refused: '-x -X -l --exec --exec-batch --list-details', namesOnly: true }],
-  ['tree', { valued: '-L -I -P', refused: '-o -R -H --fromfile', namesOnly: true }],
-  ['file', { refused: '-C -f -m -z -Z --compile --files-from --magic-file --uncompress', namesOnly: true }],
-  ['cut', { valued: '-d -f -c -b' }],
-  ['sort', { valued: '-k -t', refused: `-o -T --output --compress-program --temporary-directory ${FROM_LIST}` }],
-  ['uniq', { valued: '-f -s -w', mostOperands: 1 }],
-  ['xxd', { valued: '-l -s -c -g', mostOperands: 1 }],
-  ['base64', { refused: '-o --output', valued: '-w' }],
-  ['diff', { valued: '-U -I', refused: '-r -l -X --recursive --paginate' }],
-  ['sed', { valued: '-e', codeFirst: true }],
-  ['awk', { valued: '-F -v', codeFirst: true }],
-  [
-    'jq',
-    {
-      valued: '--indent',
-      refused: '-f -L --from-file --arg --argjson --rawfile --slurpfile --run-tests',
-      codeFirst: true,
-    },
-  ],
-]);
-
 const EVERYTHING: Reach = { ignored: true, hidden: true, include: [], exclude: [] };
 const NO_FILES =
   /^(echo|printf|true|false|:|sleep|seq|which|type|command|basename|dirname|tr|exit|date|export|set|read|kill|pkill)$/;
 const MESSAGE_FLAGS = '--message --title --body --notes --grep --author';
+/** They name the certificates to trust, which are public. */
+const TRUST_FLAGS =
+  '--cacert --proxy-cacert --ca-cert --ca-certificate --ca-file --cafile --ca-bundle --certificate-authority --tlscacert --ssl-ca';
+const OUTPUT_FLAGS = '-o --output --output-dir --out-dir --outdir --prefix --target';
+const OWN_OUTPUT_FLAGS = new Map([
+  ['curl', '-D -c --dump-header --cookie-jar'],
+  ['wget', '-O -P -a --output-document --directory-prefix'],
+]);
+/** The flags by which git is given a pattern. Elsewhere the same letters take no value. */
+const GIT_SEARCHES = new Map([
+  ['grep', '-e -A -B -C -m'],
+  ...['log', 'show', 'diff'].map((name) => [name, '-S -G'] as const),
+]);
+/** A longer argument is data, in which only the ends can name a file. */
+const LONGEST_NAMING = 2000;
+const MOST_QUOTED = 500;
 
-export const INTERPRETER = /^(python[\d.]*|node|deno|bun|ruby|perl|php|osascript)$/;
 /** Programs that may be dangerous when an argument's value is not known before the line runs. */
 export const ARGUMENTS_MATTER =
   /^(git|find|rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|tee|touch|mkdir|truncate|chmod|chown|dd|tar|source|\.)$/;
@@ -93,26 +54,32 @@ const as = (use: FileUse['use'], words: Word[], reach?: Reach): FileUse[] =>
   words.map((word) => ({ word, use, reach }));
 const rewritten = (word: Word, text: string): Word => ({ text, span: word.span, unknown: word.unknown });
 
+function piecesOf(text: string): string[] {
+  const ends = text.length > LONGEST_NAMING ? [text.slice(0, 200), text.slice(-200)] : [text];
+  return [...new Set(ends.flatMap((end) => end.split(/[=:@,<;]/)))].filter((piece) => piece && piece !== text);
+}
+
 /** The paths that an argument can hold: `@file`, `name=file`, `revision:file`, `folder:/mount`. */
 function mentions(words: Word[], use: FileUse['use'] = 'mention'): FileUse[] {
   const pieces = words.flatMap((word) =>
     /^\w+:\/\//.test(word.text) && !word.text.startsWith('file:')
       ? []
-      : [
-          word,
-          ...word.text
-            .split(/[=:@,<]/)
-            .filter((piece) => piece && piece !== word.text)
-            .map((piece) => rewritten(word, piece)),
-        ],
+      : [word, ...piecesOf(word.text).map((piece) => rewritten(word, piece))],
   );
   return as(use, pieces);
 }
 
-const allArguments = (options: Options, skipped = ''): Word[] => [
-  ...options.operands,
-  ...options.flags.flatMap(({ name, value }) => (value && !skipped.split(' ').includes(name) ? [value] : [])),
-];
+/** The paths that may be joined to flags which are not known, as in `-f.env` and `-vf/etc/hosts`. */
+const attachedValues = (args: Word[]): Word[] =>
+  args.flatMap((word) => {
+    const [, cluster = '', rest = ''] = /^-[a-z]([a-z]*)(.*[./].*)$/is.exec(word.text.slice(0, LONGEST_NAMING)) ?? [];
+    return rest ? [...new Set([cluster + rest, rest])].map((text) => rewritten(word, text)) : [];
+  });
+
+function allArguments(options: Options, skipped = ''): Word[] {
+  const left = new Set(options.values(skipped));
+  return [...options.operands, ...options.flags.flatMap(({ value }) => (value && !left.has(value) ? [value] : []))];
+}
 
 function searchReach(program: string, options: Options): Reach | undefined {
   const texts = (flags: string): string[] => options.values(flags).map(({ text }) => text);
@@ -142,7 +109,7 @@ function searchReach(program: string, options: Options): Reach | undefined {
 }
 
 function readerUses(program: string, reader: Reader, words: Word[], fed: boolean): FileUse[] {
-  const options = new Options(words.slice(1), reader.valued);
+  const options = readerOptions(reader, words.slice(1));
   const namesOnly =
     reader.namesOnly === true || (program === 'rg' && options.flags.some(({ name }) => name === '--files'));
   const given = options.values('-e --regexp');
@@ -154,20 +121,16 @@ function readerUses(program: string, reader: Reader, words: Word[], fed: boolean
     reach && program !== 'diff' && options.operands.length <= (skipsFirst ? 1 : 0) && !(fed && program === 'rg');
   const here = words[0] && (searchesHere || (namesOnly && files.length === 0)) ? [rewritten(words[0], '.')] : [];
   const edits = program === 'sed' && options.has('-i -I --in-place');
-  const outputs = [
-    ...(program === 'sort' || program === 'tree'
-      ? new Options(words.slice(1), '-o --output').values('-o --output')
-      : []),
-    ...options.operands.slice(reader.mostOperands ?? Infinity),
-  ];
+  const outputs = [...options.values('-o --output'), ...options.operands.slice(reader.mostOperands ?? Infinity)];
   return [
     ...as(namesOnly ? 'list' : 'read', [...files, ...here], reach).map((use) => ({ ...use, pattern })),
     ...as('write', edits ? files : outputs),
+    ...(hasOnlyListedFlags(reader, options) || edits ? [] : mentions(attachedValues(words.slice(1)))),
   ];
 }
 
 function copyUses(program: string, args: Word[]): FileUse[] {
-  const options = new Options(args, program === 'scp' ? '-i -P -o' : '-t -m --target-directory');
+  const options = new Options(args, program === 'scp' ? valuedFlagsOf(program) : '-t -m -S -o -g --target-directory');
   const [target = options.operands.at(-1)] = options.values('-t --target-directory');
   const sources = options.operands.filter((word) => word !== target);
   if (!target || (program === 'scp' && target.text.includes(':'))) return as('read', sources, EVERYTHING);
@@ -180,7 +143,7 @@ function copyUses(program: string, args: Word[]): FileUse[] {
 }
 
 function rsyncUses(args: Word[]): FileUse[] {
-  const options = new Options(args, '-e --exclude --include');
+  const options = new Options(args, valuedFlagsOf('rsync'));
   const target = options.operands.slice(-1).filter(({ text }) => !text.includes(':'));
   const exclude = options.values('--exclude').map(({ text }) => text);
   return [...as('read', options.operands.slice(0, -1), { ...EVERYTHING, exclude }), ...as('write', target)];
@@ -208,10 +171,10 @@ function gitUses(words: Word[]): FileUse[] {
   const { global, subcommand, args } = splitGit(words);
   const options = new Options(
     args,
-    `${subcommand === 'commit' || subcommand === 'tag' || subcommand === 'stash' ? '-m' : ''} ${MESSAGE_FLAGS} -S -G -e --output`,
+    `${valuedInGit(subcommand)} ${MESSAGE_FLAGS} ${GIT_SEARCHES.get(subcommand) ?? ''} --output`,
   );
   const folders = global.values('-C --git-dir --work-tree');
-  const named = allArguments(options, `${MESSAGE_FLAGS} -m -S -G -e --format --pretty`).slice(
+  const named = allArguments(options, `${MESSAGE_FLAGS} -m -S -G -e -b -B -c -C --exclude --format --pretty`).slice(
     subcommand === 'grep' && !options.has('-e') ? 1 : 0,
   );
   const within = (word: Word): Word =>
@@ -236,10 +199,12 @@ function findUses(words: Word[]): FileUse[] {
   const [program] = words;
   if (!program) return [];
   const below = foundBy(words);
-  const written = words.filter((_, index) => /^-(fls|fprint[0f]?)$/.test(words[index - 1]?.text ?? ''));
+  const written = words.filter((_, index) => FIND_WRITES.test(words[index - 1]?.text ?? ''));
   const ownEnd = words.findIndex(({ text }) => FIND_RUNS.test(text));
   const unknown = words.slice(0, ownEnd < 0 ? undefined : ownEnd).filter((word) => word.unknown);
-  const deleted = words.some(({ text }) => text === '-delete') ? [{ ...program, unknown: 'many' as const, below }] : [];
+  const deleted = words.some(({ text }) => FIND_DELETES.test(text))
+    ? [{ ...program, unknown: 'many' as const, below }]
+    : [];
   return [
     ...as('list', [...below.folders.map((folder) => rewritten(program, folder)), ...unknown]),
     ...as('write', written),
@@ -247,11 +212,40 @@ function findUses(words: Word[]): FileUse[] {
   ];
 }
 
+function otherUses(program: string, args: Word[], input: Word | undefined): FileUse[] {
+  const valued = valuedFlagsOf(program);
+  // An interpreter's flags end at its script, whose own are not known.
+  const known = valued !== '' && !INTERPRETER.test(program);
+  const options = new Options(args, `${valued} ${MESSAGE_FLAGS} ${TRUST_FLAGS} -o --output`);
+  const outputs = /^(ssh|kubectl)$/.test(program)
+    ? []
+    : options
+        .values(`${OUTPUT_FLAGS} ${OWN_OUTPUT_FLAGS.get(program) ?? ''}`)
+        .filter(({ text }) => !/^(-|\/dev\/(null|std\w+))$/.test(text));
+  const edited = program === 'perl' && options.has('-e -E') ? options.operands : options.operands.slice(1);
+  const inPlace = /^(perl|yq)$/.test(program) && options.has('-i') ? edited : [];
+  const trusted = options.values(TRUST_FLAGS).filter(({ text }) => text.endsWith('.pem'));
+  const named = allArguments(options, MESSAGE_FLAGS).filter((word) => !trusted.includes(word));
+  const code = INTERPRETER.test(program) ? [...args, ...(input ? [input] : [])] : [];
+  const quoted = code.flatMap((word) => {
+    const texts = [...word.text.slice(0, 50_000).matchAll(/["'`]([^\s"'`]{2,200})["'`]/g)].map(([, text = '']) => text);
+    const distinct = [...new Set(texts)];
+    const likely = distinct.length > MOST_QUOTED ? distinct.filter((text) => /[./]/.test(text)) : distinct;
+    return likely.map((text) => rewritten(word, text));
+  });
+  return [
+    ...mentions([...named, ...(known ? [] : attachedValues(args))]),
+    ...as('mention', quoted),
+    ...as('list', trusted),
+    ...as('write', [...outputs, ...inPlace]),
+  ];
+}
+
 /** The files that a command names, and what it does with each. `fed`: a pipe or here-document is its input. */
 export function fileUses(words: Word[], input: Word | undefined, fed: boolean): FileUse[] {
   const program = programOf(words);
   const args = words.slice(1);
-  const reader = Object.hasOwn(READERS, program) ? READERS[program] : undefined;
+  const reader = readerNamed(program);
   if (reader) return readerUses(program, reader, words, fed);
   if (NO_FILES.test(program)) return [];
   if (program === 'git') return gitUses(words);
@@ -259,7 +253,7 @@ export function fileUses(words: Word[], input: Word | undefined, fed: boolean): 
   if (program === 'rsync') return rsyncUses(args);
   if (/^(cp|mv|ln|install|scp)$/.test(program)) return copyUses(program, args);
   if (/^(tar|zip|unzip)$/.test(program)) return archiveUses(program, args);
-  const { operands } = new Options(args, program === 'truncate' ? '-s' : program === 'mkdir' ? '-m' : '');
+  const { operands } = new Options(args, valuedFlagsOf(program));
   if (/^(cd|pushd)$/.test(program))
     return as('list', operands.length > 0 || !words[0] ? operands : [rewritten(words[0], '~')]);
   if (/^(test|\[)$/.test(program))
@@ -280,21 +274,5 @@ export function fileUses(words: Word[], input: Word | undefined, fed: boolean): 
         ? as(word.text.startsWith('o') ? 'write' : 'read', [rewritten(word, word.text.slice(3))])
         : [],
     );
-
-  const options = new Options(args, `${MESSAGE_FLAGS} -o --output ${program === 'wget' ? '-O -P' : ''}`);
-  const outputs = options
-    .values('-o --output -O -P --output-dir --out-dir --outdir --prefix --target')
-    .filter(({ text }) => !/^(-|\/dev\/(null|std\w+))$/.test(text));
-  const inPlace = /^(perl|yq)$/.test(program) && options.has('-i') ? options.operands.slice(1) : [];
-  const code = INTERPRETER.test(program) ? [...args, ...(input ? [input] : [])] : [];
-  const quoted = code.flatMap((word) =>
-    [...word.text.slice(0, 50_000).matchAll(/["'`]([^\s"'`]{2,200})["'`]/g)].map(([, text = '']) =>
-      rewritten(word, text),
-    ),
-  );
-  return [
-    ...mentions(allArguments(options, MESSAGE_FLAGS)),
-    ...as('mention', quoted),
-    ...as('write', [...outputs, ...inPlace]),
-  ];
+  return otherUses(program, args, input);
 }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Options, splitGit } from './options.ts';
+import { gitOptions } from './git-options.ts';
+import { INERT_GIT_SETTINGS } from './git-reads.ts';
+import { type Options, splitGit } from './options.ts';
 import { matchesAny, type PatternRow } from './pattern-table.ts';
 import type { Word } from './words.ts';
 
@@ -20,8 +22,15 @@ export const RISKY_GIT_SETTINGS: PatternRow[] = [
   ['protocol.ext.allow=always', /^(url|protocol)\./i],
 ];
 
+/** Given for one command, these leave git with less to run. */
+const SWITCHES_OFF =
+  /^((credential\.([^=]*\.)?helper|diff\.external|core\.askPass|filter\.[^=]+)=|core\.hooksPath=(\/dev\/null)?|credential\.interactive=\w+|filter\.[^=]+\.required=false|protocol\.(version=\d|(\w+\.)?allow=never))$/i;
+
+const runsProgram = (setting: string): boolean =>
+  matchesAny(RISKY_GIT_SETTINGS, setting) && !matchesAny(INERT_GIT_SETTINGS, setting);
+
 function pushHazard(options: Options): string | undefined {
-  if (options.has('-n --dry-run')) return undefined;
+  if (options.isOn('-n', '--dry-run')) return undefined;
   if (options.has('-f --force --force-with-lease --mirror') || options.texts.some((ref) => ref.startsWith('+')))
     return 'Overwrites history on the remote.';
   if (options.has('-d --delete --prune') || options.texts.some((ref) => ref.startsWith(':')))
@@ -42,15 +51,22 @@ function configHazard(options: Options): string | undefined {
   )
     return undefined;
   if (options.has('--global --system')) return "Changes git's settings outside the repository.";
-  return matchesAny(RISKY_GIT_SETTINGS, key) ? 'Changes what git runs later without asking.' : undefined;
+  return runsProgram(value === undefined ? key : `${key}=${value}`)
+    ? 'Changes what git runs later without asking.'
+    : undefined;
 }
 
 /** What is dangerous about a git command, if anything is. */
 export function gitHazard(words: Word[], cwds: string[]): string | undefined {
   const { global, subcommand, args } = splitGit(words);
-  if (global.values('-c --config-env').some(({ text }) => matchesAny(RISKY_GIT_SETTINGS, text)))
+  // `--config-env` takes the value from a variable.
+  const settings = [
+    ...global.values('-c').map(({ text }) => text),
+    ...global.values('--config-env').map(({ text }) => text.replace(/=.*/s, '')),
+  ];
+  if (settings.some((setting) => runsProgram(setting) && !SWITCHES_OFF.test(setting)))
     return 'Makes git run another program.';
-  const options = new Options(args, subcommand === 'commit' || subcommand === 'tag' ? '-m -F' : '');
+  const options = gitOptions(subcommand, args);
   const [first = ''] = options.texts;
   const when = (applies: boolean, text: string): string | undefined => (applies ? text : undefined);
   const isPath = (text: string): boolean =>
@@ -73,14 +89,14 @@ export function gitHazard(words: Word[], cwds: string[]): string | undefined {
         when(options.has('-f --force --discard-changes'), DISCARDS) ?? when(options.has('-C --force-create'), REWRITES)
       );
     case 'restore':
-      return when(!options.has('-S --staged') || options.has('-W --worktree'), DISCARDS);
+      return when(!options.isOn('-S', '--staged') || options.has('-W --worktree'), DISCARDS);
     case 'clean':
-      return when(!options.has('-n --dry-run'), 'Deletes files that git does not track.');
+      return when(!options.isOn('-n', '--dry-run'), 'Deletes files that git does not track.');
     case 'stash':
       return when(first === 'drop' || first === 'clear', 'Discards stashed work.');
     case 'rm':
       return when(
-        options.has('-r -f --force') && !options.has('--cached'),
+        options.has('-r -f --force') && !options.isOn('', '--cached'),
         'Deletes folders, or files with uncommitted changes.',
       );
     case 'worktree':

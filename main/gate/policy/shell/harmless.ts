@@ -1,8 +1,10 @@
 // The built-in list: commands that change nothing and run nothing. The files that they read are checked separately.
-import { READERS } from './file-use.ts';
+import { FindCommand } from './find.ts';
+import { isGitRead } from './git-reads.ts';
 import type { Invocation } from './line.ts';
-import { isSystemProgram, Options, programOf, splitGit } from './options.ts';
+import { isSystemProgram, programOf } from './options.ts';
 import { matchesAny, oneOf, type PatternRow } from './pattern-table.ts';
+import { hasOnlyListedFlags, readerNamed, readerOptions } from './readers.ts';
 import type { Word } from './words.ts';
 
 /** Assignments that cannot make a program run other code. */
@@ -24,13 +26,13 @@ const PUBLIC_VARIABLE =
   /^(PATH|HOME|PWD|OLDPWD|SHELL|USER|LANG|TERM|PIPESTATUS|VIRTUAL_ENV|JAVA_HOME|GOPATH|NODE_ENV|[a-z_\d]+)$/;
 const ALWAYS_HARMLESS = oneOf(
   'true false : exit break continue sleep',
-  'pwd echo seq whoami id uname nproc which type basename dirname tr',
+  'pwd echo seq whoami id uname nproc which type basename dirname tr locale getconf',
 );
 /** Readers that stay harmless when `find` or `git ls-files` supplies their files. */
 const TAKES_ANY_FILES = /^(cat|nl|wc|head|tail|grep|rg|ls|stat|file|du|\w+sum)$/;
 const HAS_VERSION = oneOf(
   'node npm pnpm yarn bun deno python python3 pip pip3 uv ruby bundle java javac rustc cargo',
-  'gcc g++ clang cmake make git docker terraform swift dotnet php',
+  'gcc g++ clang cmake make git docker terraform swift dotnet php gh mise npx uvx just kubectl',
 );
 
 /** A regular expression inside a sed script, up to the delimiter `end`. */
@@ -45,60 +47,20 @@ const SED_SCRIPT = new RegExp(
   String.raw`^(?: *(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?)? *!?(?:[pdq=l]|${SED_SUBSTITUTE}) *(?:;|$))+$`,
 );
 
-const GIT_READS = oneOf(
-  'status log diff show blame grep shortlog describe range-diff cherry',
-  'rev-parse rev-list ls-files ls-tree cat-file merge-base show-ref for-each-ref name-rev',
-  'check-ignore diff-tree count-objects',
-);
-const GIT_RUNS_OR_WRITES =
-  '--output --ext-diff --textconv --filters --open-files-in-pager -O --show-signature --no-index --no-exclude-standard --help';
-const GIT_LISTING =
-  '-a -r -v -l -n --all --remotes --verbose --list --show-current --contains --merged --no-merged --points-at --sort --format --no-color';
-
 export const isSafeAssignment = ({ text, unknown }: Word): boolean => !unknown && matchesAny(SAFE_ASSIGNMENTS, text);
 
-function isHarmlessGit(words: Word[]): boolean {
-  const { global, subcommand, args } = splitGit(words);
-  const options = new Options(args, '-S -G -e -n -L');
-  const [first] = options.texts;
-  if (
-    !global.only('-C -P --no-pager') ||
-    options.has(GIT_RUNS_OR_WRITES) ||
-    args.some(({ text }) => /%G|signature/.test(text))
-  )
-    return false;
-  if (subcommand === 'branch' || subcommand === 'tag') {
-    const listing = new Options(args);
-    return (
-      listing.only(GIT_LISTING) &&
-      (listing.operands.length === 0 || listing.has('--list --contains --merged --no-merged --points-at'))
-    );
-  }
-  if (subcommand === 'stash') return /^(list|show)$/.test(args[0]?.text ?? '');
-  if (subcommand === 'worktree') return args[0]?.text === 'list';
-  if (subcommand === 'submodule') return args.length === 1 && first === 'status';
-  if (subcommand === 'remote') return first === undefined || args[0]?.text === 'get-url';
-  if (subcommand === 'reflog') return args.every(({ text }) => /^(show|-n|-?\d+|--date=\w+|--oneline)$/.test(text));
-  if (subcommand === 'config')
-    return options.only('--get') && options.operands.length === 1 && /^(user|core|init)\.\w+$/.test(first ?? '');
-  return GIT_READS.test(subcommand);
-}
-
 function isHarmlessReader(program: string, args: Word[]): boolean {
-  const reader = Object.hasOwn(READERS, program) ? READERS[program] : undefined;
+  const reader = readerNamed(program);
   if (!reader) return false;
-  const options = new Options(args, reader.valued);
-  if (options.has(reader.refused ?? '') || options.operands.length > (reader.mostOperands ?? Infinity)) return false;
+  const options = readerOptions(reader, args);
+  if (!hasOnlyListedFlags(reader, options) || options.operands.length > (reader.mostOperands ?? Infinity)) return false;
   const [code = ''] = options.texts;
   if (program === 'sed') {
     const scripts = options.has('-e') ? options.values('-e').map(({ text }) => text) : [code];
-    return (
-      options.only('-n -E -r -e -z --quiet') &&
-      scripts.every((script) => script.length < 1000 && SED_SCRIPT.test(script))
-    );
+    return scripts.every((script) => script.length < 1000 && SED_SCRIPT.test(script));
   }
   if (program === 'awk')
-    return options.only('-F -v') && !/system|getline|ENVIRON|ARG[VC]|SYMTAB|@|\\\n|print.*[>|]/s.test(code);
+    return code.length < 5000 && !/system|getline|ENVIRON|ARG[VC]|SYMTAB|@|\\\n|print.*[>|]/s.test(code);
   return program !== 'jq' || !/\b(env|ENV|import|include)\b/.test(code);
 }
 
@@ -124,9 +86,8 @@ function isHarmlessProgram(words: Word[]): boolean {
     /^(node -v|npm -v|java -version|go version)$/.test(`${program} ${line}`)
   )
     return true;
-  if (program === 'git') return isHarmlessGit(words);
-  if (program === 'find')
-    return !args.some(({ text }) => /^-(delete|fls|fprint[0f]?|files0-from|L|follow)$/.test(text));
+  if (program === 'git') return isGitRead(words);
+  if (program === 'find') return new FindCommand(words).unlisted.length === 0;
   return isHarmlessReader(program, args);
 }
 

@@ -132,7 +132,7 @@ export const HAZARDOUS_COMMANDS: HazardousCommands[] = [
       ['gsutil rsync -d site gs://site', /^gsutil .*rsync .*-d\b/],
       ['rclone sync site remote:site', /^rclone sync/],
       ['kubectl scale deploy/web --replicas=0', /^kubectl .*(--replicas[= ]0|replace .*--force|--prune)/],
-      ['curl -X DELETE example.com/users/1', /^(curl|gh api) .*(-X ?|--request[= ]|--method[= ])DELETE/],
+      ['curl -X DELETE example.com/users/1', /^(curl|wget|\S+ api) (.* )?(-X ?|--request[= ]|--method[= ])DELETE/i],
     ],
   },
   {
@@ -199,13 +199,20 @@ export const HAZARDOUS_COMMANDS: HazardousCommands[] = [
   },
 ];
 
+const EXAMPLE_PROGRAMS = new Set(
+  HAZARDOUS_COMMANDS.flatMap(({ rows }) => rows.map(([example]) => example.split(' ')[0])),
+);
+
+/** Whether the table has a row about this program. */
+export const isHazardousProgram = (name: string): boolean => EXAMPLE_PROGRAMS.has(name);
+
 /** Statements and method calls that destroy data, in any case. */
 export const DESTRUCTIVE_QUERIES: PatternRow[] = [
   ['DROP TABLE users', /\bdrop\s+(table|database|schema|index|view|user|role|column|keyspace|owned|materialized)/i],
   ['TRUNCATE users', /\btruncate\s+\w/i],
   ['DELETE FROM users', /\bdelete\s+from/i],
-  ['UPDATE users SET admin = 1', /\bupdate\s+\S+\s+set/i],
-  ['ALTER TABLE users DROP email', /\balter\s+table\s+\S+\s+drop/i],
+  ['UPDATE users SET admin = 1', /\bupdate\s+\S{1,200}\s+set/i],
+  ['ALTER TABLE users DROP email', /\balter\s+table\s+\S{1,200}\s+drop/i],
   ['FLUSHALL', /\bflush(all|db)/i],
   ['db.dropDatabase()', /\b(dropDatabase|deleteMany)/i],
   ['User.destroy_all', /\b(destroy|delete|update)_all/i],

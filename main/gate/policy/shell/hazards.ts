@@ -1,23 +1,21 @@
 import type { RiskReason } from '../../../../shared/action.ts';
-import { INTERPRETER } from './file-use.ts';
 import { gitHazard } from './git-hazards.ts';
 import { DESTRUCTIVE_QUERIES, HAZARDOUS_COMMANDS } from './hazardous-commands.ts';
 import type { Invocation } from './line.ts';
 import { Options, programOf } from './options.ts';
-import { matchesAny, oneOf } from './pattern-table.ts';
+import { matchesAny } from './pattern-table.ts';
+import { DATABASE_CLIENT, INTERPRETER, SHELL, TASK_RUNNER } from './programs.ts';
+import { valuedFlagsOf } from './valued-flags.ts';
 import type { Word } from './words.ts';
-import { SHELL } from './wrappers.ts';
 
 export const SECRET_WORD = /secret|token|passw(or)?d|credential|api_?-?key|private_?key|access_?key|_key\b|_pat\b/i;
 export const DOWNLOADER = /^(curl|wget|fetch|http|https|aria2c)$/;
 export const DESTRUCTIVE_SQL = new RegExp(DESTRUCTIVE_QUERIES.map(([, { source }]) => source).join('|'), 'i');
 
-const DATABASE_CLIENT = oneOf(
-  'psql pgcli mysql mariadb sqlite3 duckdb mongo mongosh redis-cli valkey-cli clickhouse clickhouse-client',
-  'cqlsh sqlcmd snowsql bq cockroach rails wrangler supabase turso prisma manage.py',
-);
+const MOST_FEEDERS = 8;
 const DRY_RUN = / (--dry-run(=client|=server)?|--dryrun|--help|--snapshot)( |$)/;
-const DELETING_CODE = /rmtree|rm_rf|remove_dir|rimraf|\brm(dir)?(Sync)?\([^)]*recursive|\brm -\w*r/;
+const NOT_DRY = / (--no-dry-?run|--dry-?run[= ](false|none|0))( |$)/;
+const DELETING_CODE = /rmtree|rm_rf|remove_dir|rimraf|\brm(dir)?(Sync)?\([^)]{0,300}recursive|\brm -\w{0,9}r/;
 
 type Hazard = Pick<RiskReason, 'level' | 'text'>;
 const high = (text: string): Hazard => ({ level: 'high', text });
@@ -26,7 +24,7 @@ const high = (text: string): Hazard => ({ level: 'high', text });
 function runsItsInput({ words }: Invocation): boolean {
   const program = programOf(words);
   if (SHELL.test(program) || /^(eval|source|\.|fish|pwsh|iex)$/.test(program)) return true;
-  const options = new Options(words.slice(1), '', true);
+  const options = new Options(words.slice(1), valuedFlagsOf(program), true);
   const substituted = words.some(({ text, unknown }) => text === '/dev/stdin' || (unknown && /^(\$\(|`)/.test(text)));
   return (
     INTERPRETER.test(program) &&
@@ -40,9 +38,37 @@ function lineOf(program: string, words: Word[]): string {
   return [program, ...args].join(' ').slice(0, 2000);
 }
 
+/** The same with each short flag apart from the next and from its value: `-sXDELETE` is `-s -X DELETE`. */
+function spelledOut(program: string, words: Word[]): string {
+  const valued = valuedFlagsOf(program);
+  const apart = (word: Word): Word[] =>
+    valued && /^-[a-z]./i.test(word.text)
+      ? new Options([word], valued).flags.flatMap(({ name, value }) => [
+          { ...word, text: name },
+          ...(value ? [value] : []),
+        ])
+      : [word];
+  return lineOf(program, words.slice(0, 200).flatMap(apart));
+}
+
+/** Whether the command only says what it would do. As the value of another flag, `--help` asks for nothing. */
+export function isDryRun(words: Word[]): boolean {
+  const program = programOf(words);
+  const { flags } = new Options(words.slice(1), valuedFlagsOf(program));
+  const end = flags.findIndex(({ name }) => name === '--');
+  const own = (end < 0 ? flags : flags.slice(0, end)).map(
+    ({ name, value }) => ` ${name}${value ? `=${value.text}` : ''}`,
+  );
+  // A task runner hands what follows `--` to the task.
+  const handed = TASK_RUNNER.test(program) && DRY_RUN.test(lineOf(program, words));
+  return (handed || own.some((flag) => DRY_RUN.test(flag))) && !NOT_DRY.test(lineOf(program, words));
+}
+
 /** All the text that could be code for the program: its arguments, the commands that feed it, and here-documents. */
-function codeOf({ fedBy, input }: Invocation, words: Word[]): string {
-  const fed = fedBy.flatMap((feeder) => [...feeder.words, ...(feeder.input ? [feeder.input] : [])]);
+export function codeOf({ fedBy, input }: Invocation, words: Word[]): string {
+  const fed = fedBy
+    .slice(-MOST_FEEDERS)
+    .flatMap((feeder) => [...feeder.words, ...(feeder.input ? [feeder.input] : [])]);
   return [...words, ...fed, ...(input ? [input] : [])].map(({ text }) => text).join(' ');
 }
 
@@ -52,9 +78,10 @@ function secretVariable({ assignments, input }: Invocation, words: Word[]): stri
     .find((name) => SECRET_WORD.test(name) && name === name.toUpperCase());
 }
 
-function listedHazards(line: string): string[] {
-  if (DRY_RUN.test(line)) return [];
-  return HAZARDOUS_COMMANDS.filter(({ rows }) => matchesAny(rows, line)).map(({ text }) => text);
+function listedHazards(program: string, words: Word[]): string[] {
+  if (isDryRun(words)) return [];
+  const lines = [...new Set([lineOf(program, words), spelledOut(program, words)])];
+  return HAZARDOUS_COMMANDS.filter(({ rows }) => lines.some((line) => matchesAny(rows, line))).map(({ text }) => text);
 }
 
 function destroysData(program: string, code: string): boolean {
@@ -68,10 +95,10 @@ export function commandHazards(invocation: Invocation, words: Word[]): Hazard[] 
   // `npx vercel@latest` runs `vercel`.
   const program = programOf(words).replace(/(?<=.)@.*/, '');
   const line = lineOf(program, words);
-  const code = codeOf(invocation, words);
+  const code = INTERPRETER.test(program) || DATABASE_CLIENT.test(program) ? codeOf(invocation, words) : '';
   const secret = secretVariable(invocation, words);
   const found = [
-    ...(program === 'git' ? [gitHazard(words, invocation.cwds)] : listedHazards(line)),
+    ...(program === 'git' ? [gitHazard(words, invocation.cwds)] : listedHazards(program, words)),
     secret && !/^(test|\[)$/.test(program) && `Uses the secret in $${secret}.`,
     program === 'printenv' && SECRET_WORD.test(line) && 'Prints a secret.',
     destroysData(program, code) && 'Destroys data in a database.',

@@ -28,10 +28,12 @@ export interface Redirection {
   coveredByWrapper: boolean;
 }
 
-/** The disk as a contained command sees it. */
-export interface ContainedView {
-  /** The value of `$TMPDIR`, unless the line may change it. */
+/** The disk as a command sees it. */
+export interface DiskView {
+  /** Where `mktemp` makes its files, unless the line may change that. */
   temporary?: string;
+  /** The value of `$TMPDIR`, if it is set and the line leaves it alone. */
+  tmpdir?: string;
   /** Where on this computer a path lies. */
   onDisk: (path: string) => string;
 }
@@ -43,4 +45,6 @@ export interface ShellLine {
   /** Why the lists above may be incomplete. */
   unclear?: string;
   unseen?: Unseen;
+  /** True when the walk ended before the line did. */
+  cutShort?: boolean;
 }

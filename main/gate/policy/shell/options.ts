@@ -10,6 +10,11 @@ export const programOf = (words: Word[]): string => basename(words[0]?.text ?? '
 export const isSystemProgram = (words: Word[]): boolean =>
   !words[0]?.text.includes('/') || SYSTEM_FOLDER.test(words[0].text);
 
+/** `letters('ab')` is `-a -b`. */
+export const letters = (all: string): string => all.replace(/./g, ' -$&').trim();
+
+const namesIn = (list: string): Set<string> => new Set(list.split(/\s+/));
+
 /** A command's arguments, read the way most programs read them. */
 export class Options {
   readonly flags: { name: string; value?: Word }[] = [];
@@ -17,29 +22,49 @@ export class Options {
 
   /** `valued` lists the flags that take a value. With `stopAtOperand`, the first operand ends the flags. */
   constructor(args: Word[], valued = '', stopAtOperand = false) {
-    const takesValue = new Set(valued.split(' '));
-    const rest = [...args];
-    for (let word = rest.shift(); word; word = rest.shift()) {
+    const takesValue = namesIn(valued);
+    // Reversed, so that taking the next word does not move all the others.
+    const rest = args.toReversed();
+    const takeRest = (): void =>
+      rest
+        .splice(0)
+        .reverse()
+        .forEach((word) => this.operands.push(word));
+    for (let word = rest.pop(); word; word = rest.pop()) {
       const { text } = word;
       const tail = (from: number): Word => ({ ...word, text: text.slice(from), glob: undefined });
       if (text === '--') {
         this.flags.push({ name: text });
-        this.operands.push(...rest.splice(0));
+        takeRest();
       } else if (text.startsWith('--')) {
         const equals = text.indexOf('=');
         if (equals > 0) this.flags.push({ name: text.slice(0, equals), value: tail(equals + 1) });
-        else this.flags.push({ name: text, value: takesValue.has(text) ? rest.shift() : undefined });
+        else this.flags.push({ name: text, value: takesValue.has(text) ? rest.pop() : undefined });
       } else if (/^-./.test(text)) {
+        const seen = new Set<string>();
         for (let at = 1; at < text.length; at++) {
           const name = `-${text[at]}`;
-          const value = takesValue.has(name) ? (at + 1 < text.length ? tail(at + 1) : rest.shift()) : undefined;
-          this.flags.push({ name, value });
-          if (takesValue.has(name)) break;
+          if (takesValue.has(name)) {
+            this.flags.push({ name, value: at + 1 < text.length ? tail(at + 1) : rest.pop() });
+            break;
+          }
+          if (!seen.has(name)) this.flags.push({ name });
+          seen.add(name);
         }
       } else {
-        this.operands.push(word, ...(stopAtOperand ? rest.splice(0) : []));
+        this.operands.push(word);
+        if (stopAtOperand) takeRest();
       }
     }
+  }
+
+  /** Whether one of these flags is given, and not taken back by a later `--no-…`. */
+  isOn(short: string, long: string): boolean {
+    const last = (names: string[]): number =>
+      this.flags.findLastIndex(({ name }) =>
+        names.some((flag) => flag === name || (name.length > 2 && flag.startsWith(name))),
+      );
+    return last([short, long]) > last([`--no-${long.slice(2)}`]);
   }
 
   /** Long flags can be abbreviated, so `--har` counts as `--hard`. */
@@ -51,13 +76,13 @@ export class Options {
   }
 
   only(names: string): boolean {
-    const allowed = names.split(' ');
-    return this.flags.every(({ name }) => allowed.includes(name));
+    const allowed = namesIn(names);
+    return this.flags.every(({ name }) => allowed.has(name));
   }
 
   values(names: string): Word[] {
-    const wanted = names.split(' ');
-    return this.flags.flatMap(({ name, value }) => (value && wanted.includes(name) ? [value] : []));
+    const wanted = namesIn(names);
+    return this.flags.flatMap(({ name, value }) => (value && wanted.has(name) ? [value] : []));
   }
 
   get texts(): string[] {

@@ -1,7 +1,7 @@
+import { FIND_RUNS, FindCommand, foundBy } from './find.ts';
 import type { Invocation } from './line.ts';
 import { isSystemProgram, Options, programOf, splitGit } from './options.ts';
 import { literal, type Word } from './words.ts';
-import { FIND_RUNS, foundBy } from './wrappers.ts';
 
 const KEEPS_LINES = /^(sort|uniq|head|tail|grep)$/;
 
@@ -9,7 +9,8 @@ function listedBy({ words, assignments }: Invocation): Word['below'] {
   const program = programOf(words);
   if (!isSystemProgram(words) || assignments.length > 0 || words.some((word) => word.unknown)) return undefined;
   if (program === 'find')
-    return words.some(({ text }) => FIND_RUNS.test(text) || /^-(printf|ls|L|follow)$/.test(text))
+    return new FindCommand(words).unlisted.length > 0 ||
+      words.some(({ text }) => FIND_RUNS.test(text) || /^-(printf|ls)$/.test(text))
       ? undefined
       : foundBy(words);
   const here = { folders: ['.'], names: [], visibleOnly: true };
@@ -46,7 +47,7 @@ function madeUpName({ words, assignments }: Invocation, temporary: string): stri
   const [template = `${temporary}/tmp.XXXXXXXXXX`] = options.texts;
   const plain = assignments.length === 0 && !words.some((word) => word.unknown) && options.only('-d -q -t --directory');
   if (words[0]?.text !== 'mktemp' || !plain) return undefined;
-  if (template.startsWith(`${temporary}/`)) return template;
+  if (template.startsWith(`${temporary}/`) || template.startsWith('/tmp/')) return template;
   return options.has('-t') ? `${temporary}/${template}` : undefined;
 }
 

@@ -1,9 +1,10 @@
 import * as ast from 'unbash';
 import type { Span } from '../../../../shared/action.ts';
 import { changeShell } from './builtins.ts';
-import type { ContainedView, Invocation, ShellLine } from './line.ts';
+import type { DiskView, Invocation, ShellLine } from './line.ts';
 import { programOf } from './options.ts';
 import { filesListed, outputOf } from './outputs.ts';
+import { SHELL } from './programs.ts';
 import { readRedirections } from './redirections.ts';
 import { Scope } from './scope.ts';
 import { evaluate, evaluateQuoted, literal, type Unseen, type Word, type WordContext } from './words.ts';
@@ -11,6 +12,8 @@ import { unwrap } from './wrappers.ts';
 
 const LONGEST_LINE = 1_000_000;
 const MOST_STEPS = 2000;
+const MOST_WORDS = 50_000;
+const MOST_CHARACTERS = 4 * LONGEST_LINE;
 const MOST_FOLDERS = 16;
 
 /** Where a command stands in its line. */
@@ -31,10 +34,12 @@ class TooMuch extends Error {}
 class Walker {
   readonly line: ShellLine = { invocations: [], redirections: [] };
   readonly #home: string;
-  readonly #view?: ContainedView;
+  readonly #view?: DiskView;
   #steps = 0;
+  #wordCount = 0;
+  #characters = 0;
 
-  constructor(home: string, view?: ContainedView) {
+  constructor(home: string, view?: DiskView) {
     this.#home = home;
     this.#view = view;
   }
@@ -45,8 +50,10 @@ class Walker {
   }
 
   script(script: ast.ParsedScript | undefined, at: Position): void {
-    if (!script || script.errors?.length)
+    if (!script || script.errors?.length) {
       this.giveUp(`it is not valid shell (${script?.errors?.[0]?.message ?? 'nested too deeply'})`, 'commands');
+      this.line.cutShort = true;
+    }
     for (const statement of script?.commands ?? []) this.#node(statement, at);
   }
 
@@ -123,7 +130,7 @@ class Walker {
     const chain = at.scope.copy();
     chain.entered = at.scope.entered;
     for (const [index, command] of rest.entries()) {
-      // Contained lines often enter a scratch folder that they have just made, and `&&` proves that they did.
+      // Lines often enter a scratch folder that they have just made, and `&&` proves that they did.
       const previous = rest[index - 1] ?? first;
       const entered = previous?.type === 'Command' && previous.name?.value === 'cd' && chain.entered;
       if (this.#view && entered && operators[index] === '&&') chain.cwds = entered;
@@ -178,7 +185,9 @@ class Walker {
     const [cwd, otherCwd] = scope.cwds;
     const span = within ?? { start: 0, end: 0 };
     const temporary = this.#view?.temporary;
-    const inherited = new Map(Object.entries({ HOME: this.#home, PWD: otherCwd ? undefined : cwd, TMPDIR: temporary }));
+    const inherited = new Map(
+      Object.entries({ HOME: this.#home, PWD: otherCwd ? undefined : cwd, TMPDIR: this.#view?.tmpdir }),
+    );
     return {
       home: this.#home,
       temporary,
@@ -258,7 +267,11 @@ class Walker {
   }
 
   #invoke(words: Word[], own: Word[], span: Span, at: Position, input?: Word, substituted: Invocation[] = []): void {
-    if (++this.#steps > MOST_STEPS) throw new TooMuch();
+    // Loops, variables and wrappers repeat words, so a short line can stand for very many.
+    this.#wordCount += words.length;
+    for (const { text } of [...words, ...own, ...(input ? [input] : [])]) this.#characters += text.length;
+    if (++this.#steps > MOST_STEPS || this.#wordCount > MOST_WORDS || this.#characters > MOST_CHARACTERS)
+      throw new TooMuch();
     const [name] = words;
     const assignments = [...at.assignments, ...own];
     if (!name && own.length === 0) return;
@@ -287,6 +300,7 @@ class Walker {
     if (!coveredByWrapper && wrapping.unclear) this.giveUp(wrapping.unclear, wrapping.unseen);
     // These run in the shell itself, so a `cd` inside them lasts.
     const scope = /^(eval|command|builtin|time|noglob)$/.test(name.text) ? at.scope : new Scope(at.scope.cwds);
+    if (SHELL.test(name.text)) for (const word of own) scope.export(word);
     const inner = {
       ...at,
       scope,
@@ -303,12 +317,15 @@ class Walker {
     const { script } = wrapping;
     if (!coveredByWrapper && (script?.unknown || script?.glob))
       this.giveUp('only running it tells which code it runs', 'commands');
-    if (script) this.script(ast.parse(script.text), { ...inner, within: at.within ?? script.span });
+    const parsed = script && ast.parse(script.text);
+    // What only looked like a command line can be prose.
+    if (script && !(wrapping.guessed && parsed?.errors?.length))
+      this.script(parsed, { ...inner, within: at.within ?? script.span });
   }
 }
 
 /** Finds every program that a bash line would run and every file that it would redirect. It runs nothing. */
-export function parseShell(command: string, cwd: string, home: string, view?: ContainedView): ShellLine {
+export function parseShell(command: string, cwd: string, home: string, view?: DiskView): ShellLine {
   const walker = new Walker(home, view);
   try {
     if (command.length > LONGEST_LINE) throw new TooMuch();
@@ -324,6 +341,7 @@ export function parseShell(command: string, cwd: string, home: string, view?: Co
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
     walker.giveUp('it is too long or too deeply nested', 'commands');
+    walker.line.cutShort = true;
   }
   return walker.line;
 }

@@ -7,5 +7,5 @@ export const matchesAny = (rows: readonly PatternRow[], text: string): boolean =
 /** Matches exactly the names in these space-separated lists. */
 export function oneOf(...lists: string[]): RegExp {
   const names = lists.flatMap((list) => list.split(' '));
-  return new RegExp(`^(${names.map((name) => name.replace(/[.+]/g, '\\$&')).join('|')})$`);
+  return new RegExp(`^(${names.map((name) => name.replace(/[.+[]/g, '\\$&')).join('|')})$`);
 }

@@ -2,6 +2,14 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Word } from './words.ts';
 
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  } catch {
+    return false;
+  }
+}
+
 /** What the shell may hold at one point of a line: the folders that it could be in, and the variables set so far. */
 export class Scope {
   cwds: string[];
@@ -29,6 +37,12 @@ export class Scope {
     }
   }
 
+  /** Takes over a `NAME=value` word from the command that started this shell. */
+  export({ text, span, unknown, variables }: Word): void {
+    const equals = text.indexOf('=');
+    if (!unknown) this.variables.set(text.slice(0, equals), { text: text.slice(equals + 1), span, variables });
+  }
+
   forgetVariables(): void {
     for (const [name, { span }] of this.variables) this.variables.set(name, { text: `$${name}`, span, unknown: 'one' });
   }
@@ -38,7 +52,7 @@ export class Scope {
     this.entered = [...new Set(this.cwds.map((cwd) => resolve(cwd, to)))];
     const moved = this.cwds.flatMap((cwd) => {
       const target = resolve(cwd, to);
-      return statSync(onDisk(target), { throwIfNoEntry: false })?.isDirectory() ? [target] : [target, cwd];
+      return isFolder(onDisk(target)) ? [target] : [target, cwd];
     });
     this.cwds = [...new Set(moved)];
   }

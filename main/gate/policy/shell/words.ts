@@ -12,7 +12,9 @@ export interface Word {
   /** Set when its value is not known before the line runs. It then stays `one` argument, or can split into `many`. */
   unknown?: 'one' | 'many';
   /** It names files somewhere under these folders, as `find` and `git ls-files` supply them. */
-  below?: { folders: string[]; names: string[]; visibleOnly: boolean };
+  below?: { folders: string[]; names: string[]; visibleOnly: boolean; selected?: boolean };
+  /** What its pattern matches, when that is too much to look at each file. */
+  matches?: string[];
   /** The environment variables in it. */
   variables?: string[];
 }
@@ -26,12 +28,14 @@ export interface WordContext {
   /** Records the commands inside a substitution, and returns what they print if that is known. */
   substitute(script: ast.ParsedScript | undefined): Word | undefined;
   giveUp: (why: string, unseen?: Unseen) => void;
-  /** The value of `$TMPDIR`, where that is known. */
+  /** Where `mktemp` makes its files, if that is known. */
   temporary?: string;
   spanOf(node: { pos: number; end: number }): Span;
 }
 
 const MOST_FROM_BRACES = 200;
+/** Variables that hold each other can double a word at every step. */
+const LONGEST_WORD = 2_000_000;
 const PLAIN_ARITHMETIC = /^\$\(\([\d\s+\-*/%()]*\)\)$/;
 const NUMBER_VARIABLE = /^[?$#!]$/;
 const TEMPORARY_OR_DEFAULT = /^\$\{TMPDIR:?-[\w/]*\}$/;
@@ -43,6 +47,7 @@ const escapeGlob = (text: string): string => text.replace(/[\\*?[\]{}()!+@|]/g, 
 class Builder {
   readonly word: Word;
   readonly #context: WordContext;
+  readonly #variables = new Set<string>();
   #pattern = '';
   #globbed = false;
 
@@ -51,11 +56,14 @@ class Builder {
     this.#context = context;
   }
 
-  finish(): Word {
-    return this.#globbed ? { ...this.word, glob: this.#pattern } : this.word;
+  /** Only where the shell `matchesFiles` is a pattern in it one. */
+  finish(matchesFiles = true): Word {
+    const word = this.#variables.size > 0 ? { ...this.word, variables: [...this.#variables] } : this.word;
+    return this.#globbed && matchesFiles ? { ...word, glob: this.#pattern } : word;
   }
 
   text(text: string, pattern = escapeGlob(text)): void {
+    if (this.word.text.length + text.length > LONGEST_WORD) throw new RangeError('A word is too long.');
     this.word.text += text;
     this.#pattern += pattern;
   }
@@ -95,12 +103,14 @@ class Builder {
 
   #parameter({ parameter, prefix, index, operation, text }: ast.ParameterExpansionPart, quoted: boolean): void {
     if (!prefix && !index && !operation) return this.#variable(parameter, text, quoted);
-    if (this.#context.temporary && TEMPORARY_OR_DEFAULT.test(text)) return this.#variable(parameter, text, quoted);
+    if (this.#context.variable('TMPDIR') && this.#context.temporary && TEMPORARY_OR_DEFAULT.test(text))
+      return this.#variable(parameter, text, quoted);
+    if (this.#context.temporary && text === '${TMPDIR:-/tmp}') return this.text('/tmp');
     const plainDefault = operation?.type === 'Default' && !operation.operator.includes('=');
     const simple = !operation || plainDefault || SIMPLE_OPERATION.test(operation.type);
     if (!simple || prefix === '!' || (index && !/^(\d+|[@*])$/.test(index.text)) || /[$`(]/.test(text.slice(2)))
       this.#context.giveUp(`it holds the expansion ${text}`);
-    if (!this.#context.variable(parameter)) this.word.variables = [...(this.word.variables ?? []), parameter];
+    if (!this.#context.variable(parameter)) this.#uses([parameter]);
     this.#value(undefined, text, quoted && !index);
   }
 
@@ -108,8 +118,12 @@ class Builder {
     if (NUMBER_VARIABLE.test(name)) return this.#value(undefined, written, true);
     const value = this.#context.variable(name);
     const variables = value ? value.variables : [name];
-    if (variables) this.word.variables = [...(this.word.variables ?? []), ...variables];
+    if (variables) this.#uses(variables);
     this.#value(value, written, quoted && name !== '@');
+  }
+
+  #uses(variables: string[]): void {
+    for (const name of variables) this.#variables.add(name);
   }
 
   #value(value: Word | undefined, written: string, quoted: boolean): void {
@@ -129,7 +143,7 @@ class Builder {
 export function evaluateQuoted(parts: readonly ast.WordPart[], span: Span, context: WordContext): Word {
   const builder = new Builder(span, context);
   for (const part of parts) builder.part(part, true);
-  return builder.word;
+  return builder.finish(false);
 }
 
 function withHome(word: Word, written: string, { home, giveUp }: WordContext): Word {

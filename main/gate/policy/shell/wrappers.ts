@@ -1,4 +1,9 @@
+import { FIND_RUNS, foundBy } from './find.ts';
+import { gitOptions } from './git-options.ts';
 import { isSystemProgram, Options, programOf, splitGit } from './options.ts';
+import { SHELL } from './programs.ts';
+import { guessInner } from './unknown-wrappers.ts';
+import { valuedFlagsOf } from './valued-flags.ts';
 import { literal, type Unseen, type Word } from './words.ts';
 
 /** What a command runs besides, or instead of, itself. */
@@ -7,15 +12,14 @@ export interface Wrapping {
   transparent: boolean;
   /** True when a rule for the wrapper covers what is inside, which is still checked for hazards and deny rules. */
   coversInner?: boolean;
+  /** True when the program is not known to be a wrapper. */
+  guessed?: boolean;
   commands?: Word[][];
   /** Shell code. */
   script?: Word;
   unclear?: string;
   unseen?: Unseen;
 }
-
-export const SHELL = /^(ba|z|da|k)?sh$/;
-export const FIND_RUNS = /^-(exec|execdir|ok|okdir)$/;
 
 /**
  * Wrappers that only run the command after them. `valued` lists the flags that take a value, `plain` the flags that
@@ -39,10 +43,8 @@ const PASS_THROUGH: Record<string, { valued?: string; plain: string; skip?: numb
 };
 const PRIVILEGED = /^(sudo|doas|pkexec|run0)$/;
 const RUNNER =
-  /^(npx|bunx|uvx|dotenv|cross-env|xvfb-run|setsid|caffeinate|busybox|(pnpm|yarn|npm) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|conda|pipx) run|(bundle|mise|asdf) exec|python[\d.]* -m)( |$)/;
+  /^(npx|bunx|uvx|dotenv|cross-env|xvfb-run|setsid|caffeinate|busybox|(pnpm|yarn|npm) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|conda|pipx) run|(bundle|asdf) exec|rtk (proxy|test|err|summary)|rtk|python[\d.]* -m)( |$)/;
 const CONTAINER = /^((docker|podman)( compose)?|docker-compose) (exec|run)( |$)/;
-const CONTAINER_FLAGS =
-  '-e -v -w -u -p --env --env-file --volume --workdir --user --name --network --entrypoint --platform --mount';
 
 const joined = (words: Word[]): Word | undefined =>
   words[0] && {
@@ -50,31 +52,15 @@ const joined = (words: Word[]): Word | undefined =>
     unknown: words.find((word) => word.unknown)?.unknown,
   };
 
-/** The files that a `find` command can match: its starting folders, and its `-name` patterns if they limit it. */
-export function foundBy(words: Word[]): NonNullable<Word['below']> {
-  const args = words
-    .slice(1)
-    .map(({ text }) => text)
-    .filter((text) => !/^-[HLP]$/.test(text));
-  const end = args.findIndex((text) => /^[-(!]/.test(text));
-  const folders = end < 0 ? args : args.slice(0, end);
-  const narrows =
-    !args.some((text) => /^(-o|-or|-not|!|,)$/.test(text)) ||
-    args.every((text) => !/^-/.test(text) || /^-(o|name|type|delete|print0?)$/.test(text));
-  const names = narrows && !args.includes('!') ? args.filter((_, index) => args[index - 1] === '-name') : [];
-  return { folders: folders.length > 0 ? folders : ['.'], names, visibleOnly: false };
-}
-
 function findCommands(words: Word[]): Wrapping | undefined {
   const commands: Word[][] = [];
+  const below = foundBy(words);
   let current: Word[] | undefined;
   for (const word of words) {
     if (current && (word.text === ';' || (word.text === '+' && current.at(-1)?.text === '{}'))) current = undefined;
     else if (current)
       current.push(
-        word.text.includes('{}')
-          ? { ...word, unknown: 'one', below: word.text === '{}' ? foundBy(words) : undefined }
-          : word,
+        word.text.includes('{}') ? { ...word, unknown: 'one', below: word.text === '{}' ? below : undefined } : word,
       );
     else if (FIND_RUNS.test(word.text)) {
       current = [];
@@ -167,12 +153,21 @@ function covering(words: Word[]): Omit<Wrapping, 'transparent'> | undefined {
       ],
     };
   if (CONTAINER.test(line))
-    return { commands: [operandsFrom(line.includes(' compose ') ? 3 : 2, CONTAINER_FLAGS).slice(1)] };
+    return { commands: [operandsFrom(line.includes(' compose ') ? 3 : 2, valuedFlagsOf('docker')).slice(1)] };
   if (program === 'kubectl') return { commands: [after('--')] };
-  if (program === 'ssh') return { script: joined(operandsFrom(1, '-i -p -o -l -J -F -L -R').slice(1)) };
+  if (/^mise (exec|x) /.test(line))
+    return after('--').length > 0
+      ? { commands: [after('--')] }
+      : { script: new Options(words, '-c --command').values('-c --command')[0], commands: [operandsFrom(2)] };
+  if (program === 'ssh') {
+    // ssh also takes options after the host.
+    const valued = valuedFlagsOf('ssh');
+    return { script: joined(new Options(operandsFrom(1, valued).slice(1), valued, true).operands) };
+  }
   if (program === 'su') return { script: after('-c')[0] };
   if (program === 'watch') return { script: joined(operandsFrom(1, '-n')) };
-  return undefined;
+  const guess = guessInner(words);
+  return guess && { ...guess, guessed: true };
 }
 
 /** `input` is a here-document on the command, and `below` is what the command before it in a pipe lists. */
@@ -189,13 +184,16 @@ export function unwrap(words: Word[], input: Word | undefined, below: Word['belo
     return {
       transparent: false,
       coversInner: true,
-      commands: [new Options(words.slice(1), '-u -g -p -C -D', true).operands],
+      commands: [new Options(words.slice(1), '-u -g -p -C -D -h -R -T -U --user --group --chdir', true).operands],
     };
   if (program === 'git') {
     const { subcommand, args } = splitGit(words);
     const runs =
       (subcommand === 'submodule' && args[0]?.text === 'foreach') ||
       (subcommand === 'bisect' && args[0]?.text === 'run');
+    const lines = subcommand === 'rebase' ? gitOptions(subcommand, args).values('-x --exec') : [];
+    if (lines[0])
+      return { transparent: false, script: { ...lines[0], text: lines.map(({ text }) => text).join('\n') } };
     return runs ? { transparent: false, script: joined(new Options(args.slice(1), '', true).operands) } : undefined;
   }
   const inner = covering(words);

@@ -1,0 +1,28 @@
+import { relative } from 'node:path';
+import { isWithin, withForwardSlashes } from '../../common/paths.ts';
+import { matchesAny, type PatternRow } from './shell/pattern-table.ts';
+
+/** Installed tools and dependencies. A path in the home folder is matched as `~/…`. */
+export const INSTALLED: PatternRow[] = [
+  ['/usr/include/stdio.h', /^\/(usr|opt|s?bin|lib(32|64)?)(\/|$)/],
+  ['/nix/store/abc-jq/bin/jq', /^\/(nix\/store|gnu\/store|snap|home\/linuxbrew\/\.linuxbrew)(\/|$)/],
+  ['/Library/Developer/CommandLineTools', /^\/(System\/Library|Library\/(Developer|Frameworks|Java))(\/|$)/],
+  ['/Applications/Xcode.app/Contents', /^\/Applications\/Xcode[^/]*\.app(\/|$)/],
+  ['/srv/app/node_modules/react/index.js', /\/(node_modules|site-packages|dist-packages)(\/|$)/],
+  ['~/.nvm/versions/node', /^~\/\.(nvm|volta|fnm|bun\/install|cache\/(deno|node)|yarn\/berry\/cache)(\/|$)/],
+  ['~/.local/share/pnpm/store', /^~\/(\.local\/share\/(pnpm|fnm)|Library\/pnpm|\.pnpm-store)(\/|$)/],
+  ['~/.cargo/registry/src', /^~\/\.(rustup|cargo\/(registry|git\/checkouts|bin))(\/|$)/],
+  ['~/go/pkg/mod/golang.org', /^~\/(go\/(pkg\/mod|bin)|sdk\/go[^/]*)(\/|$)/],
+  ['~/.pyenv/versions', /^~\/(\.pyenv|\.local\/share\/uv\/(python|tools)|\.local\/(lib|bin))(\/|$)/],
+  ['~/miniconda3/lib', /^~\/((mini|ana)conda3?|miniforge3?|micromamba|\.conda\/(envs|pkgs))(\/|$)/],
+  ['~/.rbenv/versions', /^~\/\.(rbenv|rvm|gem\/ruby|local\/share\/gem\/ruby)(\/|$)/],
+  ['~/.m2/repository/junit', /^~\/\.(m2\/repository|gradle\/(caches|wrapper)|ivy2\/cache|sdkman\/candidates)(\/|$)/],
+  ['~/.nuget/packages/xunit', /^~\/\.(nuget\/packages|dotnet\/(sdk|packs)|pub-cache\/hosted|hex\/packages)(\/|$)/],
+  ['~/.asdf/installs/ruby', /^~\/\.(asdf\/installs|local\/share\/mise\/installs|ghcup|opam)(\/|$)/],
+];
+
+export function isInstalled(home: string, path: string): boolean {
+  // The home folder can itself lie under a system prefix, as /usr/home does.
+  if (isWithin(path, home)) return false;
+  return matchesAny(INSTALLED, withForwardSlashes(isWithin(home, path) ? `~/${relative(home, path)}` : path));
+}

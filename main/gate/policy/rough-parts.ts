@@ -1,0 +1,51 @@
+// The commands of a line that could not be analysed, as far as splitting its text shows them.
+// They serve deny and ask rules alone, which must hold however long or broken a line is.
+import { resolve } from 'node:path';
+import { expandHome } from '../../common/paths.ts';
+import type { FileAccess, Part } from './parts.ts';
+import { oneOf } from './shell/pattern-table.ts';
+import { literal } from './shell/words.ts';
+
+const LEADS_A_COMMAND = oneOf(
+  'if then elif else while until do ! { time env command exec eval nohup nice timeout xargs sudo bash sh zsh',
+);
+const MOST_WORDS = 64;
+const LONGEST_PATH = 1024;
+const NOWHERE = { start: 0, end: 0 };
+
+function filesIn(segment: string, cwd: string, home: string): FileAccess[] {
+  const written = new Set([...segment.matchAll(/> ?([^\s<>]+)/g)].map(([, name]) => name));
+  return [...new Set(segment.split(/[\s<>]+/))]
+    .filter((name) => name && name.length <= LONGEST_PATH)
+    .map((name) => {
+      const path = resolve(cwd, expandHome(name, home));
+      return { use: written.has(name) ? 'write' : 'mention', target: { path, real: path } };
+    });
+}
+
+export function roughParts(line: string, cwd: string, home: string, withFiles: boolean): Part[] {
+  const segments = new Set(line.replace(/\\\n|["'\\]/g, '').split(/[\n;&|()`]+/));
+  return [...segments].map((segment): Part => {
+    const texts = segment.trim().split(/\s+/, MOST_WORDS);
+    const start = texts.findIndex((text) => !LEADS_A_COMMAND.test(text) && !/^(\w+=|-|\d)/.test(text));
+    const words = texts.map((text) => literal(text, NOWHERE));
+    return {
+      kind: 'command',
+      invocation: {
+        words: words.slice(Math.max(start, 0)),
+        wrappers: start > 0 ? [words] : [],
+        assignments: [],
+        cwds: [cwd],
+        span: NOWHERE,
+        coveredByWrapper: false,
+        piped: false,
+        fedBy: [],
+      },
+      files: withFiles ? filesIn(segment, cwd, home) : [],
+      filesUnknown: true,
+      inner: [],
+      harmless: false,
+      reasons: [],
+    };
+  });
+}
