@@ -38,12 +38,12 @@ export async function gateFor(rules = {}, settings = {}) {
           : 'insists';
   }
   /** The lines, one to a row, whose outcome is not the expected one. */
-  async function strays(expected: string, lines: string) {
+  async function strays(expected: string, lines: string, mode?: string) {
     const all = lines
       .trim()
       .split('\n')
       .map((line) => line.trim().replaceAll('⏎', '\n'));
-    const outcomes = await Promise.all(all.map((line) => outcome(line)));
+    const outcomes = await Promise.all(all.map((line) => outcome(line, mode)));
     return all.flatMap((line, index) =>
       expected.split('|').includes(outcomes[index]) ? [] : [`${line} → ${outcomes[index]}`],
     );

@@ -29,6 +29,10 @@ export class TemporaryFolders {
     return this.#kept.some((path) => isWithin(`${folder}${sep}${entry}`, path)) ? undefined : folder;
   }
 
+  isFolder(real: string): boolean {
+    return this.#named.includes(real) || USUAL_FOLDER.exec(real)?.[0] === real;
+  }
+
   /** True for an entry of a temporary folder itself, where other programs keep theirs too. */
   isEntry(real: string): boolean {
     return this.folderOf(real) === dirname(real);

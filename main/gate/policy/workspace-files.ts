@@ -22,7 +22,7 @@ export interface Target {
   path: string;
   real: string;
   /** With the sandbox off: outside the repository, but in a place that ordinary work uses. */
-  ordinary?: 'scratch' | 'installed';
+  ordinary?: 'scratch' | 'temporary-folder' | 'installed';
 }
 
 export interface Places {
@@ -232,6 +232,7 @@ export class WorkspaceFiles {
     const target = { path: resolve(path), real: this.onDisk(followed) };
     if (this.#boundary || this.inside(target)) return target;
     if (this.scratch(target)) return { ...target, ordinary: 'scratch' };
+    if (this.#temporary().isFolder(target.real)) return { ...target, ordinary: 'temporary-folder' };
     return isInstalled(this.home, target.real) ? { ...target, ordinary: 'installed' } : target;
   }
 

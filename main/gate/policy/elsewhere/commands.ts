@@ -9,7 +9,8 @@ import { valuedFlagsOf } from '../shell/valued-flags.ts';
 import type { Word } from '../shell/words.ts';
 import { addressesIn, isThisComputer, staysHere } from './destinations.ts';
 import { sendsChange } from './requests.ts';
-import { type Verb, verbIn, verbOf, wordsIn, WRITING_STATEMENT } from './verbs.ts';
+import { runnerSends, taskSends } from './tasks.ts';
+import { type Verb, verbAmong, verbIn, verbOf, wordsIn, WRITING_STATEMENT } from './verbs.ts';
 
 const DESTINATION_FLAGS =
   '--host --hostname --server --endpoint --endpoint-url --endpoints --url --uri --address --addr --remote --bootstrap-server --broker';
@@ -25,26 +26,16 @@ const CARRIES_ANYTHING = oneOf(
 const CLIENT_SIDE = oneOf(
   'fmt init checkout clone pull completion dev build synth package dependency kustomize providers graph',
 );
+const RUN_IS_A_NOUN = oneOf('gh gcloud');
 /** Their arguments are another command's. */
 const RUNS_HERE = oneOf('npx bunx uvx rtk dotenv cross-env xvfb-run watch sudo');
 const GIT_SENDS = /^(push|send-email|send-pack|http-push|imap-send|(lfs|subtree) push|svn dcommit|p4 submit)( |$)/;
 const SENDING_CODE =
   /\.(post|put|patch|delete|sendmail|send_message|(delete|put|terminate|create)_\w{1,40})\(|method["']?\s*[:=]\s*["'](POST|PUT|PATCH|DELETE)/i;
 const USES_NETWORK = /\b(requests|httpx|urllib|boto3|smtplib|axios|fetch|Net::HTTP)\b/;
-const MOST_SUBCOMMANDS = 5;
+const SENDS_STATEMENT = /^\s*(insert into|delete from|drop|truncate|alter|update \S+ set)\s/i;
 
-const isName = (text: string): boolean => /^[a-z][\w:-]*$/i.test(text);
 const isRemotePath = (text: string): boolean => /^[^/]+:/.test(text) && !isThisComputer(text);
-
-/** The verb of the first subcommand that has one, unless that is an object with its verb after it: `release list`. */
-function verbAmong(operands: string[]): Verb | undefined {
-  const names = operands.filter(isName).slice(0, MOST_SUBCOMMANDS);
-  const at = names.findIndex((name) => verbIn(wordsIn(name)));
-  if (at < 0) return undefined;
-  const [first = '', next = ''] = names.slice(at);
-  if (first === 'rollout' && /^(status|history)$/.test(next)) return 'reads';
-  return verbIn([...wordsIn(first), ...(verbOf(next) ? [next] : wordsIn(next).slice(0, 1))]);
-}
 
 /** A flag such as `--delete` is the verb of a program that has no subcommands. */
 const destroysByFlag = ({ flags }: Options): boolean =>
@@ -55,34 +46,6 @@ function namedForIt(name: string): boolean {
   const words = wordsIn(name.replace(/\.\w+$/, ''));
   const verb = verbIn(words);
   return !words.includes('test') && (verb === 'sends' || verb === 'destroys' || /(delete|destroy|modify)$/.test(name));
-}
-
-/** A task's name says little, so only those count that plainly reach out. `make clean` and `npm rm` do not. */
-function taskSends(operands: string[]): boolean {
-  const sends = (name: string): boolean => {
-    const words = wordsIn(name);
-    const [first = ''] = words;
-    if (/^(test|lint|check|build|assemble|compile|bundle|dry)$/.test(first) && !words.includes('deploy')) return false;
-    const inProduction = words.some((word) => /^(prod|production|staging|remote)$/.test(word));
-    const changes = (word: string): boolean => inProduction && /^(changes|destroys)$/.test(verbOf(word) ?? '');
-    return words.some(
-      (word) =>
-        /^((re|un)?deploy|(un)?publish|release|push|upload|promote|provision|destroy|teardown)$/.test(word) ||
-        changes(word),
-    );
-  };
-  return operands.filter(isName).some(sends);
-}
-
-function runnerSends(program: string, args: Word[]): boolean {
-  const { texts } = new Options(args, `${valuedFlagsOf(program)} -p -c --package --configuration --profile --features`);
-  // After these, the words name packages or tests.
-  const takesNames = !/^(make|just|task|rake|gradlew?|mvnw?|mise)$/.test(program);
-  const [first = '', second = ''] = texts;
-  if (/^(owner|access|team|org|hook|dist-tag)$/.test(first)) return verbOf(second) !== 'reads';
-  if (takesNames && /^(test|t|i|install|add|remove|view|info|why|ls|build|check|nextest|bench)$/.test(first))
-    return false;
-  return taskSends(takesNames && first === 'run' ? [second] : texts);
 }
 
 function containerSends({ assignments }: Invocation, args: Word[]): boolean {
@@ -118,7 +81,22 @@ function databaseChanges(invocation: Invocation, words: Word[], options: Options
   const unseen =
     options.has('-f --file') ||
     !/\b(select|show|explain|describe|get|find|count|info|ping|keys|scan)\b|\\[dl]/i.test(code);
-  return remote && (unseen || WRITING_STATEMENT.test(code));
+  return remote && (unseen || verbAmong(options.texts) === 'changes' || WRITING_STATEMENT.test(code));
+}
+
+/** A client exists to act on its service, so whatever is not known to read or to stay here is a change. */
+function clientChanges(program: string, options: Options, verb: Verb | undefined): boolean {
+  const { texts, flags } = options;
+  const [first] = texts;
+  if (first === undefined) {
+    const byFlags = verbAmong(flags.map(({ name }) => name.replace(/^-+/, '')));
+    return byFlags !== 'reads' && !(flags.length === 1 && options.only('-h -v -V'));
+  }
+  // What follows is the name of something to run, whatever it reads like.
+  if (first === 'exec' || (first === 'run' && !RUN_IS_A_NOUN.test(program))) return true;
+  const local = verb === undefined && texts.slice(0, 2).some((text) => CLIENT_SIDE.test(text));
+  const downloads = /^(cp|copy|sync)$/.test(texts.at(-3) ?? '') && !/^[^/]+:/.test(texts.at(-1) ?? '');
+  return verb !== 'reads' && !local && !downloads;
 }
 
 /** For any other program, its words are all that there is to go by. */
@@ -129,7 +107,7 @@ function changesByVerb(invocation: Invocation, words: Word[]): boolean {
   const hostFlags = isDatabase ? '-h -H' : '';
   const options = new Options(
     args,
-    `${valuedFlagsOf(program)} ${DESTINATION_FLAGS} ${ACCOUNT_FLAGS} ${hostFlags} --profile`,
+    `${valuedFlagsOf(program)} ${DESTINATION_FLAGS} ${ACCOUNT_FLAGS} ${hostFlags} --profile --body --title --message`,
   );
   const destinations = destinationsOf(invocation, options, args);
   const verb = verbAmong(options.texts);
@@ -140,24 +118,14 @@ function changesByVerb(invocation: Invocation, words: Word[]): boolean {
     SERVICE_CLIENT.test(program) ||
     CLIENT_NAME.test(program) ||
     options.values(`${DESTINATION_FLAGS} ${ACCOUNT_FLAGS}`).length > 0;
-  if (isClient) {
-    const local = options.texts.slice(0, 2).some((text) => CLIENT_SIDE.test(text)) && verb === undefined;
-    // Only what comes down to this computer is a read.
-    const downloads =
-      /^(cp|copy|sync)$/.test(options.texts.at(-3) ?? '') && !/^[^/]+:/.test(options.texts.at(-1) ?? '');
-    const runs =
-      options.texts[0] === 'exec' || options.texts[0] === 'run' ? verb !== 'reads' || options.has('--') : false;
-    return runs || (options.texts.length > 0 && verb !== 'reads' && !local && !downloads);
-  }
+  if (isClient) return clientChanges(program, options, verb);
   // A program of the repository's own is most often the thing under test.
   const isOwn = words[0]?.text.includes('/') === true && !/\/s?bin\//.test(words[0].text);
-  return verb === 'sends' || (verb === 'changes' && (!isOwn || destinations.length > 0)) || codeWrites(args);
+  // With no object before it, `add` or `new` most often writes files into the project.
+  const scaffolds = /^(add|new)$/.test(options.texts[0] ?? '');
+  if (verb === 'changes' && (destinations.length > 0 || (!isOwn && !scaffolds))) return true;
+  return verb === 'sends' || args.some(({ text }) => SENDS_STATEMENT.test(text));
 }
-
-const codeWrites = (args: Word[]): boolean =>
-  args.some(
-    ({ text }) => /\s/.test(text) && /^\s*(insert into|delete from|drop|truncate|alter|update \S+ set)\b/i.test(text),
-  );
 
 function gitSends(words: Word[]): boolean {
   const { subcommand, args } = splitGit(words);
@@ -185,6 +153,7 @@ export function changesElsewhere(invocation: Invocation, innerOnlyReads: boolean
   const args = words.slice(1);
   const operands = (): string[] => new Options(args, valuedFlagsOf(program)).texts;
   if (program === 'git') return gitSends(words);
+  if (program === 'go' && args[0]?.text === 'run') return changesByVerb(invocation, scriptOf(args));
   if (words.length === 0 || isLocalTool(program) || isDryRun(words)) return false;
   if (program === 'ssh')
     return !innerOnlyReads && !/^-[VGQ]$|^-T git@\S+$/.test(args.map(({ text }) => text).join(' '));
@@ -195,7 +164,7 @@ export function changesElsewhere(invocation: Invocation, innerOnlyReads: boolean
   if (SHELL.test(program) || INTERPRETER.test(program)) {
     const script = TASK_RUNNER.test(program) ? [] : scriptOf(words);
     if (codeSends(invocation, words) || (script.length > 0 && changesByVerb(invocation, script))) return true;
-    if (program === 'node' && args[0]?.text === '--run') return taskSends([args[1]?.text ?? '']);
+    if (program === 'node' && args[0]?.text === '--run') return taskSends(args[1]?.text ?? '');
     if (!TASK_RUNNER.test(program)) return false;
   }
   if (TASK_RUNNER.test(program)) return runnerSends(program, args);

@@ -16,13 +16,13 @@ const VERBS: [Verb, RegExp][] = [
     'sends',
     oneOf(
       'deploy redeploy publish release push upload send post submit promote ship provision notify broadcast announce',
-      'reply comment invite share tweet forward charge refund pay transfer trigger dispatch',
+      'pub produce reply comment invite share tweet forward charge refund pay transfer trigger dispatch',
     ),
   ],
   [
     'changes',
     oneOf(
-      'create new add insert put set update upsert edit modify change patch write save replace rename move mv copy cp',
+      'create new add insert put set update upsert alter edit modify change patch write save replace rename move mv copy cp',
       'apply merge close reopen approve reject dismiss assign unassign archive unarchive restore import sync migrate',
       'start stop restart cancel abort pause resume suspend scale resize rotate enable disable activate deactivate',
       'grant attach detach register upgrade downgrade rerun retry lock unlock ban block mark transition append schedule',
@@ -52,26 +52,45 @@ export const wordsIn = (name: string): string[] =>
 
 export const verbOf = (word: string): Verb | undefined => VERBS.find(([, words]) => words.test(word))?.[0];
 
+/** Verbs that as often name what is acted on: `logs delete` and `release list`. */
+const READING_NOUN = oneOf(
+  'log logs history events status info stat stats check checks plan preview template version snapshot snapshots',
+  'screenshot summary docs metadata schema output definition context query',
+);
+const CHANGING_NOUN = oneOf('release comment post schedule trigger transfer charge refund rollout');
+const ENDS_A_READ = oneOf('get list ls view show describe status history download search');
+const MOST_SUBCOMMANDS = 6;
+
 /**
  * The first verb decides, since what follows is its object: `get_release` reads. A later one counts if it is joined
- * on, as in `get_or_create`.
+ * on, as in `get_or_create`, or if the first is a noun.
  */
 export function verbIn(words: string[]): Verb | undefined {
-  const verbs = words.map(verbOf);
-  const joined = verbs.find(
-    (verb, index) => verb && verb !== 'reads' && /^(and|or|then)$/.test(words[index - 1] ?? ''),
-  );
-  const last = verbs.at(-1);
-  const first = verbs.find(Boolean);
-  if (joined) return joined;
-  // Where the object leads, the verb ends the name: `snapshot delete` and `release list`.
-  if (first === 'reads' && (last === 'destroys' || /^(create|add|set|update)$/.test(words.at(-1) ?? ''))) return last;
-  const leadsWithObject = /^(release|comment|post|schedule|trigger|transfer|charge|refund)$/.test(
-    words[verbs.findIndex(Boolean)] ?? '',
-  );
-  return leadsWithObject && /^(get|list|ls|view|show|describe|status|download|search)$/.test(words.at(-1) ?? '')
-    ? 'reads'
-    : first;
+  const verbs = words.filter(verbOf);
+  const [first] = verbs;
+  const last = words.at(-1) ?? '';
+  const changing = (word: string): boolean => (verbOf(word) ?? 'reads') !== 'reads';
+  const joined = words.find((word, at) => changing(word) && /^(and|or|then)$/.test(words[at - 1] ?? ''));
+  if (joined) return verbOf(joined);
+  if (!first) return words[0] === 'resolve' && /^(id|name|url)$/.test(last) ? 'reads' : undefined;
+  if (CHANGING_NOUN.test(first) && ENDS_A_READ.test(last)) return 'reads';
+  if (changing(first)) return verbOf(first);
+  if (verbOf(last) === 'destroys' || /^(create|add|set|update)$/.test(last)) return verbOf(last);
+  return verbOf(verbs.find((word) => !READING_NOUN.test(word) && !CHANGING_NOUN.test(word)) ?? first);
+}
+
+export const isSubcommand = (text: string): boolean => /^[a-z][\w:-]*$/i.test(text);
+
+/** The same for a command's operands, of which the first few can be subcommands. */
+export function verbAmong(operands: string[]): Verb | undefined {
+  const names = operands.slice(0, MOST_SUBCOMMANDS).map((text) => (isSubcommand(text) ? wordsIn(text) : []));
+  const at = names.findIndex(verbIn);
+  if (at < 0) return undefined;
+  const [first = [], ...rest] = names.slice(at);
+  // Of a later operand, only the first word can be the verb. The others name an object.
+  const later = rest.flatMap((words) => words.slice(0, 1));
+  const leadsWithNoun = READING_NOUN.test(first.find(verbOf) ?? '');
+  return verbIn([...first, ...(leadsWithNoun ? later : (rest[0]?.slice(0, 1) ?? []))]);
 }
 
 export const WRITING_METHOD = /^(POST|PUT|PATCH|DELETE|PURGE|MOVE|COPY|MKCOL|PROPPATCH)$/i;

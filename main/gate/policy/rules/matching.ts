@@ -1,22 +1,18 @@
 // How rules apply to the parts of a call. Rules that forbid reach further than rules that allow.
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { canonicalHost, DEFAULT_PORTS, READ_GITHUB } from '../../../../shared/rules.ts';
-import { isWithin } from '../../../common/paths.ts';
-import { onlyReads } from '../file-risks.ts';
-import type { CommandPart, FileAccess, Part } from '../parts.ts';
+import type { FileAccess, Part } from '../parts.ts';
 import { definesCommands } from '../sensitive-paths.ts';
-import { hasInertOptions } from '../shell/git-reads.ts';
-import { isSafeAssignment } from '../shell/harmless.ts';
 import type { Invocation } from '../shell/line.ts';
-import { isSystemProgram, programOf, splitGit } from '../shell/options.ts';
+import { programOf, splitGit } from '../shell/options.ts';
 import type { Word } from '../shell/words.ts';
 import { fits } from './command-pattern.ts';
-import { readsGitHub } from './read-github.ts';
-import { routineSpelling } from './routine-spelling.ts';
+import { plainWords, texts, wordsToCover } from './command-words.ts';
+import { isGitHubRead, readsGitHub } from './read-github.ts';
+import { isRoutineCommand, isRoutineFile } from './routine-commands.ts';
 import { type CommandKind, plainName, type Rule, type RuleIndex } from './rule-index.ts';
 import { matchesInput } from './tool-pattern.ts';
 
-const texts = (words: Word[]): string[] => words.map(({ text }) => text);
 const hostOf = (url: string): string => URL.parse(url)?.hostname.toLowerCase().replace(/\.$/, '') ?? '';
 
 function first(indexes: RuleIndex[], find: (index: RuleIndex) => Rule | undefined): Rule | undefined {
@@ -25,27 +21,6 @@ function first(indexes: RuleIndex[], find: (index: RuleIndex) => Rule | undefine
     if (rule) return rule;
   }
   return undefined;
-}
-
-/** The words that an allow rule has to match: a variable that can change what runs is one of them. */
-export function wordsToCover({ assignments, words }: Invocation): string[] {
-  const given = texts(words).filter(
-    (text, index) => !(index === 1 && words[0]?.text === 'git' && text === '--no-pager'),
-  );
-  return [...texts(assignments.every(isSafeAssignment) && words.length > 0 ? [] : assignments), ...given];
-}
-
-/** The same without git's own options, if they change nothing: `git -C <the working folder> add` is `git add`. */
-export function plainWords(invocation: Invocation, folder: string): string[] {
-  const { words, cwds } = invocation;
-  const covered = wordsToCover(invocation);
-  if (covered[0] !== 'git' || words.some(({ unknown }) => unknown === 'many')) return covered;
-  const { global } = splitGit(words);
-  const moves = global.values('-C');
-  const staysHere = moves.length === 0 || cwds.every((cwd) => resolve(cwd, ...texts(moves)) === folder);
-  // `link/..` need not lead back.
-  const certain = moves.every(({ text, unknown, glob }) => !unknown && !glob && !text.includes('..'));
-  return hasInertOptions(global) && staysHere && certain ? ['git', ...global.texts] : covered;
 }
 
 /** Every way of writing the command that a rule against it might have in mind. */
@@ -215,49 +190,13 @@ export function findAllowingFileRule(
     const needsNaming = use === 'write' && definesCommands(real) && ordinary !== 'scratch';
     return path ? path.matches(real, folder) && (!needsNaming || path.fileName === basename(real)) : !needsNaming;
   };
-  const isRoutine = !exact && (ordinary === 'scratch' || (ordinary === 'installed' && use === 'read'));
+  const isRoutine = !exact && isRoutineFile(file);
   return first(
     indexes,
     (index) =>
       index.forPath(use, real).find(covers) ??
       (use === 'read' ? index.forPath('write', real).find(covers) : undefined) ??
       (isRoutine ? index.routine : undefined),
-  );
-}
-
-/** Any other variable could name a program for gh to run. */
-const QUIETS_GH = /^(GH_PAGER=(cat)?|GH_PROMPT_DISABLED=\w*)$/;
-
-export const isGitHubRead = ({ invocation }: CommandPart): boolean =>
-  readsGitHub(invocation) &&
-  isSystemProgram(invocation.words) &&
-  invocation.assignments.every((word) => isSafeAssignment(word) || QUIETS_GH.test(word.text));
-
-/** Wrappers that add nothing to a command but a tool's version or shorter output. */
-const ROUTINE_WRAPPER = /^(rtk|mise (exec|x) --) /;
-
-function isRoutineCommand(index: RuleIndex, part: CommandPart, folder: string): boolean {
-  const { invocation, files, inner, elsewhere } = part;
-  // Routine is a grant to edit files, by whichever means.
-  const redefines = files.some(
-    ({ use, target, whole }) =>
-      (use === 'write' || use === 'delete') && !whole && definesCommands(target.real) && !target.ordinary,
-  );
-  if (!index.routine || elsewhere || redefines) return false;
-  const words = plainWords(invocation, folder);
-  const listed = (form: string[]): boolean =>
-    index.forCommand(form).some(({ command, routine }) => routine && command?.matches(form));
-  if (listed(words) || listed(routineSpelling(words, folder)) || isGitHubRead(part)) return true;
-  const readsHere = (each: Part): boolean =>
-    onlyReads(each) && each.files.every(({ target }) => target.ordinary ?? isWithin(folder, target.real));
-  return (
-    ROUTINE_WRAPPER.test(`${words.slice(0, 3).join(' ')} `) &&
-    inner.length > 0 &&
-    inner.every(
-      (each) =>
-        each.kind === 'command' &&
-        ((readsHere(each) && each.inner.length === 0) || isRoutineCommand(index, each, folder)),
-    )
   );
 }
 

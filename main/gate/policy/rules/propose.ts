@@ -10,11 +10,12 @@ import { definesCommands } from '../sensitive-paths.ts';
 import { programOf } from '../shell/options.ts';
 import { INTERPRETER, isKnownProgram, SERVICE_CLIENT, SHELL } from '../shell/programs.ts';
 import type { Places, WorkspaceFiles } from '../workspace-files.ts';
-import { isGitHubRead, plainWords, wordsToCover } from './matching.ts';
+import { plainWords, wordsToCover } from './command-words.ts';
+import { isGitHubRead } from './read-github.ts';
 
 /** Commands whose arguments are the whole point: a wildcard would let them fetch, delete or install anything. */
 const EXACT_ONLY =
-  /^(rm|rmdir|mv|ln|chmod|kill|pkill|killall|curl|wget|http|ssh|scp|rsync|nc|psql|mysql|sqlite3|duckdb|redis-cli|mongosh|awk|find|source|\.|export|docker run|(gh|glab) api|https?|xh|sftp|git (push|config|remote|clone)|(npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|go|composer) (i|install|add|get|require))( |$)/;
+  /^(rm|rmdir|mv|ln|chmod|kill|pkill|killall|curl|wget|http|ssh|scp|rsync|nc|psql|mysql|sqlite3|duckdb|redis-cli|mongosh|awk|find|fd|rg|[ef]?grep|sort|source|\.|export|docker run|(gh|glab) api|https?|xh|sftp|git (push|config|remote|clone)|(npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|go|composer) (i|install|add|get|require))( |$)/;
 /** Commands that only choose another one. */
 const LEADS_ON =
   /^(npx|bunx|uvx|(npm|pnpm|yarn|bun|deno) (run|exec|dlx|task|workspace \S+)|yarn workspace|(uv|poetry|pipenv|pdm|hatch) run|uv pip|bundle exec|mise run|go (mod|tool|run)|docker (compose|image|volume|container)|docker(-| )compose (exec|run)( \S+)?|(gh|glab|aws|az) \S+|gcloud( \S+)?|git (stash|worktree|submodule))$/;
@@ -23,6 +24,8 @@ const HAS_SUBCOMMANDS =
 const TAKES_A_VALUE =
   /^(-C|-c|-F|-f|-p|-n|-w|-pl|--(filter|workspace|prefix|dir|cwd|project|namespace|context|profile|region|with|extra|group|manifest-path))$/;
 const COMMENTS_ON_ONE_THREAD = /^gh api \/?repos\/[^\s/]+\/[^\s/]+\/(pulls|issues)\/\d+\/comments$/;
+/** The start of a tool's name, up to a verb that only looks something up: `github_get_` in `github_get_issue`. */
+const LOOKS_UP = /^([a-z\d]+[-_])?(get|list|search|describe)[-_](?=[a-z])/;
 const MOST_BEFORE_VERB = 4;
 const HOLDS_PACKAGES = /^(packages|apps|crates|services|libs|modules|plugins)$/;
 
@@ -140,6 +143,12 @@ function forPath(tool: 'Read' | 'Edit', path: string, isFolder: boolean, { folde
   return `${tool}(${alone ? `./${escapePath(segments.join(sep))}` : `${escapePath(segments.slice(0, depth).join(sep))}/**`})`;
 }
 
+/** Look-ups come in families, of which an agent seldom calls one member twice. */
+function proposeForMcp({ server, tool, elsewhere }: Part & { kind: 'mcp' }): string {
+  const family = elsewhere ? undefined : LOOKS_UP.exec(tool)?.[0];
+  return `mcp__${server}__${family ? `${family}*` : tool}`;
+}
+
 function proposeForSkill({ name, input = {} }: Part & { kind: 'tool' }): string | undefined {
   const skill = /^skill$/i.test(name) ? (input.skill ?? input.name) : undefined;
   return typeof skill === 'string' && /^[\w:.-]+$/.test(skill) ? `Skill(${skill} *)` : undefined;
@@ -168,7 +177,7 @@ function forPart(part: Part, places: WorkspaceFiles): (string | undefined)[] {
       return [`Network(${web ? part.host : hostAndPort(part)})`];
     }
     case 'mcp':
-      return [`mcp__${part.server}__${part.tool}`];
+      return [proposeForMcp(part)];
     case 'tool':
       return [
         proposeForSkill(part) ??

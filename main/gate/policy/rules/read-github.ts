@@ -1,6 +1,8 @@
 // What the rule `ReadGitHub` stands for. A pattern cannot say it, because `gh api` reads or writes by its flags and its query.
+import type { CommandPart } from '../parts.ts';
+import { isSafeAssignment } from '../shell/harmless.ts';
 import type { Invocation } from '../shell/line.ts';
-import { Options, programOf } from '../shell/options.ts';
+import { isSystemProgram, Options, programOf } from '../shell/options.ts';
 import type { Word } from '../shell/words.ts';
 
 const READS =
@@ -64,3 +66,12 @@ export function readsGitHub({ words, assignments }: Invocation): boolean {
     options.texts.every((text) => !text.includes('://') || ON_GITHUB.test(text))
   );
 }
+
+/** Any other variable could name a program for gh to run. */
+const QUIETS_GH = /^(GH_PAGER=(cat)?|GH_PROMPT_DISABLED=\w*)$/;
+
+/** Whether `ReadGitHub` allows the command. */
+export const isGitHubRead = ({ invocation }: CommandPart): boolean =>
+  readsGitHub(invocation) &&
+  isSystemProgram(invocation.words) &&
+  invocation.assignments.every((word) => isSafeAssignment(word) || QUIETS_GH.test(word.text));

@@ -25,6 +25,9 @@ const PLAIN_FLAG = oneOf(
 const RUNS_SCRIPTS =
   /^((npm|bun|mise|pnpm|yarn|turbo|composer) run|node --run|deno task|pnpm|yarn|make|just|task|mise) (\S+)/;
 
+/** The other ways to start the program that the repository builds. */
+const RUNS_OWN_PROGRAM = /^((\.\/)?target\/(debug|release)\/[\w-]+|go run \.(\/\w[\w.-]*)*\/?) /;
+
 const ROUTINE_TASK = oneOf(
   'test tests lint build check typecheck types tsc format fmt coverage e2e compile generate gen codegen vet clippy',
 );
@@ -56,7 +59,11 @@ function withoutSelectors(program: string, args: string[], folder: string): stri
 }
 
 /** The command without the workspace member that it picks or flags that change nothing here, and with its task's kind for its name. */
-export function routineSpelling([program = '', ...args]: string[], folder: string): string[] {
+export function routineSpelling([path = '', ...args]: string[], folder: string): string[] {
+  const program = path.replace(`${folder}/`, './');
+  const [, installed] = /^(?:\.\/)?node_modules\/\.bin\/([\w-]+)$/.exec(program) ?? [];
+  if (installed) return ['npx', installed, ...args];
+  if (RUNS_OWN_PROGRAM.test(`${[program, ...args.slice(0, 2)].join(' ')} `)) return ['cargo', 'run'];
   const plain = args.filter((word) => !PLAIN_FLAG.test(word) && !/^-j\d*$/.test(word));
   const words = [program, ...withoutSelectors(program, plain, folder)];
   const [, runner, , task = ''] = RUNS_SCRIPTS.exec(words.slice(0, 3).join(' ')) ?? [];

@@ -19,6 +19,7 @@ const COMMANDS = [
     'npm, npm run, pnpm, pnpm run, pnpm -r, pnpm -w, npx turbo, npx turbo run, yarn, yarn run, bun run, make, just',
     SCRIPTS,
   ),
+  ...words(JS_TOOLS),
   ...each('npx, bunx, pnpm, pnpm exec, yarn', JS_TOOLS),
   ...each('python -m, python3 -m, .venv/bin/python -m, uv run, uv run python -m, poetry run', PYTHON_TOOLS),
   ...words(PYTHON_TOOLS).flatMap((tool) => [tool, `.venv/bin/${tool}`]),
@@ -46,7 +47,7 @@ const COMMANDS = [
   ...each('gh', 'pr view, pr list, pr checks, pr diff, issue view, issue list, run view, run list'),
   ...each(
     'git',
-    'add, commit, checkout, switch, branch, mv, stash, fetch, pull, merge, cherry-pick, revert, restore, rm, ls-remote',
+    'add, commit, checkout, switch, branch, mv, stash, fetch, pull, merge, cherry-pick, revert, restore, rm, ls-remote, apply --check, apply --cached',
   ),
   ...words(
     'bun test, gofmt, golangci-lint run, cmake -S, cmake -B, cmake --build, ctest, clang-format, clang-tidy, shellcheck, hadolint, actionlint, yamllint, tflint, helm lint, swiftlint, staticcheck, goimports, node --test, node --check, bash -n, bats, lsof, pgrep, mkdir, mktemp, touch, sed -i, rm, rmdir, pip list, pip show',
@@ -62,7 +63,7 @@ const DOCUMENTATION =
   flask.palletsprojects.com, pandas.pydata.org, numpy.org, docs.astral.sh, www.php.net, laravel.com, hexdocs.pm, docs.flutter.dev, git-scm.com`);
 // With an argument, most of these would install a package of the agent's choosing.
 const WITHOUT_ARGUMENTS = words(
-  'make, npm install, pnpm install, yarn install, bundle install, uv sync, poetry install, pod install, go mod download, bun install, composer install, mix deps.get, flutter pub get, pip install -r requirements.txt, pip install -e ., npm ci, source .venv/bin/activate, . .venv/bin/activate',
+  'make, npm install, pnpm install, yarn install, bundle install, uv sync, poetry install, pod install, go mod download, bun install, composer install, mix deps.get, flutter pub get, pip install -r requirements.txt, pip install -e ., npm ci, source .venv/bin/activate, . .venv/bin/activate, ps, ps aux, ps -ef',
 );
 
 /**

@@ -186,11 +186,13 @@ function gitUses(words: Word[]): FileUse[] {
     subcommand === 'grep' && words[0]
       ? as('read', [within(rewritten(words[0], '.'))], { ...EVERYTHING, ignored: false })
       : [];
+  const compared = subcommand === 'diff' && options.has('--no-index') ? options.operands.map(within) : [];
   const created = subcommand === 'clone' || subcommand === 'worktree' ? options.operands.slice(1, 2) : [];
   return [
     ...as('list', folders),
     ...mentions(named, namesOnly ? 'list' : 'mention').map((use) => ({ ...use, word: within(use.word) })),
     ...searched,
+    ...as('read', compared, EVERYTHING),
     ...as('write', [...options.values('--output'), ...created].map(within)),
   ];
 }

@@ -20,7 +20,7 @@ interface Flags {
 
 const DIGITS = '0123456789';
 
-const DIFF = `${letters(`abpRsuwzBCDMUW${DIGITS}`)} --patch --no-patch --stat --shortstat --numstat --dirstat --summary
+const DIFF = `${letters(`abpRsuwzBCDMUW%${DIGITS}`)} --patch --no-patch --stat --shortstat --numstat --dirstat --summary
   --compact-summary --patch-with-stat --stat-width --stat-count --raw --name-only --name-status --cached --staged --check
   --color --no-color --color-words --color-moved --word-diff --word-diff-regex --unified --function-context --minimal
   --patience --histogram --diff-algorithm --diff-filter --find-renames --find-copies --find-copies-harder --no-renames
@@ -45,7 +45,7 @@ const READS = new Map<string, Flags>(
   Object.entries({
     log: HISTORY,
     show: HISTORY,
-    diff: HISTORY,
+    diff: { ...HISTORY, plain: `${HISTORY.plain} --no-index` },
     'diff-tree': HISTORY,
     'rev-list': HISTORY,
     'range-diff': HISTORY,

@@ -13,6 +13,7 @@ export const SAFE_ASSIGNMENTS: PatternRow[] = [
   ['LC_ALL=C', /^(TZ|LANG|LANGUAGE|LC_\w+)=/],
   ['NO_COLOR=1', /^(TERM|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR)=/],
   ['DEBUG=app', /^(DEBUG|VERBOSE|LOG_LEVEL|RUST_(LOG|BACKTRACE))=/],
+  ['CART_DEBUG=1', /^\w+_(DEBUG|VERBOSE|TRACE|TIMEOUT|SEED|THREADS|WORKERS|JOBS|CACHE)=(\d+|true|false)$/],
   ['NODE_ENV=test', /^(NODE|RAILS|RACK|APP|MIX|FLASK)_ENV=/],
   ['GOOS=linux', /^(GOOS|GOARCH|CGO_ENABLED)=/],
   ['PYTHONUNBUFFERED=1', /^PYTHON(UNBUFFERED|DONTWRITEBYTECODE|HASHSEED)=/],
@@ -29,7 +30,7 @@ const ALWAYS_HARMLESS = oneOf(
   'pwd echo seq whoami id uname nproc which type basename dirname tr locale getconf',
 );
 /** Readers that stay harmless when `find` or `git ls-files` supplies their files. */
-const TAKES_ANY_FILES = /^(cat|nl|wc|head|tail|grep|rg|ls|stat|file|du|\w+sum)$/;
+const TAKES_ANY_FILES = /^(cat|nl|wc|head|tail|sed|grep|rg|ls|stat|file|du|\w+sum)$/;
 const HAS_VERSION = oneOf(
   'node npm pnpm yarn bun deno python python3 pip pip3 uv ruby bundle java javac rustc cargo',
   'gcc g++ clang cmake make git docker terraform swift dotnet php gh mise npx uvx just kubectl',

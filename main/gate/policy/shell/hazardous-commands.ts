@@ -16,6 +16,10 @@ const CLOUD_DELETES =
   'delete|destroy|terminate|uninstall|purge|drain|rm|rb|reset|deregister|batch-delete|schedule-key-deletion';
 const PACKAGE_TOOLS =
   'npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|flit|hatch|pdm|vsce|ovsx|deno|jsr|expo|dart|flutter|mix|buf';
+/** By their own names, and by those of their packages. */
+const AGENTS = 'claude(-code)?|codex|copilot|gemini(-cli)?|opencode(-ai)?';
+const AGENT_PARTS = 'config|mcp|plugins?|marketplace|extensions?|features|hooks';
+const AGENT_CHANGES = 'add|set|i|install|link|enable|update|upgrade|migrate|remove|rm|unset|uninstall|disable|reset';
 /** An infrastructure tool with the flags that can come before its subcommand. */
 const INFRASTRUCTURE = String.raw`^(terraform|tofu|terragrunt|pulumi|cdk|serverless|sls|sam)( -\S+| run-all)*`;
 
@@ -190,11 +194,13 @@ export const HAZARDOUS_COMMANDS: HazardousCommands[] = [
   {
     text: 'Runs or sets up an agent outside the gate.',
     rows: [
+      ['codex --yolo', pattern`^(${AGENTS}) .*(--dangerously|--yolo|--full-auto|bypassPermissions|danger-full-access)`],
+      ['copilot --allow-tool shell', pattern`^(${AGENTS})( \S+)* --allow(-all|-tool|-url|ed-?[tT]ools)`],
       [
-        'codex --yolo',
-        /^(claude|codex|copilot|gemini|opencode) .*(--dangerously|--yolo|--allow-all|bypassPermissions|--full-auto)/,
+        'claude --permission-mode acceptEdits',
+        pattern`^(${AGENTS})( \S+)* (--(permission|approval)-mode[= ](?!plan|default)|(-a|--ask-for-approval)[= ]never)`,
       ],
-      ['claude --debug mcp add files', /^(claude|codex|copilot|gemini|opencode) .*( config set| mcp add)/],
+      ['claude mcp add files', pattern`^(${AGENTS})( \S+)* (${AGENT_PARTS}) (${AGENT_CHANGES})([- ]|$)`],
     ],
   },
 ];

@@ -13,7 +13,7 @@ export const DOWNLOADER = /^(curl|wget|fetch|http|https|aria2c)$/;
 export const DESTRUCTIVE_SQL = new RegExp(DESTRUCTIVE_QUERIES.map(([, { source }]) => source).join('|'), 'i');
 
 const MOST_FEEDERS = 8;
-const DRY_RUN = / (--dry-run(=client|=server)?|--dryrun|--help|--snapshot)( |$)/;
+const DRY_RUN = / (--dry-run(=client|=server)?|--dryrun|--help)( |$)/;
 const NOT_DRY = / (--no-dry-?run|--dry-?run[= ](false|none|0))( |$)/;
 const DELETING_CODE = /rmtree|rm_rf|remove_dir|rimraf|\brm(dir)?(Sync)?\([^)]{0,300}recursive|\brm -\w{0,9}r/;
 
@@ -55,6 +55,7 @@ function spelledOut(program: string, words: Word[]): string {
 export function isDryRun(words: Word[]): boolean {
   const program = programOf(words);
   const { flags } = new Options(words.slice(1), valuedFlagsOf(program));
+  if (program === 'goreleaser' && flags.some(({ name }) => name === '--snapshot')) return true;
   const end = flags.findIndex(({ name }) => name === '--');
   const own = (end < 0 ? flags : flags.slice(0, end)).map(
     ({ name, value }) => ` ${name}${value ? `=${value.text}` : ''}`,

@@ -19,7 +19,7 @@ const LOCAL_TOOL = oneOf(
   'go gofmt rustc rustup swift zig cmake ctest ninja gcc g++ cc clang javac java tsc vite next webpack esbuild',
   'pip pip3 pipx uv poetry pipenv pdm hatch conda micromamba gem bundle pod brew apt apt-get nvm fnm pyenv asdf corepack',
   'pytest vitest jest mocha playwright cypress rspec phpunit bats eslint prettier biome ruff black mypy golangci-lint',
-  'flutter dart xcodebuild pre-commit ffmpeg magick openssl',
+  'flutter dart xcodebuild pre-commit ffmpeg magick openssl sysctl journalctl',
 );
 
 /** They exist to act on a service, so whatever is not a read is taken for a change. */
@@ -32,6 +32,7 @@ export const SERVICE_CLIENT = oneOf(
 export const DATABASE_CLIENT = oneOf(
   'psql pgcli mysql mariadb sqlite3 duckdb mongo mongosh redis-cli valkey-cli clickhouse clickhouse-client',
   'cqlsh sqlcmd snowsql bq cockroach rails wrangler supabase turso prisma manage.py',
+  'alembic flyway liquibase knex sequelize typeorm drizzle-kit goose dbmate diesel sqlx',
 );
 
 export const NETWORK_TOOL = oneOf('curl wget ssh scp sftp rsync nc docker podman docker-compose');

@@ -22,7 +22,7 @@ const VALUED = new Map(
     npm: PACKAGES,
     pnpm: PACKAGES,
     bun: PACKAGES,
-    gh: `${letters('bBfFHqRtX')} --repo --method --field --raw-field --header --jq --template --input`,
+    gh: `${letters('bBfFHqRtX')} --repo --method --field --raw-field --header --jq --template --input --search --label`,
     glab: `${letters('fFHRX')} --repo --method --field --raw-field --header --input`,
     kubectl: `${letters('clnos')} --namespace --context --selector --container`,
     pg_restore: letters('dfFhIjLnNpPStTU'),
