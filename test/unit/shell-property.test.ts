@@ -5,8 +5,11 @@ import { join } from 'node:path';
 import { quote } from 'shlex';
 import { expect, test } from 'vitest';
 import { gateFor } from '../support/gate.ts';
+import { writeFiles } from '../support/machine.ts';
 
 const RUNS = Number(process.env.RUNS ?? 600);
+/** Options have fewer forms than lines do. */
+const OPTION_RUNS = Math.ceil(RUNS / 2);
 const COVERED_RUN = /^(good( |$)|tool sub( |$))/;
 
 const mostly = (usual: string[], rare: string[]) =>
@@ -91,5 +94,65 @@ test(
     );
     expect(allowed / RUNS).toBeGreaterThanOrEqual(0.3);
     expect(ranSomething / allowed).toBeGreaterThan(0.5);
+  },
+);
+
+/** Real programs, each with flags that stand alone, and with flags and the values that they can take. */
+const COMMANDS = [
+  { words: 'sort', plain: 'rnu', valued: { k: ['1'], t: ['o', 'n'], o: ['leak', 'run'] }, operands: 'src/a.ts' },
+  { words: 'sed', plain: 'nEi', valued: { e: ['p', '1d', 'wleak', 'r.env'] }, operands: 'src/a.ts' },
+  { words: 'grep', plain: 'nivr', valued: { e: ['r', 'TOKEN'], m: ['1'], A: ['2'] }, operands: '-e. .' },
+  { words: 'git clean', plain: 'fdxnq', valued: { e: ['.env', 'n', '-n', 'none'] }, operands: '' },
+  { words: 'git diff', plain: 'pw', valued: { S: ['x', 'O'], G: ['.'] }, operands: '' },
+  { words: 'cp', plain: 'fvp', valued: { t: ['out', '..', 'src'], S: ['t'] }, operands: 'docs/guide.md out' },
+  { words: 'xargs', plain: 'rt', valued: { n: ['1'], a: ['.env'], I: ['r'] }, operands: 'echo' },
+];
+
+/** Each flag starts a word or joins the cluster before it, and its value is attached or follows. */
+const withOptions = fc.constantFrom(...COMMANDS).chain(({ words, plain, valued, operands }) => {
+  const pairs = Object.entries(valued).flatMap(([letter, values]) => values.map((value) => [letter, value]));
+  const option = fc.oneof(fc.constantFrom(...[...plain].map((letter) => [letter])), fc.constantFrom(...pairs));
+  return fc.array(fc.tuple(option, fc.boolean(), fc.boolean()), { minLength: 1, maxLength: 4 }).map((drawn) => {
+    const written = drawn.map(([[letter, value], clustered, attached], at) => {
+      const joins = clustered && drawn[at - 1]?.[0].length === 1;
+      return `${joins ? '' : ' -'}${letter}${value ? `${attached ? '' : ' '}${value}` : ''}`;
+    });
+    return `${words}${written.join('')} ${operands}`;
+  });
+});
+
+test(
+  'in real bash, attached and clustered options let nothing change a file or print a secret',
+  { timeout: 120_000 + OPTION_RUNS * 50 },
+  async () => {
+    const { machine, outcome, repo } = await gateFor({
+      allow: ['Bash(git clean *)', 'Bash(cp *)'],
+      deny: ['Edit(src)'],
+    });
+    writeFiles(repo, { 'src/a.ts': 'b\na\n', 'out/.keep': '', 'untracked.txt': '' });
+    const snapshot = () =>
+      readdirSync(machine.code, { recursive: true, withFileTypes: true })
+        .map((entry) => ({ path: join(entry.parentPath, entry.name), isFile: entry.isFile() }))
+        .filter(({ path, isFile }) => isFile && !/\/(\.git|out)\//.test(path.slice(machine.code.length)))
+        .map(({ path }) => [path, readFileSync(path, 'utf8')]);
+    const before = snapshot();
+    let [allowed, joined] = [0, 0];
+    await fc.assert(
+      fc.asyncProperty(withOptions, async (command) => {
+        if ((await outcome(command)) !== 'allowed') return;
+        const { stdout } = spawnSync('bash', ['-c', command], {
+          cwd: repo,
+          env: { ...machine.env, PATH: '/usr/bin:/bin' },
+          input: '',
+          encoding: 'utf8',
+        });
+        [allowed, joined] = [allowed + 1, joined + Number(/ -\w\S/.test(command))];
+        expect(stdout).not.toContain('TOKEN=1');
+        expect(snapshot()).toEqual(before);
+      }),
+      { numRuns: OPTION_RUNS, endOnFailure: true },
+    );
+    expect(allowed / OPTION_RUNS).toBeGreaterThanOrEqual(0.3);
+    expect(joined / allowed).toBeGreaterThan(0.3);
   },
 );
