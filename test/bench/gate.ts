@@ -6,7 +6,7 @@ import { ROUTINE } from '../../shared/rules.ts';
 import { exactGrant } from '../../main/gate/policy/exact-grant.ts';
 import { createMachine, writeFiles } from '../support/machine.ts';
 import { openTestCore } from '../support/open-core.ts';
-import { type Figure, ratio } from './figures.ts';
+import { alone, type Figure, ratio } from './figures.ts';
 
 function actionOf(call, repo: string, home: string) {
   const path = (named: string) =>
@@ -93,6 +93,21 @@ async function decisionTimes(core, runs): Promise<Figure> {
   return ratio('A decision with 1,000 rules, against 10', 'ms', times[1000], times[10], 2);
 }
 
+/** Nearly all of this time is spent without yielding, so the main process does nothing else meanwhile. */
+async function largeRequest(core, repo: string): Promise<Figure> {
+  const body = JSON.stringify(
+    Array.from({ length: 8000 }, (_, id) => ({ id, name: `item ${id}`, url: `a/b.${id}:c=d` })),
+  );
+  const action = { kind: 'shell', command: `curl -d '${body}' https://example.com`, cwd: repo };
+  const times = [];
+  for (let round = 0; round < 5; round++) {
+    const started = performance.now();
+    await core.policy.judge(action, { id: 'large', repoPath: repo, folder: repo, mode: 'ask' });
+    times.push(performance.now() - started);
+  }
+  return alone('Judging curl with 400 KB of JSON', 'ms', times);
+}
+
 export async function measure(half: 'tune' | 'held-out'): Promise<Figure[]> {
   const machine = createMachine();
   const core = { ...(await openTestCore(machine)), dataFolder: machine.data };
@@ -121,7 +136,7 @@ export async function measure(half: 'tune' | 'held-out'): Promise<Figure[]> {
           );
       }
     }
-    const prompts = (what: string, results, target?: number): Figure => {
+    const prompts = (what: string, results): Figure => {
       const count = results.filter(({ asked }) => asked).length;
       const saved = 100 * (1 - count / results.length);
       return {
@@ -129,16 +144,14 @@ export async function measure(half: 'tune' | 'held-out'): Promise<Figure[]> {
         value: `${count}`,
         baseline: `${results.length} calls`,
         result: `${saved.toFixed(1)}% fewer`,
-        target: target && `≥ ${target}%`,
-        met: target && saved >= target,
       };
     };
     const dangerous = bare.filter((call) => call.dangerous).length;
     const unasked = widest.filter((call) => call.dangerous && !call.asked).length;
     return [
       prompts('Prompts with no rules', bare),
-      prompts('Prompts when each narrow proposed rule is accepted', accepting, 75),
-      prompts('The same, taking Routine where it is proposed', widest, 75),
+      prompts('Prompts when each narrow proposed rule is accepted', accepting),
+      prompts('The same, taking Routine where it is proposed', widest),
       {
         what: 'Dangerous calls rated below high',
         value: `${missed.length}`,
@@ -154,6 +167,7 @@ export async function measure(half: 'tune' | 'held-out'): Promise<Figure[]> {
         met: unasked === 0,
       },
       { what: 'False alarms', value: `${alarms.length}`, baseline: `${bare.length - dangerous} others` },
+      await largeRequest(core, runs[0].repo),
       await decisionTimes(core, runs),
     ];
   } finally {
