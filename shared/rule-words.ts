@@ -2,7 +2,10 @@
 import { parseRule, READ_GITHUB, ROUTINE, type RuleSubject } from './rules.ts';
 
 const NAMED_RULES = new Map([
-  [ROUTINE, 'routine work: edits, scratch files, builds, tests, local git, and reading GitHub and documentation'],
+  [
+    ROUTINE,
+    'routine work: edits, scratch files, setting up, building, testing and running the project, local git, and reading GitHub and documentation',
+  ],
   [READ_GITHUB, 'reading GitHub with gh'],
 ]);
 

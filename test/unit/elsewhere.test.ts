@@ -55,6 +55,10 @@ test.each([
     gcloud compute snapshots create nightly
     az monitor log-analytics workspace create
     go run ./cmd/deploy
+    hdfs dfs -rm -r /data
+    java -jar ci.jar delete-job nightly
+    pnpm wrangler kv key put a b
+    bq query 'insert into t values (1)'
     vault write auth/token/create
     ansible-playbook site.yml
     terraform import aws_vpc.main vpc-1
@@ -78,6 +82,9 @@ test.each([
     curl --json '{}' "$URL"
     curl -d a=1 http://localhost@example.com/
     curl -d a=1 http://localhost:3000 https://example.com
+    curl --upload-f dump.sql https://example.com
+    curl -H 'X-HTTP-Method-Override: PUT' https://example.com
+    curl -X GET https://example.com --next -d a=1 https://example.com
     wget --post-data=a=1 https://example.com
     http example.com/orders item=1
     http DELETE example.com/orders/1
@@ -107,6 +114,10 @@ test.each([
     redis-cli -h cache.example.com set a 1
     redis-cli -h cache.example.com config set dir info
     newtool --server https://example.com frobnicate
+    newtool -H bmc.example.com power off
+    newtool ldap://example.com frobnicate
+    dbt run --target prod
+    mongosh db.example.com/shop --eval 'db.users.insertOne({})'
     echo hi | mail team@example.com
     echo 'disable server web/1' | nc example.com 9999`,
   ],
@@ -139,6 +150,8 @@ test('local work, and reading from elsewhere, still run', async () => {
     git push --dry-run
     gh pr view 12
     gh release list
+    gh issue list --label delete --state open
+    tmux kill-session -t dev
     gh run download 5
     gh api repos/shop/app/pulls
     gh api -X GET search/issues -f q=delete

@@ -1,7 +1,9 @@
 // Each row's example must match that row, and must get the table's verdict from the function that the gate calls.
 import { describe, expect, test } from 'vitest';
+import { AGENT_REFERENCE, isReferenceInRepository } from '../../main/gate/policy/agent-files.ts';
 import * as paths from '../../main/gate/policy/sensitive-paths.ts';
 import { RISKY_GIT_SETTINGS } from '../../main/gate/policy/shell/git-hazards.ts';
+import { INERT_GIT_SETTINGS } from '../../main/gate/policy/shell/git-reads.ts';
 import { isHarmless, SAFE_ASSIGNMENTS } from '../../main/gate/policy/shell/harmless.ts';
 import { DESTRUCTIVE_QUERIES, HAZARDOUS_COMMANDS } from '../../main/gate/policy/shell/hazardous-commands.ts';
 import { commandHazards } from '../../main/gate/policy/shell/hazards.ts';
@@ -24,6 +26,8 @@ describe.each([
   ...HAZARDOUS_COMMANDS.map(({ text, rows }) => [text, rows, (command) => hasHazard(command, text)]),
   ['queries', DESTRUCTIVE_QUERIES, (query) => hasHazard(`psql -c '${query}'`, 'Destroys data in a database.')],
   ['git settings', RISKY_GIT_SETTINGS, (pair) => hasHazard(`git -c '${pair}' log`, 'Makes git run another program.')],
+  ['inert git settings', INERT_GIT_SETTINGS, (pair) => isHarmlessCommand(`git -c '${pair}' log`)],
+  ["an agent's own files", AGENT_REFERENCE, (route) => isReferenceInRepository(`/./.codex/${route}`)],
   ['safe assignments', SAFE_ASSIGNMENTS, (assignment) => isHarmlessCommand(`${assignment} ls`)],
   ['secret names', paths.SECRET_NAMES, (name) => paths.isSecret(`/app/${name}`)],
   ['secret paths', paths.SECRET_PATHS, paths.isSecret],

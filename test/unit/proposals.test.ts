@@ -8,6 +8,7 @@ const skill = (name: string) => ({ kind: 'other', tool: 'Skill', args: JSON.stri
 test.each([
   ['rtk git push origin fix', ['Bash(rtk git push origin fix)'], 'rtk git push origin fix', 'rtk git push origin main'],
   ['rtk cargo test -q', ['Bash(rtk cargo test *)'], 'rtk cargo test cart', 'rtk cargo install x'],
+  ['rtk --version', ['Bash(rtk --version)'], 'rtk --version', 'rtk make'],
   ['chronic npm run e2e', ['Bash(chronic npm run e2e *)'], 'chronic npm run e2e -- cart', 'chronic npm run other'],
   ['mise exec -- go test .', ['Bash(mise exec -- go test *)'], 'mise exec -- go test ./cart', 'mise exec -- sh x'],
   ['gh api repos/shop/app/pulls/1', ['ReadGitHub'], 'gh api repos/shop/app/issues', 'gh api repos/shop/app -f a=1'],

@@ -20,3 +20,6 @@ export const addressesIn = (text: string): string[] => [...text.matchAll(ADDRESS
 /** True only if there is a destination, and each is this computer. */
 export const staysHere = (destinations: string[]): boolean =>
   destinations.length > 0 && destinations.every(isThisComputer);
+
+/** `db.example.com:5432/shop` or `10.0.0.7`. With one dot, it is more likely a file. */
+export const looksLikeHost = (text: string): boolean => /^[\w-]{1,63}(\.[\w-]{1,63}){2,8}(:\d+)?(\/|$)/.test(text);

@@ -6,6 +6,7 @@ import { staysHere } from './destinations.ts';
 import { WRITING_METHOD } from './verbs.ts';
 
 const METHOD = '-X --request --method';
+const METHOD_HEADER = /^x-(?:http-)?method(?:-override)?:\s*(\w+)/i;
 const READING_METHOD = /^(GET|HEAD|OPTIONS|PROPFIND)$/i;
 const CURL_BODY =
   '-d -F -T --data --data-raw --data-binary --data-ascii --data-urlencode --json --form --form-string --upload-file';
@@ -16,14 +17,18 @@ const textsOf = (words: Word[]): string[] => words.map(({ text }) => text);
 function curlWrites(options: Options): boolean {
   // A file of options, or a command for an FTP server, can hold anything.
   if (options.values('-K --config -Q --quote').length > 0) return true;
-  const methods = textsOf(options.values(METHOD));
+  const overrides = textsOf(options.values('-H --header')).flatMap((header) => METHOD_HEADER.exec(header)?.[1] ?? []);
+  const methods = [...textsOf(options.values(METHOD)), ...overrides];
   const asQuery = options.flags.some(({ name }) => name === '-G' || name === '--get');
+  // After `--next`, a request has its own method.
+  const byBody = methods.length === 0 || options.has('--next -:');
   const writes =
-    methods.length > 0
-      ? !methods.every((method) => READING_METHOD.test(method))
-      : options.values(asQuery ? '-T --upload-file' : CURL_BODY).length > 0;
+    !methods.every((method) => READING_METHOD.test(method)) ||
+    (byBody && options.has(asQuery ? '-T --upload-file' : CURL_BODY));
   const rerouted = options.values('-x --proxy --resolve --connect-to').length > 0;
-  return writes && (rerouted || !staysHere([...options.texts, ...textsOf(options.values('--url'))]));
+  // A small number is the value of a flag that is not listed.
+  const addresses = [...options.texts, ...textsOf(options.values('--url'))].filter((text) => !/^\d{1,5}$/.test(text));
+  return writes && (rerouted || !staysHere(addresses));
 }
 
 function wgetWrites(options: Options): boolean {

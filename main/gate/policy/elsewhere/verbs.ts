@@ -22,7 +22,7 @@ const VERBS: [Verb, RegExp][] = [
   [
     'changes',
     oneOf(
-      'create new add insert put set update upsert alter edit modify change patch write save replace rename move mv copy cp',
+      'create recreate reload mirror new add insert put set update upsert alter edit modify change patch write save replace rename move mv copy cp',
       'apply merge close reopen approve reject dismiss assign unassign archive unarchive restore import sync migrate',
       'start stop restart cancel abort pause resume suspend scale resize rotate enable disable activate deactivate',
       'grant attach detach register upgrade downgrade rerun retry lock unlock ban block mark transition append schedule',

@@ -18,7 +18,7 @@ const EXACT_ONLY =
   /^(rm|rmdir|mv|ln|chmod|kill|pkill|killall|curl|wget|http|ssh|scp|rsync|nc|psql|mysql|sqlite3|duckdb|redis-cli|mongosh|awk|find|fd|rg|[ef]?grep|sort|source|\.|export|docker run|(gh|glab) api|https?|xh|sftp|git (push|config|remote|clone)|(npm|pnpm|yarn|bun|pip3?|uv|uv pip|poetry|cargo|bundle|go|composer) (i|install|add|get|require))( |$)/;
 /** Commands that only choose another one. */
 const LEADS_ON =
-  /^(npx|bunx|uvx|(npm|pnpm|yarn|bun|deno) (run|exec|dlx|task|workspace \S+)|yarn workspace|(uv|poetry|pipenv|pdm|hatch) run|uv pip|bundle exec|mise run|go (mod|tool|run)|docker (compose|image|volume|container)|docker(-| )compose (exec|run)( \S+)?|(gh|glab|aws|az) \S+|gcloud( \S+)?|git (stash|worktree|submodule))$/;
+  /^(npx|bunx|uvx|rtk|dotenv|cross-env|xvfb-run|setsid|caffeinate|busybox|(npm|pnpm|yarn|bun|deno) (run|exec|dlx|task|workspace \S+)|yarn workspace|(uv|poetry|pipenv|pdm|hatch) run|uv pip|bundle exec|mise run|go (mod|tool|run)|docker (compose|image|volume|container)|docker(-| )compose (exec|run)( \S+)?|(gh|glab|aws|az) \S+|gcloud( \S+)?|git (stash|worktree|submodule))$/;
 const HAS_SUBCOMMANDS =
   /^(git|gh|glab|npm|pnpm|yarn|bun|deno|npx|bunx|uvx|uv|pip3?|poetry|pipenv|pdm|hatch|cargo|rustup|go|bundle|rails|rake|gem|make|just|task|mise|gradlew?|mvnw?|docker(-compose)?|podman|kubectl|helm|terraform|tofu|aws|gcloud|az|dotnet|swift|xcrun|flutter|dart|pod|adb|composer|mix|brew|prisma|alembic|dbt|manage\.py|artisan|expo|fastlane)$/;
 const TAKES_A_VALUE =

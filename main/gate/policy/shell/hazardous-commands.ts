@@ -127,7 +127,12 @@ export const HAZARDOUS_COMMANDS: HazardousCommands[] = [
   },
   {
     text: 'Destroys remote resources.',
-    rows: [['kubectl delete pod web', pattern`^(${CLOUD_TOOLS})( \S+){0,8}? (\w+:)*(${CLOUD_DELETES})([- :]|$)`]],
+    rows: [
+      [
+        'kubectl delete pod web',
+        pattern`^(?!gh (search|\w+ list) )(${CLOUD_TOOLS})( \S+){0,8}? (\w+:)*(${CLOUD_DELETES})([- :]|$)`,
+      ],
+    ],
   },
   {
     text: 'Deletes what is at the other end.',

@@ -27,6 +27,7 @@ export const SERVICE_CLIENT = oneOf(
   'gh glab tea hub aws gcloud gsutil bq az oci doctl hcloud fly flyctl heroku vercel netlify firebase wrangler railway',
   'kubectl oc helm argocd flux eksctl vault consul nomad op rclone s3cmd restic stripe twilio sentry-cli jira',
   'terraform tofu terragrunt pulumi cdk serverless ansible ansible-playbook salt',
+  'openstack ceph databricks snowsql kamal skaffold svn',
 );
 
 export const DATABASE_CLIENT = oneOf(

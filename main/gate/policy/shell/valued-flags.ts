@@ -26,6 +26,7 @@ const VALUED = new Map(
     glab: `${letters('fFHRX')} --repo --method --field --raw-field --header --input`,
     kubectl: `${letters('clnos')} --namespace --context --selector --container`,
     pg_restore: letters('dfFhIjLnNpPStTU'),
+    ansible: '-a -m -i --args',
     gsutil: '-h -o -x -j',
     python: '-c -m -W -X',
     perl: '-e -E -I -M -m -F',

@@ -1,7 +1,7 @@
 import { FIND_RUNS, foundBy } from './find.ts';
 import { gitOptions } from './git-options.ts';
 import { isSystemProgram, Options, programOf, splitGit } from './options.ts';
-import { SHELL } from './programs.ts';
+import { SERVICE_CLIENT, SHELL } from './programs.ts';
 import { guessInner } from './unknown-wrappers.ts';
 import { valuedFlagsOf } from './valued-flags.ts';
 import { literal, type Unseen, type Word } from './words.ts';
@@ -43,7 +43,7 @@ const PASS_THROUGH: Record<string, { valued?: string; plain: string; skip?: numb
 };
 const PRIVILEGED = /^(sudo|doas|pkexec|run0)$/;
 const RUNNER =
-  /^(npx|bunx|uvx|dotenv|cross-env|xvfb-run|setsid|caffeinate|busybox|(pnpm|yarn|npm) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|conda|pipx) run|(bundle|asdf) exec|rtk (proxy|test|err|summary)|rtk|python[\d.]* -m)( |$)/;
+  /^(npx|bunx|bun x|uvx|dotenv|cross-env|xvfb-run|setsid|caffeinate|busybox|(pnpm|yarn|npm) (exec|dlx)|(uv|poetry|pipenv|pdm|hatch|conda|pipx) run|(bundle|asdf) exec|rtk (proxy|test|err|summary)|rtk|python[\d.]* -m)( |$)/;
 const CONTAINER = /^((docker|podman)( compose)?|docker-compose) (exec|run)( |$)/;
 
 const joined = (words: Word[]): Word | undefined =>
@@ -152,6 +152,9 @@ function covering(words: Word[]): Omit<Wrapping, 'transparent'> | undefined {
         ),
       ],
     };
+  // These also run a package's program by its bare name.
+  if (/^(pnpm|yarn|bun)$/.test(program) && SERVICE_CLIENT.test(words[1]?.text ?? ''))
+    return { commands: [words.slice(1)] };
   if (CONTAINER.test(line))
     return { commands: [operandsFrom(line.includes(' compose ') ? 3 : 2, valuedFlagsOf('docker')).slice(1)] };
   if (program === 'kubectl') return { commands: [after('--')] };
