@@ -1,57 +1,25 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Action, RiskReason } from '../../../shared/action.ts';
 import { isWithin, kindOfPath, realTarget } from '../../common/paths.ts';
+import { deletionRisks } from './deletions.ts';
 import { changesElsewhere } from './elsewhere/commands.ts';
-import { assessFile, CHANGES_ELSEWHERE, type FileAssessment, recursiveDeletion } from './file-risks.ts';
+import { assessFile, CHANGES_ELSEWHERE, type FileAssessment } from './file-risks.ts';
 import type { Analysis, CommandPart, FileAccess, Part } from './parts.ts';
 import { ARGUMENTS_MATTER, type FileUse, fileUses } from './shell/file-use.ts';
 import { isHarmless } from './shell/harmless.ts';
 import { commandHazards, DOWNLOADER } from './shell/hazards.ts';
 import type { Invocation, Redirection } from './shell/line.ts';
-import { Options, programOf } from './shell/options.ts';
+import { programOf } from './shell/options.ts';
 import { parseShell } from './shell/parse.ts';
 import { readerNamed } from './shell/readers.ts';
 import type { Word } from './shell/words.ts';
-import { MOST_FILES, type Target, type WorkspaceFiles } from './workspace-files.ts';
+import { expanded, targetsOf } from './word-targets.ts';
+import type { WorkspaceFiles } from './workspace-files.ts';
 
 const POWERSHELL_HAZARD =
   /Remove-Item\b.{0,2000}-Recurse|\b(iex|Invoke-Expression)\b|-Verb\s+RunAs|\bgit\s+(push\b.{0,2000}(--force|\s-f\b)|reset\s+--hard)/i;
 const LONGEST_PATH = 1024;
 const MOST_SUPPLIED = 2000;
-
-async function namesFor(glob: string, cwds: string[], workspace: WorkspaceFiles): Promise<string[]> {
-  try {
-    return (await Promise.all(cwds.map((cwd) => workspace.expand(cwd, glob)))).flat();
-  } catch (error) {
-    workspace.fault(error);
-    return [];
-  }
-}
-
-async function expanded(words: Word[], cwds: string[], workspace: WorkspaceFiles): Promise<Word[]> {
-  const all: Word[] = [];
-  for (const word of words) {
-    const { glob, span } = word;
-    const deep = glob && /(^|\/)\*\*\//.exec(word.text);
-    // In zsh, `**` goes through every folder.
-    if (deep)
-      all.push({
-        ...word,
-        unknown: 'many',
-        below: { folders: [word.text.slice(0, deep.index) || '.'], names: [basename(word.text)], visibleOnly: false },
-      });
-    if (deep) continue;
-    const names = glob && !word.unknown ? await namesFor(glob, cwds, workspace) : [];
-    if (names.length + all.length > MOST_FILES && names.length > 0) {
-      workspace.fault(new Error(`${word.text} matches too many files.`));
-      all.push({ ...word, matches: names });
-    } else all.push(...(names.length > 0 ? names.map((text) => ({ text, span })) : [word]));
-  }
-  return all;
-}
-
-const targetsOf = ({ text, below }: Word, cwds: string[], workspace: WorkspaceFiles): Promise<Target[]> =>
-  Promise.all(cwds.flatMap((cwd) => (below?.folders ?? [text]).map((path) => workspace.target(cwd, path))));
 
 /** A path that starts with what a command or a variable gives can lead anywhere, git's hooks included. Only the sandbox stops that. */
 const blindWrite = (
@@ -85,57 +53,6 @@ async function assessUse(
     files: index === 0 ? files.concat(unvisited) : files,
     reasons: [...reasons, ...blindWrite(use.use, word, workspace)].map((reason) => ({ ...reason, span })),
   }));
-}
-
-/** One word such as `"/tmp/build-$id"`, of which only the end is unknown. */
-async function isScratchName({ text, unknown }: Word, workspace: WorkspaceFiles): Promise<boolean> {
-  if (unknown !== 'one' || !/^\/tmp\/\w/.test(text) || text.includes('..')) return false;
-  const target = await workspace.target(workspace.folder, text);
-  // With nothing to contain it, a variable could lead out of the folder. The shell's own number cannot.
-  return workspace.contained
-    ? workspace.disposable(target)
-    : workspace.scratch(target) && !/[$`]/.test(text.replaceAll('$$', ''));
-}
-
-/** `rm -r /tmp/*` takes every program's files with it. */
-async function sweepsTemporary({ words, cwds }: Invocation, workspace: WorkspaceFiles): Promise<boolean> {
-  // Each pattern, up to its first name that starts with a wildcard.
-  const patterns = words.flatMap((word) => {
-    const at = word.glob ? word.text.search(/(?<=^|\/)\.?[*?[]/) : -1;
-    return at < 0 ? [] : [{ ...word, text: `${word.text.slice(0, at)}*` }];
-  });
-  const targets = await Promise.all(patterns.map((word) => targetsOf(word, cwds, workspace)));
-  return targets.flat().some((target) => workspace.amongOthers(target));
-}
-
-/** A folder that is moved to the temporary folder is as good as deleted. */
-async function movesAway(words: Word[], files: FileAccess[], workspace: WorkspaceFiles): Promise<boolean> {
-  if (programOf(words) !== 'mv' || !files.some(({ use, target }) => use === 'write' && workspace.scratch(target)))
-    return false;
-  const sources = files.filter(({ use, target, reached }) => use === 'read' && !reached && workspace.inside(target));
-  const kinds = await Promise.all(sources.map(({ target }) => kindOfPath(target.real)));
-  const folders = sources.filter((_, index) => kinds[index] === 'folder').map(({ target }) => target);
-  return folders.length > 0 && (await recursiveDeletion(folders, {}, workspace)).length > 0;
-}
-
-async function deletionRisks(
-  words: Word[],
-  uses: FileUse[],
-  cwds: string[],
-  workspace: WorkspaceFiles,
-): Promise<RiskReason[]> {
-  const recursive = /^(rimraf|trash)$/.test(programOf(words)) || new Options(words.slice(1)).has('-r -R --recursive');
-  const reasons: RiskReason[] = [];
-  for (const { word } of uses.filter(({ use }) => use === 'delete')) {
-    if (!recursive && !word.unknown) continue;
-    const blind = word.unknown && !word.below;
-    if (blind && (await isScratchName(word, workspace))) continue;
-    const targets = blind ? [] : await targetsOf(word, cwds, workspace);
-    const kinds = await Promise.all(targets.map(({ real }) => kindOfPath(real)));
-    if (targets.length === 0 || kinds.some((kind) => kind !== 'file'))
-      reasons.push(...(await recursiveDeletion(targets, word.below ?? {}, workspace)));
-  }
-  return reasons;
 }
 
 /** git obeys the configuration of a repository that is committed inside this one, and that can run programs. */
@@ -175,14 +92,9 @@ async function commandPart(invocation: Invocation, workspace: WorkspaceFiles): P
   const words = await expanded(invocation.words, cwds, workspace);
   const uses = words.length > 0 ? fileUses(words, input, piped || input !== undefined) : [];
   const assessments = (await Promise.all(uses.map((use) => assessUse(use, cwds, workspace)))).flat();
-  const own = [...commandHazards(invocation, words), ...(await deletionRisks(words, uses, cwds, workspace))].map(
-    (reason) => ({ ...reason, span }),
-  );
   const files = assessments.flatMap((each) => each.files);
-  if (uses.some(({ use }) => use === 'delete') && (await sweepsTemporary(invocation, workspace)))
-    own.push({ level: 'high', text: "Deletes other programs' temporary files too.", span });
-  if (await movesAway(words, files, workspace))
-    own.push({ level: 'high', text: 'Moves a folder out of the repository.', span });
+  const deletions = await deletionRisks(invocation, { words, uses, files }, workspace);
+  const own = [...commandHazards(invocation, words), ...deletions].map((reason) => ({ ...reason, span }));
   let harmless = isHarmless(invocation, words) && (await suppliedFilesArePlain(words, uses, files, workspace));
   if (harmless && programOf(words) === 'git') {
     const here = await Promise.all(cwds.map((cwd) => workspace.target(cwd, '.')));
