@@ -99,6 +99,7 @@ const UNATTENDED = { mode: 'unattended', settings: { allowUnattended: true } };
 test('Unattended accepts a mere MCP confirmation, and a real form waits', async () => {
   const { model, session, core } = await claudeSession({
     ...UNATTENDED,
+    settings: { ...UNATTENDED.settings, rules: { allow: ['mcp__forms__release'] } },
     files: { '.mcp.json': { mcpServers: { forms: FORM_SERVER } } },
   });
   model.replies([tool('mcp__forms__release', { confirmOnly: true })], [tool('mcp__forms__release', {})]);
