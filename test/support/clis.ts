@@ -39,7 +39,6 @@ stream_max_retries = 0
 [analytics]
 enabled = false
 [features]
-plugins = false
 ${features}
 `;
 
@@ -47,7 +46,8 @@ const codex = {
   id: 'codex',
   install(machine: Machine, url: string) {
     machine.install('codex');
-    writeFiles(machine.home, { '.codex/config.toml': codexConfig(url) });
+    // It fetches a catalogue of plugins as it starts. The scripted model is a proxy that leads nowhere.
+    writeFiles(machine.home, { '.codex/config.toml': codexConfig(url), '.codex/.env': `HTTPS_PROXY=${url}\n` });
   },
   shell: (cmd: string) => tool('exec_command', { cmd, login: false }),
   edit: (path: string, from: string, to: string) => [
@@ -103,12 +103,18 @@ const opencode = {
     Object.assign(machine.env, {
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       OPENCODE_DISABLE_AUTOUPDATE: '1',
-      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
       npm_config_registry: url,
     });
   },
   shell: (command: string) => tool('bash', { command, description: 'Run it' }),
 };
+
+/** Switches on what a CLI leaves out when it is offline. As a proxy, the scripted model still leads nowhere. */
+export function pretendOnline(machine: Machine, url: string) {
+  delete machine.env.COPILOT_OFFLINE;
+  delete machine.env.CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC;
+  Object.assign(machine.env, { HTTPS_PROXY: url, NO_PROXY: '127.0.0.1' });
+}
 
 export const CLIS = { claude, codex, copilot, copilotOverAcp, opencode };
 export const CONFORMING = [claude, codex, copilot, copilotOverAcp];
