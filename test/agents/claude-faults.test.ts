@@ -10,9 +10,11 @@ async function standIn(onPrompt: string, version = '2.1.358') {
     const send = (message) => console.log(JSON.stringify(message));
     const reply = (text) => send({ type: 'assistant', message: { id: 'm', content: [{ type: 'text', text }] } });
     const idle = () => send({ type: 'system', subtype: 'session_state_changed', state: 'idle' });
+    const flags = {};
     require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
-      const { type, request_id, response } = JSON.parse(line);
-      if (type === 'control_request') send({ type: 'control_response', response: { subtype: 'success', request_id, response: { account: { apiKeySource: 'x' } } } });
+      const { type, request_id, request, response } = JSON.parse(line);
+      Object.assign(flags, request?.settings);
+      if (type === 'control_request') send({ type: 'control_response', response: { subtype: 'success', request_id, response: { claude_code_version: '${version}', account: { apiKeySource: 'x' } } } });
       if (type === 'control_response') reply(response.request_id + ':' + response.subtype + ' ');
       if (type === 'user') { ${onPrompt} }
     });`,
@@ -102,4 +104,12 @@ test('five crashes open the breaker, even with exit code 0, and Try again closes
 
 test('a CLI that is too old is refused with the version needed', async () => {
   await expect((await standIn('', '1.0.3')).launch()).rejects.toThrow(/1\.0\.3 is too old: Gatehouse needs 2\.1\.248/);
+});
+
+test('a version that would run shell lines unasked has them switched off, and the person is told', async () => {
+  const { launch } = await standIn(`reply(JSON.stringify(flags)); idle();`, '2.1.248');
+  const session = await launch();
+  await session.turn();
+  expect(JSON.parse(await session.text())).toEqual({ disableSkillShellExecution: true });
+  expect(await session.items('notice')).toMatchObject([{ message: expect.stringContaining('Shell lines') }]);
 });

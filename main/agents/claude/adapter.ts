@@ -13,6 +13,7 @@ import { askOnce } from './one-shot.ts';
 import { ownRules } from './own-rules.ts';
 import { HOOKS, RequestHandler } from './requests.ts';
 import { enterSandbox } from './sandbox.ts';
+import { SHELL_LINES_OFF, ShellLines, submitsShellLines } from './shell-lines.ts';
 import { startupCode } from './startup-code.ts';
 import { StreamTranslator } from './stream.ts';
 import { initializeReply } from './wire.ts';
@@ -45,8 +46,12 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     void channel.request(request).catch((error) => log.warn(`Claude Code did not take "${request.subtype}"`, error));
   const config = env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), '.claude');
   const places = { cwd: folder, home: homeOf(env), config, sandboxed: wayIn !== undefined };
+  const shellLines = new ShellLines(host, places.sandboxed);
   const stream = new StreamTranslator({
-    emit: (event) => host.emit(event),
+    emit(event) {
+      shellLines.follow(event);
+      host.emit(event);
+    },
     places,
     resumeState,
     log,
@@ -57,7 +62,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       if (mode !== 'plan' && mode !== 'default') tell({ subtype: 'set_permission_mode', mode: 'default' });
     },
   });
-  const requests = new RequestHandler(host, places, stream);
+  const requests = new RequestHandler(host, places, stream, shellLines);
   const channel = new ControlChannel(
     claude,
     {
@@ -68,7 +73,12 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   );
 
   claude.handshake(async () => {
-    const { account, commands } = initializeReply.parse(await channel.request({ subtype: 'initialize', hooks: HOOKS }));
+    const hello = initializeReply.parse(await channel.request({ subtype: 'initialize', hooks: HOOKS }));
+    const { account, commands } = hello;
+    if (!submitsShellLines(hello.claude_code_version)) {
+      await channel.request({ subtype: 'apply_flag_settings', settings: { disableSkillShellExecution: true } });
+      host.emit({ type: 'notice', level: 'info', problem: SHELL_LINES_OFF });
+    }
     const billing = billingOf(account);
     host.emit({ type: 'commands', commands });
     if (!billing) host.emit({ type: 'notice', level: 'warning', problem: signedOutProblem(VENDOR) });
@@ -101,6 +111,7 @@ export const claudeAdapter: Adapter = {
     canSandbox: true,
     limits: [
       'A hook in your Claude Code settings can approve or rewrite a call. Such a call is recorded as unreviewed.',
+      'A file that a skill or a slash command names with @ is read without asking.',
     ],
   },
   detect,

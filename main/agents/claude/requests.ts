@@ -5,12 +5,16 @@ import type { AgentHost, Verdict } from '../adapter.ts';
 import { elicitationQuestion } from '../mcp-form.ts';
 import { isQuestionTool, toQuestion, withAnswers } from './questions.ts';
 import { withTicket } from './sandbox.ts';
+import { SHELL_LINE_EVENT, SHELL_LINE_HOOK, type ShellLines } from './shell-lines.ts';
 import type { StreamTranslator } from './stream.ts';
 import { type Places, toExactCall } from './tools.ts';
 import { agentRequest, type canUseTool, type elicitation, type hookCallback, type ToolInput } from './wire.ts';
 
 /** Sent with `initialize`. Every tool call then comes to `#hook` first, and is blocked if that fails. */
-export const HOOKS = { PreToolUse: [{ hookCallbackIds: ['gate'], onFailure: 'block' }] };
+export const HOOKS = {
+  PreToolUse: [{ hookCallbackIds: ['gate'], onFailure: 'block' }],
+  [SHELL_LINE_EVENT]: [SHELL_LINE_HOOK],
+};
 
 const hookAnswer = (
   permissionDecision: string,
@@ -36,21 +40,23 @@ export class RequestHandler {
   readonly #host: AgentHost;
   readonly #places: Places;
   readonly #stream: StreamTranslator;
+  readonly #shellLines: ShellLines;
   readonly #screened = new Map<string, Screened>();
 
-  constructor(host: AgentHost, places: Places, stream: StreamTranslator) {
+  constructor(host: AgentHost, places: Places, stream: StreamTranslator, shellLines: ShellLines) {
     this.#host = host;
     this.#places = places;
     this.#stream = stream;
+    this.#shellLines = shellLines;
   }
 
   async handle(raw: unknown, signal: AbortSignal): Promise<object> {
     const request = agentRequest.parse(raw);
-    if (request.subtype === 'hook_callback') return this.#hook(request);
+    if (request.subtype === 'hook_callback') return this.#hook(request, signal);
     return request.subtype === 'can_use_tool' ? this.#permission(request, signal) : this.#form(request, signal);
   }
 
-  async #hook({ input: use }: z.infer<typeof hookCallback>): Promise<object> {
+  async #hook({ input: use }: z.infer<typeof hookCallback>, signal: AbortSignal): Promise<object> {
     if (isQuestionTool(use.tool_name)) return hookAnswer('ask');
     const places = { ...this.#places, cwd: use.cwd ?? this.#places.cwd };
     const call = await toExactCall(
@@ -63,6 +69,8 @@ export class RequestHandler {
       },
       places,
     );
+    if (use.hook_event_name === SHELL_LINE_EVENT)
+      return this.#shellLines.decide({ ...call, description: `A line of /${use.command_name ?? 'a skill'}` }, signal);
     const verdict = await this.#host.screen(call);
     const after = verdict === 'ask' ? undefined : this.#inputToLeave(call, use.tool_input, verdict);
     const ticketed = after && { before: use.tool_input, after };

@@ -1,5 +1,5 @@
 import type { StartupEntry } from '../../../shared/launch.ts';
-import { filesUnder, jsonEntries, readConfig, withNamedScripts } from '../startup-files.ts';
+import { filesUnder, jsonEntries, readConfig, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 
 const LABELS: Record<string, string> = {
   hooks: 'Hooks',
@@ -9,6 +9,9 @@ const LABELS: Record<string, string> = {
   mcpServers: 'MCP servers',
 };
 const RUNS_A_COMMAND = /Helper$|Command$|Refresh$|Export$|StatusLine$|^statusLine$|^fileSuggestion$/;
+
+/** A skill's folder can be a whole plugin. */
+const PLUGIN_FILE = /\/(\.claude-plugin\/plugin|hooks\/hooks|monitors\/monitors|\.mcp|\.lsp)\.json$/;
 
 const labelOf = (key: string): string | undefined =>
   Object.hasOwn(LABELS, key) ? LABELS[key] : RUNS_A_COMMAND.test(key) ? `Command (${key})` : undefined;
@@ -32,6 +35,7 @@ export async function startupCode(folder: string): Promise<StartupEntry[]> {
     jsonEntries(folder, '.claude/settings.json', labelOf),
     jsonEntries(folder, '.claude/settings.local.json', labelOf),
     jsonEntries(folder, '.mcp.json', (key) => (key === '$schema' ? undefined : 'MCP servers')),
+    wholeFileEntries(folder, await filesUnder(folder, '.claude/skills', PLUGIN_FILE), 'Plugin'),
     ...['agents', 'skills', 'commands'].map((subfolder) => frontMatterEntries(folder, subfolder)),
   ]);
   return withNamedScripts(folder, entries.flat());

@@ -27,8 +27,8 @@ export interface Places {
 const purposeOf = toolPurposes({
   notes: ['TodoWrite', 'TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate', 'ReportFindings'],
   planning: ['EnterPlanMode'],
-  discovery: ['ToolSearch', 'ListAgents', 'CronList'],
-  'background-task': ['TaskOutput', 'TaskStop', 'BashOutput', 'KillShell'],
+  discovery: ['ToolSearch', 'ListAgents', 'CronList', 'ListMcpResourcesTool', 'DeferredToolPlaceholder'],
+  'background-task': ['TaskOutput', 'TaskStop', 'BashOutput', 'KillShell', 'CronDelete'],
   subagent: ['Agent', 'Task'],
 });
 

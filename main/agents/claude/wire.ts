@@ -111,7 +111,16 @@ export const controlResponse = z.object({
 const origin = { agent_id: maybeText, mcp_server: z.object({ name: text }).nullish() };
 export const hookCallback = z.object({
   subtype: z.literal('hook_callback'),
-  input: z.object({ tool_name: text, tool_input: toolInput, tool_use_id: text, cwd: maybeText, ...origin }),
+  input: z.object({
+    hook_event_name: maybeText,
+    tool_name: text,
+    tool_input: toolInput,
+    tool_use_id: text,
+    cwd: maybeText,
+    /** The skill or slash command that a shell line is in. */
+    command_name: maybeText,
+    ...origin,
+  }),
 });
 export const canUseTool = z.object({
   subtype: z.literal('can_use_tool'),
@@ -131,6 +140,7 @@ export const elicitation = z.object({
 export const agentRequest = z.discriminatedUnion('subtype', [hookCallback, canUseTool, elicitation]);
 
 export const initializeReply = z.object({
+  claude_code_version: maybeText,
   models: known(z.object({ value: text, displayName: text, description: text.optional() })).default([]),
   commands: known(z.object({ name: text, description: text.optional() })).default([]),
   account: z
