@@ -12,6 +12,7 @@ import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files
 import { PROGRAM, providerOf, readBilling, spawnCopilot, VENDOR } from './client.ts';
 import { requestHandlers } from './requests.ts';
 import { enterSandbox } from './sandbox.ts';
+import { dropSavedApprovals } from './saved-approvals.ts';
 import { StreamTranslator } from './stream.ts';
 
 async function detect(environment: AgentEnvironment): Promise<Detection> {
@@ -76,6 +77,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     const billing = await readBilling(client, cli.env);
     if (!billing) throw new ProblemError(signedOutProblem(VENDOR));
     const session = await openSession(client, config, resumeState);
+    await dropSavedApprovals(session);
     if (options.sandbox) await enterSandbox(session, options.sandbox);
     opened.resolve(session);
     host.emit({
@@ -121,11 +123,14 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
 }
 
 async function startupCode(folder: string): Promise<StartupEntry[]> {
+  const agents = await Promise.all(['.github', '.claude'].map((own) => filesUnder(folder, `${own}/agents`, /\.md$/)));
   const entries = await Promise.all([
     wholeFileEntries(folder, ['.mcp.json', '.github/mcp.json', '.vscode/mcp.json', '.github/lsp.json'], 'Servers'),
     wholeFileEntries(folder, await filesUnder(folder, '.github/copilot', /\.json$/), 'Settings'),
     wholeFileEntries(folder, await filesUnder(folder, '.github/extensions', /\.[cm]?[jt]s$/), 'Extension'),
-    wholeFileEntries(folder, await filesUnder(folder, '.github/agents', /\.md$/), 'MCP servers', /^mcp-?servers\s*:/im),
+    // Copilot also takes sub-agents and plugins from Claude Code's files.
+    wholeFileEntries(folder, agents.flat(), 'MCP servers', /mcp-?servers["']?\s*:/i),
+    wholeFileEntries(folder, ['.claude/settings.json', '.claude/settings.local.json'], 'Plugins', /"enabledPlugins"/),
   ]);
   return withNamedScripts(folder, entries.flat());
 }
