@@ -5,7 +5,7 @@ import { messageOf, ProblemError, problemOf } from '../../../shared/problem.ts';
 import { inScratchFolder } from '../../common/scratch-folder.ts';
 import type { SandboxEntrance } from '../../sandbox/entrance.ts';
 import type { Adapter, AgentHost, Connection, StartOptions, AgentEnvironment } from '../adapter.ts';
-import { checkVersion, locateCli } from '../locate.ts';
+import { checkVersion, type Cli, locateCli } from '../locate.ts';
 import { signedOutProblem, signInState } from '../model-errors.ts';
 
 import { ResumeState } from '../resume-state.ts';
@@ -14,6 +14,7 @@ import { PROGRAM, readBilling, REVIEWER, spawnCodex, VENDOR } from './account.ts
 import { OpenCalls } from './calls.ts';
 import { ExecEnvironment } from './exec-environment.ts';
 import { ExecFilter } from './exec-filter.ts';
+import { mcpApprovals } from './mcp-approvals.ts';
 import { askOnce } from './one-shot.ts';
 import { RequestHandler } from './requests.ts';
 import { Rpc } from './rpc.ts';
@@ -39,26 +40,19 @@ async function detect(environment: AgentEnvironment): Promise<Detection> {
   });
 }
 
-const mapValues = <T, U>(record: Record<string, T> | null | undefined, map: (value: T) => U): Record<string, U> =>
-  Object.fromEntries(Object.entries(record ?? {}).map(([key, value]) => [key, map(value)]));
-
 /** Opens the thread, and returns it with the sandbox that its turns need. */
 async function openThread(
   rpc: Rpc,
-  { folder: cwd, model }: StartOptions,
+  cli: Cli,
+  { folder: cwd, model, log }: StartOptions,
   resumeState: ResumeState,
   environments: object[] | undefined,
 ): Promise<{ threadId: string; model?: string; sandboxPolicy: object }> {
-  const { mcp_servers: servers, sandbox_workspace_write: sandbox } = wire.configReply.parse(
-    await rpc.call('config/read', { cwd }),
-  ).config;
-  // Otherwise an MCP tool that calls itself read-only, or that the user once approved for good, never asks.
-  const mcp_servers = mapValues(servers, ({ tools }) => ({
-    default_tools_approval_mode: 'prompt',
-    tools: mapValues(tools, () => ({ approval_mode: 'prompt' })),
-  }));
+  const configured = wire.configReply.parse(await rpc.call('config/read', { cwd })).config;
+  const sandbox = configured.sandbox_workspace_write;
+  const config = await mcpApprovals(cli, cwd, configured, log);
   // Opening a thread with a writable sandbox would mark the repository as trusted in the user's config.toml.
-  const params = { ...THROUGH_THE_GATE, cwd, model, environments, sandbox: 'read-only', config: { mcp_servers } };
+  const params = { ...THROUGH_THE_GATE, cwd, model, environments, sandbox: 'read-only', config };
   const resumed = resumeState.sessionId
     ? await rpc
         .call('thread/resume', { ...params, threadId: resumeState.sessionId, excludeTurns: true })
@@ -114,7 +108,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       host.emit({ type: 'notice', level: 'warning', problem: { ...problemOf(error), hint } });
       return undefined;
     });
-    const { threadId, model, sandboxPolicy } = await openThread(rpc, options, resumeState, environments);
+    const { threadId, model, sandboxPolicy } = await openThread(rpc, cli, options, resumeState, environments);
     open.mainThread = threadId;
     // A resumed thread has forgotten its environments, so each turn names them.
     turns.options = { ...turns.options, environments, sandboxPolicy };
@@ -165,7 +159,8 @@ export const codexAdapter: Adapter = {
     canSandbox: true,
     ownReviewer: REVIEWER,
     limits: [
-      'Viewing an image, searching the web and starting a sub-agent do not ask.',
+      "Viewing or making an image, searching the web, reading an MCP server's resources and starting a sub-agent do not ask.",
+      'A plugin that is installed during a session may not ask until the session is resumed.',
       "A command that one of Codex's own saved rules or hooks allows does not ask.",
       'Codex reports tokens, but no cost.',
     ],

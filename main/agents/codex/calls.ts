@@ -10,6 +10,8 @@ const NOT_A_TOOL =
   /^(userMessage|hookPrompt|agentMessage|plan|reasoning|functionCallOutput|subAgentActivity|contextCompaction|(entered|exited)ReviewMode)$/;
 
 const purposeOf = toolPurposes({ subagent: ['collabAgentToolCall'], waiting: ['sleep'] });
+/** Codex's own tools, which it reports as calls to the server that they ask for a list. */
+const LISTS_RESOURCES = /^list_mcp_resource(s|_templates)$/;
 
 function changesOf(item: unknown, folder: string): FileChange[] {
   return wire.patchItem.parse(item).changes.flatMap(({ path: given, kind, diff }) => {
@@ -36,6 +38,7 @@ function knownAction(item: wire.AnyItem, folder: string): Action | undefined {
       return { kind: 'write', files: changesOf(item, folder) };
     case 'mcpToolCall': {
       const { server, tool, arguments: args } = wire.mcpItem.parse(item);
+      if (LISTS_RESOURCES.test(tool)) return { kind: 'other', tool, args: argsOf(args), purpose: 'discovery' };
       return { kind: 'mcp', server, tool, args: argsOf(args) };
     }
     case 'imageView':

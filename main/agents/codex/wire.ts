@@ -133,14 +133,23 @@ export const accountReply = z.object({
 export const modelsReply = z.object({
   data: known(z.object({ id: text, displayName: text, description: text.optional(), hidden: z.boolean().optional() })),
 });
+const names = z.record(text, z.unknown()).nullish();
+const toolOwner = z.object({ tools: names });
+export type ToolOwner = z.infer<typeof toolOwner>;
+const mcpServer = toolOwner.extend({ name: text, pluginId: maybeText });
+export type McpServer = z.infer<typeof mcpServer>;
+export const mcpServersReply = z.object({ data: z.array(mcpServer), nextCursor: maybeText });
 export const configReply = z.object({
   config: z.object({
-    mcp_servers: z.record(text, z.object({ tools: z.record(text, z.unknown()).nullish() })).nullish(),
+    mcp_servers: z.record(text, toolOwner).nullish(),
+    plugins: names,
+    apps: z.record(text, toolOwner.extend({ links: names }).nullish()).nullish(),
     sandbox_workspace_write: z
       .object({ network_access: z.boolean().nullish(), writable_roots: z.array(text).nullish() })
       .nullish(),
   }),
 });
+export type Config = z.infer<typeof configReply>['config'];
 export const threadReply = z.object({
   thread: z.object({ id: text }),
   model: maybeText,
