@@ -16,6 +16,7 @@ import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files
 import { refuseMessage } from './bypass.ts';
 import { Conversation } from './conversation.ts';
 import { codeOf, connect, modelOption, NEEDS_SIGN_IN } from './connect.ts';
+import type { Guard } from './guard.ts';
 import { BUILT_IN, presetFor } from './presets.ts';
 
 const NATIVE = [claudeAdapter, codexAdapter, copilotAdapter];
@@ -49,12 +50,16 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
     environment: AgentEnvironment,
     cwd: string,
     sandbox?: SandboxEntrance,
+    guard?: Guard,
   ): Promise<{ process: AgentProcess; path: string }> {
     const env = { ...environment.env, ...settings.env };
     const cli = await locateCli({ name, command: settings.command, install: preset?.install }, { ...environment, env });
     const args = preset?.args?.(settings.args) ?? settings.args;
     const wayIn = sandbox && preset?.shellVariables?.(sandbox.shell, env);
-    return { process: await cli.start(args, cwd, { ...preset?.env, ...wayIn }), path: cli.path };
+    return {
+      process: await cli.start(guard?.args(args) ?? args, cwd, { ...preset?.env, ...guard?.env, ...wayIn }),
+      path: cli.path,
+    };
   }
 
   /** Only opening a session tells whether the agent is signed in, and which models it has. */
@@ -105,9 +110,10 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
     detect: (environment) => inScratchFolder((folder) => detect(environment, folder)),
     startupCode,
     async start(options, host) {
-      const { process } = await spawn(options, options.folder, options.sandbox);
+      const guard = await preset?.guard?.(options.folder);
+      const { process } = await spawn(options, options.folder, options.sandbox, guard);
       void process.ended.then((problem) => host.emit({ type: 'exit', problem }));
-      return new Conversation(process, vendor, options, host);
+      return new Conversation(process, vendor, { ...options, guard, purposeOf: preset?.purposeOf }, host);
     },
   };
 }

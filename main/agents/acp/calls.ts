@@ -1,7 +1,7 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
-import type { Action, FileChange, ToolCall } from '../../../shared/action.ts';
+import type { Action, FileChange, ToolCall, ToolPurpose } from '../../../shared/action.ts';
 import { anchor } from '../../common/paths.ts';
 import { changeOfDiff, fileChange } from '../file-change.ts';
 import { argsOf, text } from '../schemas.ts';
@@ -24,9 +24,14 @@ const rawInput = z
     filepath: optionalText,
     file_path: optionalText,
     fileName: optionalText,
+    files: z
+      .array(z.object({ filePath: text }))
+      .optional()
+      .catch(undefined),
     diff: optionalText,
     parentDir: optionalText,
     pattern: optionalText,
+    include: optionalText,
     url: optionalText,
   })
   .catch({});
@@ -56,12 +61,13 @@ function changesOf(use: ToolCallUpdate, input: RawInput, paths: string[], folder
   ];
 }
 
-function actionOf(use: ToolCallUpdate, input: RawInput, folder: string): Action {
+function actionOf(use: ToolCallUpdate, input: RawInput, folder: string, purpose?: ToolPurpose): Action {
   const named = [
     input.fileName,
     input.path,
     input.filePath,
-    input.filepath,
+    // For a patch, OpenCode's `filepath` is all its files in one line.
+    ...(use.kind === 'edit' && input.files ? input.files.map(({ filePath }) => filePath) : [input.filepath]),
     input.file_path,
     ...(use.locations ?? []).map(({ path }) => path),
   ];
@@ -86,7 +92,7 @@ function actionOf(use: ToolCallUpdate, input: RawInput, folder: string): Action 
     return {
       kind: 'read',
       paths: paths.length > 0 ? paths : [folder],
-      search: { pattern: input.pattern, namesOnly: false },
+      search: { pattern: input.pattern, glob: input.include, namesOnly: use.name === 'glob' },
     };
   }
   // OpenCode first asks for access to a folder outside the repository. The call itself asks after that.
@@ -98,16 +104,20 @@ function actionOf(use: ToolCallUpdate, input: RawInput, folder: string): Action 
     kind: 'other',
     tool: use.name ?? use.title ?? 'Tool',
     args: argsOf(use.rawInput),
-    purpose: kind === 'think' ? 'notes' : undefined,
+    purpose: kind === 'think' ? 'notes' : purpose,
   };
 }
 
-export function toCall(use: ToolCallUpdate, folder: string): ToolCall {
+export function toCall(
+  use: ToolCallUpdate,
+  folder: string,
+  purposeOf?: (tool: string) => ToolPurpose | undefined,
+): ToolCall {
   const input = rawInput.parse(use.rawInput);
   return {
     id: use.toolCallId,
     tool: use.name ?? use.kind ?? 'other',
-    action: actionOf(use, input, folder),
+    action: actionOf(use, input, folder, purposeOf?.(use.name ?? '')),
     description: input.description,
   };
 }
@@ -121,11 +131,9 @@ export function merged(earlier: ToolCallUpdate | undefined, update: ToolCallUpda
   return sameKind && inputs.length === 2 ? { ...whole, rawInput: { ...inputs[0], ...inputs[1] } } : whole;
 }
 
-/** True for OpenCode's first word of a command or a read, which has none of the model's arguments yet. */
+/** True for OpenCode's first word of a call, which has none of the model's arguments yet. */
 export const lacksArguments = ({ kind, status, rawInput: input }: ToolCallUpdate): boolean =>
-  (kind === 'execute' || kind === 'read') &&
-  status === 'pending' &&
-  z.strictObject({ cwd: text.optional() }).safeParse(input).success;
+  kind !== 'edit' && status === 'pending' && z.strictObject({ cwd: text.optional() }).safeParse(input).success;
 
 export const outputOf = ({ content, rawOutput }: ToolCallUpdate): string | undefined => {
   const parts = (content ?? []).flatMap((part) =>

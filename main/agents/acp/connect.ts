@@ -61,3 +61,9 @@ export function modelOption(
     choices: option.options.flatMap((entry) => ('options' in entry ? entry.options : [entry])),
   };
 }
+
+/** The mode that a session opened in, from either of the places where ACP can say it. */
+export function modeOf({ modes, configOptions }: acp.NewSessionResponse): string | undefined {
+  const option = configOptions?.find(({ category, id }) => (category ?? id) === 'mode');
+  return option?.type === 'select' ? option.currentValue : modes?.currentModeId;
+}

@@ -8,10 +8,13 @@ import { signedOutProblem, type Vendor } from '../model-errors.ts';
 import type { AgentProcess } from '../../process/agent-process.ts';
 import { ResumeState, usageSince } from '../resume-state.ts';
 import { keepAsking, refuseMessage } from './bypass.ts';
-import { type Agent, codeOf, connect, modelOption, NEEDS_SIGN_IN } from './connect.ts';
-import { StreamTranslator } from './stream.ts';
+import { type Agent, codeOf, connect, modelOption, modeOf, NEEDS_SIGN_IN } from './connect.ts';
+import type { Guard } from './guard.ts';
+import { type StreamOptions, StreamTranslator } from './stream.ts';
 
 const usageReply = z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) });
+
+type Options = StartOptions & StreamOptions & { guard?: Guard };
 
 interface Opened extends acp.NewSessionResponse {
   agent: Agent;
@@ -21,17 +24,18 @@ interface Opened extends acp.NewSessionResponse {
 export class Conversation implements Connection {
   readonly #process: AgentProcess;
   readonly #vendor: Vendor;
-  readonly #options: StartOptions;
+  readonly #options: Options;
   readonly #host: AgentHost;
   readonly #stream: StreamTranslator;
   readonly #resumeState: ResumeState;
   readonly #turns = new Serial();
   #opened?: Opened;
   #unfinished = 0;
+  #interrupts = 0;
   /** Copilot's usage is a running total; other agents report each turn's. */
   #totals?: typeof NO_USAGE;
 
-  constructor(process: AgentProcess, vendor: Vendor, options: StartOptions, host: AgentHost) {
+  constructor(process: AgentProcess, vendor: Vendor, options: Options, host: AgentHost) {
     this.#process = process;
     this.#vendor = vendor;
     this.#options = options;
@@ -53,6 +57,7 @@ export class Conversation implements Connection {
   }
 
   interrupt(): void {
+    this.#interrupts++;
     const { agent, sessionId = '' } = this.#opened ?? {};
     agent
       ?.notify('session/cancel', { sessionId })
@@ -144,19 +149,14 @@ export class Conversation implements Connection {
     else this.#stream.translate(update);
   }
 
-  async #turn({ id, text, images = [] }: Prompt): Promise<void> {
+  async #turn(prompt: Prompt): Promise<void> {
     if (!this.#opened || this.#process.hasExited) return;
-    const { agent, sessionId } = this.#opened;
-    const prompt: acp.ContentBlock[] = [
-      { type: 'text', text },
-      ...images.map((image) => ({ type: 'image' as const, ...image })),
-    ];
     this.#host.emit({ type: 'busy' });
-    this.#host.emit({ type: 'prompt-taken', id });
-    this.#resumeState.setSessionId(sessionId);
+    this.#host.emit({ type: 'prompt-taken', id: prompt.id });
+    this.#resumeState.setSessionId(this.#opened.sessionId);
     let stopReason: acp.StopReason | undefined;
     try {
-      const reply = await agent.request('session/prompt', { sessionId, prompt });
+      const reply = await this.#prompt(this.#opened, prompt);
       stopReason = reply.stopReason;
       this.#count(usageReply.safeParse(reply).data?.usage);
     } catch (error) {
@@ -174,6 +174,26 @@ export class Conversation implements Connection {
     this.#stream.endTurn();
     this.#host.emit({ type: 'turn-end', outcome });
     if (--this.#unfinished === 0) this.#host.emit({ type: 'idle' });
+  }
+
+  async #prompt(opened: Opened, { text: message, images = [] }: Prompt): Promise<acp.PromptResponse> {
+    const { agent, sessionId } = opened;
+    const { guard } = this.#options;
+    const interrupts = this.#interrupts;
+    const text = guard
+      ? await guard.prepare({ sessionId, mode: modeOf(opened), message }).catch((error) => {
+          this.#process.stop({
+            message: `${this.#vendor.name} could not be made to ask before each call, so the message was not sent.`,
+            hint: 'Update it, then resume the session.',
+            detail: messageOf(error),
+            lasting: true,
+          });
+        })
+      : message;
+    // The agent had no turn to cancel while the guard was at work.
+    if (text === undefined || interrupts !== this.#interrupts) return { stopReason: 'cancelled' };
+    const pictures = images.map((image) => ({ type: 'image' as const, ...image }));
+    return agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }, ...pictures] });
   }
 
   #count(tokens: { inputTokens: number; outputTokens: number } | undefined): void {

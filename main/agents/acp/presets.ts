@@ -1,7 +1,10 @@
 import { basename } from 'node:path';
-import type { Action } from '../../../shared/action.ts';
+import type { Action, ToolPurpose } from '../../../shared/action.ts';
 import type { AcpAgentSettings } from '../../../shared/settings.ts';
 import type { Environment } from '../../process/run-program.ts';
+import { toolPurposes } from '../tool-purposes.ts';
+import type { Guard } from './guard.ts';
+import { OpenCodeGuard } from './opencode-guard.ts';
 import { openCodeShell } from './opencode-shell.ts';
 
 /** What Gatehouse knows of one ACP program. It applies to any entry that runs that program. */
@@ -12,6 +15,9 @@ export interface Preset {
   /** The arguments and variables that make it ask before each call. */
   args?(configured: string[]): string[];
   env?: Environment;
+  guard?(folder: string): Promise<Guard>;
+  /** Only for an agent that first announces each call under its tool's name. Others' titles can be the model's words. */
+  purposeOf?: (tool: string) => ToolPurpose | undefined;
   neverSubmits?: Action['kind'][];
   limits?: string[];
   /** The variables that make it run every command with this shell. Without them it cannot use the sandbox. */
@@ -30,13 +36,22 @@ const PRESETS: Record<string, Preset> = {
     name: 'OpenCode',
     install: 'npm install -g opencode-ai@latest',
     signIn: 'Run `opencode auth login` in a terminal',
-    // This variable outranks every configuration file. A sub-agent would hang, since its requests are not passed on.
     env: { OPENCODE_PERMISSION: '{"*":"ask","task":"deny"}' },
-    limits: ['Sub-agents are switched off, since OpenCode does not pass on their requests.'],
+    guard: (folder) => OpenCodeGuard.open(folder),
+    purposeOf: toolPurposes({ notes: ['todowrite', 'todoread'], discovery: ['skill'] }),
+    limits: [
+      'Sub-agents are switched off, since OpenCode does not pass on their requests.',
+      'A slash command with shell lines, @files or a sub-agent is sent as a message, for the model to carry out.',
+      'A tool from a plugin or a tools folder asks only if it was written to.',
+    ],
     neverSubmits: [],
     shellVariables: openCodeShell,
   },
-  copilot: { name: 'Copilot (ACP)', signIn: 'Run `copilot login` in a terminal' },
+  copilot: {
+    name: 'Copilot (ACP)',
+    signIn: 'Run `copilot login` in a terminal',
+    limits: ['Approvals that you saved in Copilot still skip the gate. The built-in Copilot agent drops them.'],
+  },
 };
 
 export const BUILT_IN: Record<string, AcpAgentSettings> = {

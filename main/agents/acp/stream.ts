@@ -5,11 +5,17 @@ import type { AgentHost, StartOptions } from '../adapter.ts';
 import { faultOfStatus, modelProblem, type Vendor } from '../model-errors.ts';
 import { lacksArguments, merged, outputOf, toCall } from './calls.ts';
 import { isCommandsFolderRequest, narrowedToFile } from './folder-request.ts';
+import type { Preset } from './presets.ts';
 
 const CANCELLED: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
 const LATE_ARGUMENTS_MS = 1000;
 /** OpenCode's words for a call that it rejects before it asks. */
 const REJECTED = /^The \w+ tool was called with invalid arguments/;
+
+/** OpenCode reports a call to a tool that does not exist as completed. */
+const isUnknownTool = ({ kind, title }: acp.ToolCallUpdate): boolean => kind === 'other' && title === 'Invalid Tool';
+
+export type StreamOptions = Pick<StartOptions, 'folder' | 'sandbox'> & Pick<Preset, 'purposeOf'>;
 
 /** Turns one turn's updates into events, and its permission requests into calls for the gate. */
 export class StreamTranslator {
@@ -19,6 +25,7 @@ export class StreamTranslator {
   readonly #host: AgentHost;
   readonly #folder: string;
   readonly #sandboxed: boolean;
+  readonly #purposeOf: StreamOptions['purposeOf'];
   readonly #vendor: Vendor;
   readonly #uses = new Map<string, acp.ToolCallUpdate>();
   /** Emits a call's id with each update of it. */
@@ -28,10 +35,11 @@ export class StreamTranslator {
   #text?: { id: string; channel: 'reply' | 'thinking' };
   #costUsd = 0;
 
-  constructor(host: AgentHost, { folder, sandbox }: Pick<StartOptions, 'folder' | 'sandbox'>, vendor: Vendor) {
+  constructor(host: AgentHost, { folder, sandbox, purposeOf }: StreamOptions, vendor: Vendor) {
     this.#host = host;
     this.#folder = folder;
     this.#sandboxed = sandbox !== undefined;
+    this.#purposeOf = purposeOf;
     this.#vendor = vendor;
   }
 
@@ -96,7 +104,7 @@ export class StreamTranslator {
     if (this.#sandboxed && isCommandsFolderRequest(toolCall, announced)) return pick('allow_once') ?? CANCELLED;
     this.#asked.add(id);
     const narrowed = this.#sandboxed ? narrowedToFile(toolCall, announced) : undefined;
-    const call = toCall(narrowed ?? merged(announced, toolCall), this.#folder);
+    const call = toCall(narrowed ?? merged(announced, toolCall), this.#folder, this.#purposeOf);
     // `allow_always` would let later calls past the gate, so it takes the person's own answer.
     const forceAskReason = pick('allow_once')
       ? undefined
@@ -107,7 +115,7 @@ export class StreamTranslator {
     return (verdict.kind !== 'void' && pick('reject_once')) || CANCELLED;
   }
 
-  /** A request can overtake the update that names a command's folder or a read's path. */
+  /** A request can overtake the update that has the call's arguments. */
   async #announced(id: string): Promise<acp.ToolCallUpdate | undefined> {
     const use = this.#uses.get(id);
     if (use && lacksArguments(use))
@@ -139,14 +147,17 @@ export class StreamTranslator {
 
   #tool(update: acp.ToolCallUpdate): void {
     const id = update.toolCallId;
-    const use = merged(this.#uses.get(id), update);
+    const earlier = this.#uses.get(id);
+    const titleIsName = this.#purposeOf && !earlier && (update.kind === 'other' || update.kind === 'search');
+    const use = merged(earlier, titleIsName ? { name: update.title, ...update } : update);
     this.#uses.set(id, use);
     this.#updates.emit(`call ${id}`);
     this.#endText();
     // What the gate judged stays on screen. Until then, each update can say more about the call.
-    if (!this.#asked.has(id)) this.#host.emit({ type: 'tool-start', call: toCall(use, this.#folder), revised: true });
+    if (!this.#asked.has(id))
+      this.#host.emit({ type: 'tool-start', call: toCall(use, this.#folder, this.#purposeOf), revised: true });
     if (use.status !== 'completed' && use.status !== 'failed') return;
-    const done = use.status === 'completed';
+    const done = use.status === 'completed' && !isUnknownTool(use);
     const output = outputOf(use);
     const refused = this.#refused.has(id) || (!this.#asked.has(id) && REJECTED.test(output ?? ''));
     // A command that failed has still run, unless it was refused.
