@@ -3,14 +3,14 @@ import { expect, test } from 'vitest';
 import { actsUnasked, asMessage } from '../../main/agents/acp/opencode-commands.ts';
 import { agentSession } from '../support/agents.ts';
 import { CLIS, FORM_SERVER } from '../support/clis.ts';
-import { DENY } from '../support/core.ts';
+import { ALLOW, DENY, until } from '../support/core.ts';
 import { tool } from '../support/model.ts';
 
 const { opencode } = CLIS;
 const markdown = (head: string, body: string) => `---\ndescription: Tidies\n${head}\n---\n${body}`;
 
 test("no allow in OpenCode's settings or agents opens the gate, and an agent's denials hold", async () => {
-  const { model, session, exists } = await agentSession(opencode, {
+  const { core, model, session, exists } = await agentSession(opencode, {
     files: {
       'opencode.json': {
         permission: { '*': 'ask', 'forms_*': 'allow' },
@@ -40,6 +40,15 @@ test("no allow in OpenCode's settings or agents opens the gate, and an agent's d
   model.replies([tool('task', {})]);
   await session.turn();
   expect(await session.items('notice')).toEqual([]);
+
+  // An interrupted command is not reported as done, so the sandbox does not expect it to have started.
+  model.replies([opencode.shell('touch started; tail -f /dev/null')]);
+  await session.send('Go');
+  await session.answer(ALLOW);
+  await until(() => exists('started'));
+  core.supervisor.interrupt(session.id);
+  await session.reaches('idle');
+  expect((await session.items('tool')).at(-1).status).toBe('cancelled');
 });
 
 test('a slash command runs no shell line, reads no file and starts no sub-agent by itself', async () => {

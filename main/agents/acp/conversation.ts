@@ -31,7 +31,6 @@ export class Conversation implements Connection {
   readonly #turns = new Serial();
   #opened?: Opened;
   #unfinished = 0;
-  #interrupts = 0;
   /** Copilot's usage is a running total; other agents report each turn's. */
   #totals?: typeof NO_USAGE;
 
@@ -57,7 +56,7 @@ export class Conversation implements Connection {
   }
 
   interrupt(): void {
-    this.#interrupts++;
+    this.#stream.interrupted = true;
     const { agent, sessionId = '' } = this.#opened ?? {};
     agent
       ?.notify('session/cancel', { sessionId })
@@ -151,6 +150,7 @@ export class Conversation implements Connection {
 
   async #turn(prompt: Prompt): Promise<void> {
     if (!this.#opened || this.#process.hasExited) return;
+    this.#stream.interrupted = false;
     this.#host.emit({ type: 'busy' });
     this.#host.emit({ type: 'prompt-taken', id: prompt.id });
     this.#resumeState.setSessionId(this.#opened.sessionId);
@@ -179,7 +179,6 @@ export class Conversation implements Connection {
   async #prompt(opened: Opened, { text: message, images = [] }: Prompt): Promise<acp.PromptResponse> {
     const { agent, sessionId } = opened;
     const { guard } = this.#options;
-    const interrupts = this.#interrupts;
     const text = guard
       ? await guard.prepare({ sessionId, mode: modeOf(opened), message }).catch((error) => {
           this.#process.stop({
@@ -191,7 +190,7 @@ export class Conversation implements Connection {
         })
       : message;
     // The agent had no turn to cancel while the guard was at work.
-    if (text === undefined || interrupts !== this.#interrupts) return { stopReason: 'cancelled' };
+    if (text === undefined || this.#stream.interrupted) return { stopReason: 'cancelled' };
     const pictures = images.map((image) => ({ type: 'image' as const, ...image }));
     return agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }, ...pictures] });
   }

@@ -20,6 +20,7 @@ export type StreamOptions = Pick<StartOptions, 'folder' | 'sandbox'> & Pick<Pres
 /** Turns one turn's updates into events, and its permission requests into calls for the gate. */
 export class StreamTranslator {
   failed = false;
+  interrupted = false;
   /** ACP does not tell a handler that its request has lapsed. */
   #turn = new AbortController();
   readonly #host: AgentHost;
@@ -162,6 +163,8 @@ export class StreamTranslator {
     const refused = this.#refused.has(id) || (!this.#asked.has(id) && REJECTED.test(output ?? ''));
     // A command that failed has still run, unless it was refused.
     const ran = done || (use.kind === 'execute' && !refused && !this.#turn.signal.aborted);
-    this.#host.emit({ type: 'tool-end', id, outcome: done ? 'done' : 'failed', output, ran });
+    // OpenCode calls an interrupted command completed, even one that it ended before the sandbox saw it start.
+    const outcome = this.interrupted && use.kind === 'execute' ? 'cancelled' : done ? 'done' : 'failed';
+    this.#host.emit({ type: 'tool-end', id, outcome, output, ran });
   }
 }
