@@ -25,7 +25,7 @@ export function missingSandboxPackages() {
   return Object.entries(packages).flatMap(([program, name]) => (onPath(program) ? [] : name));
 }
 
-/** Returns Debian's names for the programs that the sandbox's tests run, and that this Linux system lacks. */
+/** Returns Debian's names for the programs that the tests run, and that this Linux system lacks. */
 export function missingTestPackages() {
   if (process.platform !== 'linux') return [];
   const canMakeVenv = spawnSync('python3', ['-c', 'import ensurepip']).status === 0;
@@ -33,6 +33,7 @@ export function missingTestPackages() {
     ...missingSandboxPackages(),
     ...(canMakeVenv ? [] : ['python3-venv']),
     ...(onPath('pkill') ? [] : ['procps']),
+    ...['git-lfs', 'git-crypt'].filter((program) => !onPath(program)),
   ];
 }
 

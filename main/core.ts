@@ -17,8 +17,11 @@ import { PendingRequests } from './gate/pending.ts';
 import { RuleBook } from './gate/rule-book.ts';
 import { Sharing } from './sharing/sharing.ts';
 import { Checkpoints } from './repos/checkpoints/checkpoints.ts';
+import { Commits } from './repos/commits.ts';
 import { FileFinder } from './repos/file-finder.ts';
+import { trustIn } from './repos/filter-trust.ts';
 import { Git } from './repos/git.ts';
+import { Merges } from './repos/merges.ts';
 import { Operations } from './repos/operations.ts';
 import { RepoList } from './repos/repo-list.ts';
 import { BranchOperations } from './repos/branch-operations.ts';
@@ -71,6 +74,8 @@ export interface Core {
   worktrees: Worktrees;
   checkpoints: Checkpoints;
   branches: BranchOperations;
+  commits: Commits;
+  merges: Merges;
   files: FileFinder;
   agents: AgentRegistry;
   pending: PendingRequests;
@@ -114,12 +119,19 @@ export async function openCore({
       .end(LEFTOVER_GRACE_MS)
       .then((count) => count > 0 && log.info(`Ended ${count} processes that the last run left.`)));
   const settings = new SettingsFile({ file: join(dataFolder, 'settings.json'), store, clock, log });
-  const git = new Git(() => environment.get());
+  const git = new Git(
+    () => environment.get(),
+    (filters) => trustIn(store, filters),
+  );
   const operations = new Operations(store, (problem) => push({ kind: 'problem', problem }));
+  const branches = new BranchOperations(git, operations, () => environment.get());
+  const commits = new Commits(git, operations);
+  const merges = new Merges(git, operations);
   const hasSessions = (path: string): boolean => supervisor.all().some((session) => session.repoPath === path);
   const repos = new RepoList({ git, store, settings, home, hasSessions, clock, log, push });
   const worktrees = new Worktrees({
     git,
+    operations,
     store,
     home,
     dataFolder,
@@ -201,6 +213,7 @@ export async function openCore({
   });
   const launcher = new Launcher({
     supervisor,
+    git,
     agents,
     repos,
     worktrees,
@@ -252,7 +265,10 @@ export async function openCore({
       supervisor.open(),
     ]);
     if (loss) push({ kind: 'problem', problem: loss });
-    operations.recover([checkpoints.restores.operation], sweep);
+    operations.recover(
+      [commits.kind, merges.kind, branches.kind, worktrees.creation, worktrees.removal, checkpoints.restores.operation],
+      sweep,
+    );
     backups.start();
     void sharing.apply();
   } catch (error) {
@@ -291,7 +307,9 @@ export async function openCore({
     supervisor,
     launcher,
     sharing,
-    branches: new BranchOperations(git, () => environment.get()),
+    branches,
+    commits,
+    merges,
     files: new FileFinder(git, clock),
     close,
   };

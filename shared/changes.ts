@@ -1,3 +1,5 @@
+import type { Problem } from './problem.ts';
+
 export const MAX_CHECKPOINT_FILE_BYTES = 100 * 2 ** 20;
 export const MAX_DIFF_FILE_BYTES = 10 * 2 ** 20;
 
@@ -89,7 +91,30 @@ export interface BranchStatus {
   hasGh: boolean;
 }
 
-export type MergeOutcome = { kind: 'merged'; commits: number } | { kind: 'conflicts'; files: string[] };
+export interface CommitFile {
+  path: string;
+  change: 'added' | 'modified' | 'deleted';
+  note?: string;
+}
+
+/** What a commit of everything would change. */
+export interface CommitPreview {
+  branch?: string;
+  files: CommitFile[];
+  /** It concludes a merge, so no file can be left out. */
+  whole: boolean;
+  warnings: Problem[];
+  fingerprint: string;
+}
+
+export interface CommitOutcome {
+  /** The commit's short id. */
+  id: string;
+  warnings: Problem[];
+}
+
+export type MergeOutcome =
+  { kind: 'merged'; commits: number; warnings: Problem[] } | { kind: 'conflicts'; files: string[] };
 
 export interface Worktree {
   path: string;
@@ -107,11 +132,11 @@ export interface WorktreeOptions {
 /** What is in a worktree and nowhere else. */
 export interface Leftovers {
   uncommitted: string[];
-  /** Commits that the base branch lacks. */
+  /** Commits of its branch that the base lacks. */
   unmerged: string[];
   ignored: string[];
-  /** False on a detached HEAD, where no branch keeps the commits. */
-  onBranch: boolean;
+  /** Commits that no branch keeps, and those that only its submodules have. */
+  lost: string[];
   /** Removal goes ahead only if this still holds. */
   fingerprint: string;
 }

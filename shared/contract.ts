@@ -3,6 +3,8 @@ import type { AgentStatus, SlashCommand } from './agent.ts';
 import type { AuditEntry, AuditRow } from './audit.ts';
 import {
   type Checkpoint,
+  type CommitOutcome,
+  type CommitPreview,
   type Comparison,
   type FileDiff,
   type Leftovers,
@@ -150,7 +152,7 @@ export const contract = {
 
   worktreeOptions: returns<WorktreeOptions>().given(path),
   setWorktreeFiles: returns().given(z.object({ repoPath: path, list: z.array(path).max(1000) })),
-  createWorktree: returns<{ worktree: Worktree; warning?: Problem }>().given(
+  createWorktree: returns<{ worktree: Worktree; warnings: Problem[] }>().given(
     z.object({ repoPath: path, base: path, branch: id }),
   ),
   worktreeLeftovers: returns<Leftovers>().given(path),
@@ -172,8 +174,11 @@ export const contract = {
   /** Those of every session that is not running. */
   removeCheckpoints: returns().given(nothing),
   branchStatus: returns<BranchStatus>().given(id),
-  commit: returns<string>().given(
-    z.object({ sessionId: id, message: z.string().trim().min(1).max(20_000), paths: z.array(path) }),
+  trustFilters: returns().given(z.object({ gitFolder: path, fingerprint: id })),
+  previewCommit: returns<CommitPreview>().given(id),
+  /** `fingerprint` is the preview's, and `paths` are among its files. */
+  commit: returns<CommitOutcome>().given(
+    z.object({ sessionId: id, message: z.string().trim().min(1).max(20_000), fingerprint: id, paths: z.array(path) }),
   ),
   push: returns<string>().given(id),
   merge: returns<MergeOutcome>().given(id),

@@ -1,12 +1,7 @@
 import type { Mode } from './session.ts';
+import type { StartupEntry } from './trust.ts';
 
-/** Something in a repository that an agent would run or obey as it starts, without asking. */
-export interface StartupEntry {
-  /** Relative to the repository. */
-  file: string;
-  label: string;
-  content: string;
-}
+export type { StartupEntry };
 
 export type LaunchTarget =
   | {
@@ -41,6 +36,9 @@ export type LaunchOutcome =
       folder: string;
       agentName: string;
       fingerprint: string;
+      /** What the agent runs as it starts. */
       entries: StartupEntry[];
+      /** What git runs on the files. */
+      filters: StartupEntry[];
       changed: boolean;
     };

@@ -1,3 +1,5 @@
+import type { FilterQuestion } from './trust.ts';
+
 /** An expected failure, in words that a person can act on. */
 export interface Problem {
   message: string;
@@ -7,6 +9,8 @@ export interface Problem {
   detail?: string;
   /** True when trying again cannot cure it. */
   lasting?: boolean;
+  /** Trying again will work once the person has trusted these. */
+  untrusted?: FilterQuestion;
 }
 
 export type Result<T> = { ok: true; value: T } | { ok: false; problem: Problem };

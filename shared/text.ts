@@ -23,3 +23,11 @@ export function lastWords(text: string, length: number): string {
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count < 1000 ? count : count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`;
 }
+
+const MOST_NAMED = 5;
+
+/** The first few names, and how many others there are. */
+export function someOf(names: string[]): string {
+  const more = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en-US')} more` : '');
+}

@@ -2,6 +2,7 @@ import type { Handlers } from '../../shared/contract.ts';
 import { isLive } from '../../shared/session.ts';
 import type { Session } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
+import { trustFilters } from '../repos/filter-trust.ts';
 import { archiveSession } from './archive-session.ts';
 import { deleteSession } from './delete-session.ts';
 import type { Desktop } from './desktop.ts';
@@ -28,6 +29,12 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
   const sessionOf = (id: string): Session => supervisor.session(id);
   const thenRefreshRepo = <T>(id: string, work: Promise<T>): Promise<T> =>
     work.finally(() => repos.refresh([sessionOf(id).repoPath]));
+  /** The session's folder, with the hooks that a push should run. */
+  async function withHooks(id: string): Promise<string> {
+    const { folder } = sessionOf(id);
+    for (const problem of await worktrees.provideHooks(folder)) desktop.showProblem(problem);
+    return folder;
+  }
   return {
     savePanes: (panes) => store.tables.appState.put('panes', panes).catch(() => undefined),
     removeRepo: (path) => repos.remove(path),
@@ -107,12 +114,21 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     removeCheckpoints: () => checkpoints.forget(supervisor.all().flatMap(({ id, state }) => (isLive(state) ? [] : id))),
 
     branchStatus: (id) => branches.status(sessionOf(id).folder),
-    commit: ({ sessionId, message, paths }) =>
-      thenRefreshRepo(sessionId, branches.commit(sessionOf(sessionId).folder, message, paths)),
-    push: (id) => branches.push(sessionOf(id).folder),
-    merge: (id) => thenRefreshRepo(id, branches.merge(worktrees.require(sessionOf(id).folder))),
-    pullRequest({ sessionId, ...text }) {
-      const { folder } = sessionOf(sessionId);
+    async trustFilters(answer) {
+      await store.commit((tx) => trustFilters(tx, answer));
+    },
+    async previewCommit(id) {
+      const { folder } = sessionOf(id);
+      const missingHooks = await worktrees.provideHooks(folder);
+      const preview = await core.commits.preview(folder);
+      return { ...preview, warnings: [...preview.warnings, ...missingHooks] };
+    },
+    commit: ({ sessionId, ...request }) =>
+      thenRefreshRepo(sessionId, core.commits.commit(sessionOf(sessionId).folder, request)),
+    push: async (id) => branches.push(await withHooks(id)),
+    merge: (id) => thenRefreshRepo(id, core.merges.merge(worktrees.require(sessionOf(id).folder))),
+    async pullRequest({ sessionId, ...text }) {
+      const folder = await withHooks(sessionId);
       return branches.pullRequest(folder, { ...text, base: worktrees.at(folder)?.base });
     },
 

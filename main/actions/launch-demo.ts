@@ -11,7 +11,8 @@ export async function launchDemo({
   launcher,
 }: Pick<Core, 'git' | 'repos' | 'launcher'>): Promise<LaunchOutcome> {
   const earlier = repos.all().findLast((repo) => repo.origin === 'demo')?.path;
-  const usable = earlier && (await kindOfPath(earlier)) === 'folder' && (await repos.isGit(earlier));
+  const usable =
+    earlier && (await kindOfPath(earlier)) === 'folder' && (await git.topLevel(earlier).catch(() => undefined));
   if (earlier && !usable) repos.remove(earlier);
   const repoPath = usable ? earlier : repos.adopt(await createTemporaryRepo(git, 'gatehouse-demo', DEMO_FILES), 'demo');
   const outcome = await launcher.launch({

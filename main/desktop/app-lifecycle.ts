@@ -2,8 +2,10 @@ import { app, dialog, powerMonitor } from 'electron';
 import { basename } from 'node:path';
 import { z } from 'zod';
 
+import type { Problem } from '../../shared/problem.ts';
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
+import type { Operations } from '../repos/operations.ts';
 
 const MOST_LISTED = 12;
 
@@ -17,6 +19,9 @@ export function claimInstance(folders: string[], onSecondInstance: (folders: str
 
 interface Parts {
   running: () => Session[];
+  operations: () => Operations | undefined;
+  /** Brings the window forward with a message. */
+  tell: (problem: Problem) => void;
   hasTray: () => Promise<boolean>;
   /** Stops the agents and flushes the store. */
   close: () => Promise<void>;
@@ -34,6 +39,7 @@ export class AppLifecycle {
   readonly #parts: Parts;
   #quitting = false;
   #asking = false;
+  #waiting = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -42,6 +48,7 @@ export class AppLifecycle {
       // The Dock's Quit bypasses the menu. Elsewhere this event comes from the system or a script, which cannot answer.
       if (process.platform !== 'darwin' || this.#quitting || parts.running().length === 0) {
         this.#quitting = true;
+        if (this.#waitForOperations()) event.preventDefault();
         return;
       }
       event.preventDefault();
@@ -67,6 +74,24 @@ export class AppLifecycle {
   /** True if the window may close at once, and otherwise the person's answer. */
   mayCloseWindow(): true | Promise<boolean> {
     return this.#quitting || process.platform === 'darwin' || this.#parts.running().length === 0 || this.#askToClose();
+  }
+
+  /** Keeps the window until git has finished, so that the wait has a reason on screen. A second quit ends git. */
+  #waitForOperations(): boolean {
+    const operations = this.#parts.operations();
+    const running = operations?.running() ?? [];
+    if (!operations || running.length === 0) return false;
+    if (this.#waiting) {
+      void operations.interrupt();
+      return true;
+    }
+    this.#waiting = true;
+    this.#parts.tell({
+      message: `Gatehouse will quit after ${running.join(' and ')}.`,
+      hint: 'A hook or a download can take a while. Quit again to stop it and take back what is half done.',
+    });
+    void operations.close().then(() => app.quit());
+    return true;
   }
 
   async #askToClose(): Promise<boolean> {

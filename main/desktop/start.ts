@@ -66,6 +66,11 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   });
   const life: AppLifecycle = new AppLifecycle({
     running: () => ready?.core.supervisor.running() ?? [],
+    operations: () => ready?.core.operations,
+    tell(problem) {
+      window.show();
+      window.push({ kind: 'problem', problem });
+    },
     hasTray: () => icon.available(),
     close: async () => (await core).close(),
   });

@@ -1,9 +1,12 @@
 // Finds an agent's processes by a variable that they all inherit, wherever they have been re-parented. No pid is ever
 // stored, so one that the system has reused is never touched.
+import { execFile } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
-import { type Environment, runProgram } from './run-program.ts';
+import { promisify } from 'node:util';
+
+type Environment = Record<string, string>;
 
 const OWNER = 'GATEHOUSE_OWNER';
 const LOOK_AGAIN_MS = 25;
@@ -41,9 +44,10 @@ async function allProcesses(): Promise<Found[]> {
   if (process.platform === 'win32') return [];
   if (process.platform === 'linux')
     return (await Promise.all((await readdir('/proc')).map(Number).filter(Boolean).map(linuxProcess))).flat();
-  const { stdout } = await runProgram('/bin/ps', ['-xEww', '-o', 'pid=,ppid=,stat=,lstart=,command='], {
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-xEww', '-o', 'pid=,ppid=,stat=,lstart=,command='], {
     env: { LC_ALL: 'C' },
-    timeoutMs: 10_000,
+    timeout: 10_000,
+    maxBuffer: Infinity,
   });
   return [...stdout.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.{24})(.*)$/gm)].map(
     ([, pid, parent, started, rest = '']) => ({

@@ -1,5 +1,8 @@
 import { spawn } from 'cross-spawn';
 import type { ChildProcess } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { ProcessTree, signal } from './process-tree.ts';
 
 export type Environment = Record<string, string>;
 
@@ -19,6 +22,11 @@ export interface ProgramResult {
 }
 
 const PIPE_GRACE_MS = 500;
+/** Long enough for git to remove its locks. */
+const END_GRACE_MS = 1000;
+/** Starts the name of a variable in every program that this run of the app has started here. */
+export const RUN_MARK = `GATEHOUSE_RUN_${randomBytes(4).toString('hex')}_`;
+let started = 0;
 
 /** Makes sure that `close` follows `exit`: a program's own children can hold its pipes open after it has gone. */
 export function closePipesAfterExit(child: ChildProcess): void {
@@ -33,11 +41,22 @@ export function closePipesAfterExit(child: ChildProcess): void {
   });
 }
 
-/** Runs a short-lived program without a shell. Rejects if it cannot start or outlasts its time. */
+async function endTree(pid: number, mark: string): Promise<void> {
+  if (process.platform === 'win32') {
+    await once(spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }), 'close');
+    return;
+  }
+  await new ProcessTree(mark).end(END_GRACE_MS);
+  // An orphan that has cleared its environment is still in the group.
+  signal(-pid, 'SIGKILL');
+}
+
+/** Runs a short-lived program without a shell. Rejects if it cannot start, or once its time is up and all of it has ended. */
 export function runProgram(command: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   return new Promise((resolve, reject) => {
+    const mark = `${RUN_MARK}${++started}_`;
     const child = spawn(command, args, {
-      env: options.env,
+      env: { ...options.env, [mark]: '1' },
       cwd: options.cwd,
       stdio: 'pipe',
       // Its own session, so that an interactive shell cannot take over the terminal that started the app.
@@ -49,9 +68,12 @@ export function runProgram(command: string, args: string[], options: ProgramOpti
     child.stdout.setEncoding(options.encoding ?? 'utf8').on('data', (text: string) => (output.stdout += text));
     child.stderr.setEncoding(options.encoding ?? 'utf8').on('data', (text: string) => (output.stderr += text));
 
+    let late = false;
     const timer = setTimeout(() => {
-      child.kill('SIGKILL');
-      reject(new Error(`${command} did not finish within ${options.timeoutMs / 1000} s.`));
+      late = true;
+      const fail = (): void => reject(new Error(`${command} did not finish within ${options.timeoutMs / 1000} s.`));
+      if (child.pid) endTree(child.pid, mark).then(fail, fail);
+      else fail();
     }, options.timeoutMs);
     child.on('error', (error) => {
       clearTimeout(timer);
@@ -60,7 +82,7 @@ export function runProgram(command: string, args: string[], options: ProgramOpti
     closePipesAfterExit(child);
     child.on('close', (code) => {
       clearTimeout(timer);
-      resolve({ code, ...output });
+      if (!late) resolve({ code, ...output });
     });
   });
 }

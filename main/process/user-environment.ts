@@ -11,7 +11,7 @@ const ELECTRON_VARIABLE =
   /^(ELECTRON_|ORIGINAL_XDG_CURRENT_DESKTOP$|CHROME_DESKTOP$|GATEHOUSE_(TEST_|HOME$)|FC_FONTATIONS$|NO_AT_BRIDGE$|GDK_BACKEND$)/;
 const NPM_RUN_VARIABLE = /^(npm_|INIT_CWD$|NODE$|COLOR$)/;
 const NPM_RUN_FOLDER = /[/\\](node_modules[/\\]\.bin|node-gyp-bin)$/;
-const PROBE_VARIABLE = /^(_|SHLVL|PWD|OLDPWD)$/;
+const PROBE_VARIABLE = /^(_|SHLVL|PWD|OLDPWD|GATEHOUSE_RUN_\w+)$/;
 
 export const pathFolders = (env: Environment): string[] => (env.PATH ?? '').split(delimiter).filter(Boolean);
 

@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { realPathOrSelf } from '../common/paths.ts';
 
 export interface GitLocation {
+  top: string;
   common: string;
   /** A `commondir` that git did not write. */
   stray?: string;
@@ -27,10 +28,10 @@ function locateFrom(folder: string): GitLocation | undefined {
   const own = ownGitFolder(folder);
   if (!own) return dirname(folder) === folder ? undefined : locateFrom(dirname(folder));
   const pointer = join(own, 'commondir');
-  if (!existsSync(pointer)) return { common: own };
+  if (!existsSync(pointer)) return { top: folder, common: own };
   const above = dirname(dirname(own));
   const linked = basename(dirname(own)) === 'worktrees' && existsSync(join(above, 'HEAD'));
-  return linked ? { common: above } : { common: own, stray: pointer };
+  return linked ? { top: folder, common: above } : { top: folder, common: own, stray: pointer };
 }
 
 /** Nothing for a folder that is a git folder itself, such as a bare repository. */

@@ -72,10 +72,6 @@ export class RepoList {
     return [...own.map((repo) => repo.path), ...(await this.#roots())].some((folder) => isWithin(folder, path));
   }
 
-  async isGit(path: string): Promise<boolean> {
-    return (await this.#deps.git.topLevel(path)) !== undefined;
-  }
-
   /** Adds a repository, or a folder of repositories as a root. Returns the repository to show, if it is one. */
   async add(given: string): Promise<string | undefined> {
     const { git, settings, home } = this.#deps;

@@ -1,16 +1,30 @@
-import { createHash } from 'node:crypto';
-import { cp, mkdir } from 'node:fs/promises';
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Leftovers, Worktree, WorktreeOptions } from '../../shared/changes.ts';
-import { type Problem, ProblemError } from '../../shared/problem.ts';
+import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { expandHome, isWithin, kindOfPath, realTarget } from '../common/paths.ts';
 import { Serial } from '../common/serial.ts';
 import type { Store } from '../store/store.ts';
-import { type Git, LONG_LIMIT_MS } from './git.ts';
+import type { Git } from './git.ts';
+import { copyIgnored } from './ignored-files.ts';
+import type { OperationKind, Operations } from './operations.ts';
+import { checkOut } from './worktree-checkout.ts';
+import { provideHooks, skippedCheckoutHook } from './worktree-hooks.ts';
+import { leftoversOf } from './worktree-leftovers.ts';
+import {
+  type Creation,
+  discardUnfinished,
+  forget,
+  holdsWork,
+  type Removal,
+  requireUnlocked,
+} from './worktree-removal.ts';
 
 interface Dependencies {
   git: Git;
+  operations: Operations;
   store: Store;
   settings: () => Settings;
   home: string;
@@ -26,6 +40,18 @@ export class Worktrees {
   readonly #deps: Dependencies;
   readonly #serial = new Serial();
   #all: Worktree[] = [];
+
+  readonly creation: OperationKind<Creation> = {
+    name: 'create worktree',
+    describe: ({ worktree }) => `making the worktree ${worktree.branch}`,
+    recover: (intent) => this.#recoverCreation(intent),
+  };
+
+  readonly removal: OperationKind<Removal> = {
+    name: 'remove worktree',
+    describe: ({ worktree }) => `removing the worktree ${worktree.branch}`,
+    recover: (intent) => this.#recoverRemoval(intent),
+  };
 
   constructor(deps: Dependencies) {
     this.#deps = deps;
@@ -62,7 +88,7 @@ export class Worktrees {
       'refs/heads',
     ];
     const lists = (await this.settingKeys(repoPath)).map((key) => settings().worktreeFiles[key] ?? []);
-    return { branches: (await git.list(repoPath, args, '\n')) ?? [], copied: [...new Set(lists.flat())] };
+    return { branches: await git.names(repoPath, args, '\n'), copied: [...new Set(lists.flat())] };
   }
 
   /** The ways in which `worktreeFiles` spells this repository. */
@@ -72,54 +98,52 @@ export class Worktrees {
     return keys.filter((_, index) => places[index] === repoPath);
   }
 
-  /** `warning` names what could not be copied. */
-  create(repoPath: string, base: string, branch: string): Promise<{ worktree: Worktree; warning?: Problem }> {
+  /** `warnings` name what it lacks. If it cannot be made, nothing of it is left. */
+  create(repoPath: string, base: string, branch: string): Promise<{ worktree: Worktree; warnings: Problem[] }> {
     return this.#serial.run(async () => {
-      const { git, store } = this.#deps;
+      const { git, operations, home } = this.#deps;
+      await operations.recovered();
       const { branches, copied } = await this.options(repoPath);
       await this.#checkNames(repoPath, branches, base, branch);
+      const start = (await git.commitOf(repoPath, `refs/heads/${base}`)) ?? base;
+      await git.requireFilters(repoPath, start);
       const worktree = { path: await this.#freePath(repoPath, branch), repoPath, branch, base };
-      await mkdir(dirname(worktree.path), { recursive: true });
-      const args = ['worktree', 'add', '--quiet', '--no-track', '-b', branch, worktree.path, `refs/heads/${base}`];
-      await git.run(repoPath, args, { usersFilters: true, timeoutMs: LONG_LIMIT_MS });
-      await store.tables.worktrees.put(worktree);
-      this.#deps.onChange((this.#all = [...this.#all, worktree]));
-      const missed = await this.#copyIgnored(worktree, copied);
-      const hint = 'Only files that git ignores are copied. Check the list, or copy them yourself.';
-      return {
-        worktree,
-        warning: missed.length > 0 ? { message: `Not copied to the worktree: ${missed.join(', ')}`, hint } : undefined,
-      };
+      const intent = { worktree, start, main: await git.checkout(repoPath), startedAt: Date.now() };
+      return operations.run(this.creation, intent, async (_, mark) => {
+        try {
+          await mkdir(dirname(worktree.path), { recursive: true });
+          const warnings = [
+            ...(await checkOut(git.with(mark), worktree, start)),
+            ...(await provideHooks(git, worktree)),
+            ...(await skippedCheckoutHook(git, worktree.path, home)),
+            ...(await this.#copyListed(worktree, copied)),
+          ];
+          await this.#list(worktree);
+          return { worktree, warnings };
+        } catch (error) {
+          await discardUnfinished(git, intent);
+          throw error;
+        }
+      });
     });
   }
 
+  /** Gives one of these worktrees the hooks that it lacks, as after `git clean`, and names those that it cannot have. */
+  async provideHooks(folder: string): Promise<Problem[]> {
+    const worktree = this.at(folder);
+    return worktree ? provideHooks(this.#deps.git, worktree) : [];
+  }
+
   async leftovers(path: string): Promise<Leftovers> {
-    const { git } = this.#deps;
-    const { repoPath, branch, base } = this.require(path);
-    const there = (await kindOfPath(path)) === 'folder';
-    const entries = there ? await git.uncommitted(path, '--ignored', '--untracked-files=normal') : [];
-    // A submodule's own work goes with the worktree, and the repository cannot list it.
-    const submodules = there
-      ? await git.list(path, ['submodule', 'foreach', '--quiet', 'echo "$sm_path/ (a submodule)"'], '\n')
-      : [];
-    const tips = [`refs/heads/${branch}`, ...(there ? ['HEAD'] : [])];
-    const log = ['log', '--format=%h %s', '--ignore-missing', ...tips, '--not', `refs/heads/${base}`, '--'];
-    const paths = (ignored: boolean): string[] =>
-      entries.filter(({ status }) => (status === '!!') === ignored).map((entry) => entry.path);
-    const found = {
-      uncommitted: [...paths(false), ...(submodules ?? [])],
-      ignored: paths(true),
-      unmerged: (await git.list(there ? path : repoPath, log, '\n')) ?? [],
-      onBranch: !there || (await git.branch(path)) !== undefined,
-    };
-    return { ...found, fingerprint: digest(JSON.stringify(found)) };
+    await this.#deps.operations.recovered();
+    return leftoversOf(this.#deps.git, this.require(path));
   }
 
   /** The branch goes too, if its base holds all of it. */
   remove(path: string, fingerprint: string): Promise<void> {
     return this.#serial.run(async () => {
-      const { git, store, inUse } = this.#deps;
-      const { repoPath, branch, base } = this.require(path);
+      const { git, operations, inUse } = this.#deps;
+      const worktree = this.require(path);
       if (inUse(path))
         throw new ProblemError({ message: 'A session is running in this worktree.', hint: 'Stop it first.' });
       if ((await this.leftovers(path)).fingerprint !== fingerprint)
@@ -127,21 +151,58 @@ export class Worktrees {
           message: 'The worktree has changed since you looked, so it was not removed.',
           hint: 'Check the new list.',
         });
-      await git
-        .run(repoPath, ['worktree', 'remove', '--force', path], { timeoutMs: LONG_LIMIT_MS })
-        .catch(async (error) => {
-          if ((await kindOfPath(path)) !== 'missing') throw error;
-        });
-      const { code } = await git.exec(repoPath, [
-        'merge-base',
-        '--is-ancestor',
-        `refs/heads/${branch}`,
-        `refs/heads/${base}`,
-      ]);
-      if (code === 0) await git.exec(repoPath, ['branch', '-D', branch]);
-      await store.tables.worktrees.remove(path);
-      this.#deps.onChange((this.#all = this.#all.filter((worktree) => worktree.path !== path)));
+      await requireUnlocked(git, worktree);
+      const intent = { worktree, aside: `${path}.removed-${randomUUID().slice(0, 8)}`, startedAt: Date.now() };
+      await operations.run(this.removal, intent, async () => {
+        // In one step, so that the worktree is either whole or gone.
+        if ((await kindOfPath(path)) !== 'missing') await rename(path, intent.aside);
+        await this.#finishRemoval(intent);
+      });
     });
+  }
+
+  async #list(worktree: Worktree): Promise<void> {
+    await this.#deps.store.tables.worktrees.put(worktree);
+    this.#deps.onChange((this.#all = [...this.#all, worktree]));
+  }
+
+  async #finishRemoval(intent: Removal): Promise<void> {
+    const { worktree, aside } = intent;
+    await forget(this.#deps.git, intent);
+    await this.#deps.store.tables.worktrees.remove(worktree.path);
+    this.#deps.onChange((this.#all = this.#all.filter(({ path }) => path !== worktree.path)));
+    await rm(aside, { recursive: true, force: true, maxRetries: 3 }).catch((error) => {
+      throw new ProblemError({
+        message: 'The worktree was removed, but some of its files could not be deleted.',
+        hint: `Delete \`${aside}\` yourself.`,
+        detail: messageOf(error),
+      });
+    });
+  }
+
+  async #recoverCreation(intent: Creation): Promise<Problem | undefined> {
+    const { git } = this.#deps;
+    const { worktree } = intent;
+    const ended = `Gatehouse ended while making the worktree ${worktree.branch}.`;
+    if (this.at(worktree.path)) return { message: `${ended} It is complete.`, hint: "It is on its repository's page." };
+    if (await holdsWork(git, intent)) {
+      await this.#list(worktree);
+      return {
+        message: `${ended} It has been worked in since, so it was kept.`,
+        hint: "It is on its repository's page, and may lack submodules and copied files.",
+      };
+    }
+    await discardUnfinished(git, intent);
+    return { message: `${ended} What there was of it has been removed.`, hint: 'Make it again.' };
+  }
+
+  async #recoverRemoval(intent: Removal): Promise<Problem | undefined> {
+    const { path, branch } = intent.worktree;
+    const ended = `Gatehouse ended while removing the worktree ${branch}.`;
+    if ((await kindOfPath(path)) !== 'missing')
+      return { message: `${ended} It is still whole.`, hint: 'Remove it again.' };
+    await this.#finishRemoval(intent);
+    return { message: `${ended} It has now been removed.` };
   }
 
   #place(written: string): Promise<string> {
@@ -159,7 +220,8 @@ export class Worktrees {
       throw new ProblemError({ message: `There is no branch ${base}.`, hint: 'Choose another base.' });
     if (branches.includes(branch))
       throw new ProblemError({ message: `The branch ${branch} exists already.`, hint: 'Choose another name.' });
-    if ((await this.#deps.git.value(repoPath, ['check-ref-format', '--branch', branch])) !== branch)
+    const { stdout } = await this.#deps.git.exec(repoPath, ['check-ref-format', '--branch', branch]);
+    if (stdout.replace(/\r?\n$/, '') !== branch)
       throw new ProblemError({
         message: `git does not take "${branch}" as a branch's name.`,
         hint: 'Use letters, digits, `-` and `/`.',
@@ -184,28 +246,14 @@ export class Worktrees {
     }
   }
 
-  /** Returns the patterns that matched nothing, or that could not be copied. */
-  async #copyIgnored({ path, repoPath }: Worktree, patterns: string[]): Promise<string[]> {
-    const copy = async (name: string): Promise<void> => {
-      if (!isWithin(path, await realTarget(join(path, name)))) throw new Error(`${name} leads out of the worktree.`);
-      await cp(join(repoPath, name), join(path, name), { recursive: true, force: false, verbatimSymlinks: true });
-    };
+  /** Names the patterns that matched nothing, or that could not be copied. */
+  async #copyListed(worktree: Worktree, patterns: string[]): Promise<Problem[]> {
     const missed: string[] = [];
     for (const pattern of patterns.map((each) => each.trim()).filter((each) => each && !each.startsWith('#'))) {
       const glob = `:(glob)${pattern.replaceAll('\\', '/').replace(/^\.?\//, '')}`;
-      const names = await this.#deps.git.list(repoPath, [
-        'ls-files',
-        '-z',
-        '--others',
-        '--ignored',
-        '--exclude-standard',
-        '--',
-        glob,
-      ]);
-      let copied = Boolean(names?.length);
-      for (const name of names ?? []) await copy(name).catch(() => (copied = false));
-      if (!copied) missed.push(pattern);
+      if (!(await copyIgnored(this.#deps.git, worktree, glob))) missed.push(pattern);
     }
-    return missed;
+    const hint = 'Only files that git ignores are copied. Check the list, or copy them yourself.';
+    return missed.length > 0 ? [{ message: `Not copied to the worktree: ${missed.join(', ')}`, hint }] : [];
   }
 }

@@ -1,42 +1,49 @@
-import { type ReactNode, useState } from 'react';
-import type { ChangedFile } from '../../shared/changes.ts';
+import { type ReactNode, useCallback, useState } from 'react';
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { useDrafts } from '../composer/drafts.ts';
-import { invokeFromForm } from '../state/api.ts';
-import { showNotice } from '../state/toasts.ts';
+import { withTrustedFilters } from '../launch/launch.ts';
+import { invoke } from '../state/api.ts';
+import { showNotice, showWarnings } from '../state/toasts.ts';
+import { useLoaded } from '../state/useLoaded.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { FormDialog, Listing, type SubmitResult } from '../ui/FormDialog.tsx';
+import { Note } from '../ui/Note.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { ChangeLetter } from './FileLine.tsx';
-import { useBranchStatus } from './useBranchStatus.ts';
-
-/** `status` is the file's code in `git status --short`. */
-function changeOf(status: string): ChangedFile['change'] {
-  if (status.includes('D')) return 'deleted';
-  return /[A?]/.test(status) ? 'added' : 'modified';
-}
 
 export function CommitDialog({ session: { id: sessionId, title = '' } }: { session: Session }): ReactNode {
-  const [branchStatus, problem] = useBranchStatus(sessionId);
+  const [preview, reload, problem] = useLoaded(
+    useCallback(() => withTrustedFilters(() => invoke('previewCommit', sessionId)), [sessionId]),
+  );
+  const { branch, files = [], whole = false, warnings = [], fingerprint = '' } = preview ?? {};
   // The message is kept after the dialog closes, so that it need not be typed again when a hook rejects the commit.
   const key = `commit ${sessionId}`;
   const message = useDrafts((drafts) => drafts[key]) ?? title;
   const [excluded, setLeftOut] = useState(new Set<string>());
-  const paths = branchStatus?.uncommitted.map(({ path }) => path).filter((path) => !excluded.has(path)) ?? [];
-  const commit = (): Promise<SubmitResult> =>
-    invokeFromForm('commit', { sessionId, message, paths }, (id) => {
-      useDrafts.setState({ [key]: undefined });
-      showNotice(`Committed ${id}.`);
-    });
+  const paths = files.map(({ path }) => path).filter((path) => whole || !excluded.has(path));
+  async function commit(): Promise<SubmitResult> {
+    const result = await invoke('commit', { sessionId, message, fingerprint, paths });
+    if (!result.ok) {
+      // A hook or the agent may have changed the files.
+      reload();
+      return result.problem;
+    }
+    useDrafts.setState({ [key]: undefined });
+    showNotice(`Committed ${result.value.id}.`);
+    showWarnings(result.value.warnings);
+  }
   return (
     <FormDialog
-      title={`Commit${branchStatus?.branch ? ` to ${branchStatus.branch}` : ''}`}
+      title={`Commit${branch ? ` to ${branch}` : ''}`}
       submitLabel={`Commit ${plural(paths.length, 'file')}`}
-      disabled={paths.length === 0 || !message.trim()}
+      disabled={(paths.length === 0 && !whole) || !message.trim()}
       problem={problem}
       submit={commit}
     >
+      {warnings.map((warning) => (
+        <Note key={warning.message} level="warning" problem={warning} />
+      ))}
       <textarea
         className="field text"
         aria-label="Summary of the commit"
@@ -45,24 +52,30 @@ export function CommitDialog({ session: { id: sessionId, title = '' } }: { sessi
         onChange={({ target }) => useDrafts.setState({ [key]: target.value })}
       />
       <Listing label="Files to commit">
-        {branchStatus?.uncommitted.length === 0 && <span className="muted">Everything is committed.</span>}
-        <Rows rows={branchStatus?.uncommitted ?? []} label="Files">
-          {({ path, status }) => (
+        {!preview && !problem && <span className="muted">Reading the files…</span>}
+        {preview?.files.length === 0 && <span className="muted">No file differs from the last commit.</span>}
+        <Rows rows={files} label="Files">
+          {({ path, change, note }) => (
             <label className="file-line">
               <input
                 type="checkbox"
-                checked={!excluded.has(path)}
+                checked={whole || !excluded.has(path)}
+                disabled={whole}
                 onChange={() => setLeftOut(excluded.symmetricDifference(new Set([path])))}
               />
-              <ChangeLetter change={changeOf(status)} />
-              <span className="truncate">
+              <ChangeLetter change={change} />
+              <span className="grow truncate">
                 <EscapedText text={path} />
               </span>
+              {note && <small>{note}</small>}
             </label>
           )}
         </Rows>
       </Listing>
-      <small>The repository's hooks run, as they would in a terminal.</small>
+      <small>
+        {whole && 'This commit concludes a merge, so it takes every file. '}The repository's hooks run, as they would in
+        a terminal.
+      </small>
     </FormDialog>
   );
 }

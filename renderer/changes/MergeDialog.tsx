@@ -2,9 +2,10 @@ import { type ReactNode, useState } from 'react';
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { editDraft } from '../composer/drafts.ts';
-import { invokeFromForm } from '../state/api.ts';
+import { withTrustedFilters } from '../launch/launch.ts';
+import { invoke } from '../state/api.ts';
 import { useWorktree } from '../state/app.ts';
-import { showNotice } from '../state/toasts.ts';
+import { showNotice, showWarnings } from '../state/toasts.ts';
 import { FormDialog, Listing, type SubmitResult } from '../ui/FormDialog.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
 import { UncommittedWarning } from './UncommittedWarning.tsx';
@@ -15,12 +16,17 @@ export function MergeDialog({ session }: { session: Session }): ReactNode {
   const { base = '', branch: made = '' } = useWorktree(session.folder) ?? {};
   const branch = branchStatus?.branch ?? made;
   const [conflicts, setConflicts] = useState<string[]>();
-  const merge = (): Promise<SubmitResult> =>
-    invokeFromForm('merge', session.id, (outcome): SubmitResult => {
-      if (outcome.kind === 'merged') return showNotice(`Merged ${plural(outcome.commits, 'commit')} into ${base}.`);
+  async function merge(): Promise<SubmitResult> {
+    const result = await withTrustedFilters(() => invoke('merge', session.id));
+    if (!result.ok) return result.problem;
+    const outcome = result.value;
+    if (outcome.kind === 'conflicts') {
       setConflicts(outcome.files);
       return 'stay';
-    });
+    }
+    showNotice(`Merged ${plural(outcome.commits, 'commit')} into ${base}.`);
+    showWarnings(outcome.warnings);
+  }
   if (!conflicts) {
     return (
       <FormDialog

@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { plural } from '../../shared/text.ts';
+import type { StartupEntry } from '../../shared/trust.ts';
 import { CodePanel } from '../action/ActionView.tsx';
 import { useArmed } from '../requests/useArmed.ts';
 import { Button } from '../ui/Button.tsx';
@@ -7,20 +8,39 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { baseName } from '../ui/format.ts';
 import { type LaunchQuestion, useLaunchState } from './launch.ts';
 
-function textsFor(question: LaunchQuestion): { title: string; text: string; confirmLabel: string } {
+const FILTERS_TEXT =
+  'git runs these filters on the files whenever it compares, commits or checks them out, with your rights and outside the sandbox.';
+
+interface Texts {
+  title: string;
+  sections: { text: string; entries?: StartupEntry[] }[];
+  confirmLabel: string;
+}
+
+function textsFor(question: LaunchQuestion): Texts {
   const name = baseName(question.folder);
   if (question.kind === 'busy') {
     return {
       title: `${name} already has ${question.sessionIds.length === 1 ? 'a running session' : plural(question.sessionIds.length, 'running session')}`,
-      text: "Agents in one folder can overwrite each other's changes.",
+      sections: [{ text: "Agents in one folder can overwrite each other's changes." }],
       confirmLabel: 'Start another session',
     };
   }
-  return {
-    title: `Trust ${name}?`,
-    text: `${question.changed ? 'These have changed since you trusted them. ' : ''}${question.agentName} runs what is below as it starts, with your rights and without passing the gate.`,
-    confirmLabel: 'Trust and launch',
-  };
+  const title = `Trust ${name}?`;
+  const changed = question.changed ? [{ text: 'These have changed since you trusted them.' }] : [];
+  if (question.kind === 'filters') {
+    const sections = [...changed, { text: FILTERS_TEXT, entries: question.entries }];
+    return { title, sections, confirmLabel: 'Trust and continue' };
+  }
+  const asked = [
+    {
+      text: `${question.agentName} runs what is below as it starts, with your rights and without passing the gate.`,
+      entries: question.entries,
+    },
+    { text: FILTERS_TEXT, entries: question.filters },
+  ];
+  const sections = [...changed, ...asked.filter(({ entries }) => entries.length > 0)];
+  return { title, sections, confirmLabel: 'Trust and launch' };
 }
 
 function ConfirmationDialog({
@@ -30,24 +50,28 @@ function ConfirmationDialog({
   question: LaunchQuestion;
   reply: (agreed: boolean) => void;
 }): ReactNode {
-  const armed = useArmed(question.kind);
-  const { title, text, confirmLabel } = textsFor(question);
+  const contentKey = question.kind === 'busy' ? question.kind : question.fingerprint;
+  const armed = useArmed(contentKey);
+  const { title, sections, confirmLabel } = textsFor(question);
   return (
     <Dialog
       label={title}
       className={question.kind === 'busy' ? 'narrow' : ''}
-      contentKey={question.kind}
+      contentKey={contentKey}
       onDismiss={() => reply(false)}
     >
       <header>
         <h2>{title}</h2>
       </header>
       <div className="dialog-body" tabIndex={0} role="group" aria-label="Details">
-        <p>{text}</p>
-        {question.kind === 'untrusted' &&
-          question.entries.map(({ file, label, content }, index) => (
-            <CodePanel key={index} heading={`${file} · ${label}`} code={content} language={file.split('.').at(-1)} />
-          ))}
+        {sections.map(({ text, entries = [] }) => (
+          <Fragment key={text}>
+            <p>{text}</p>
+            {entries.map(({ file, label, content }, index) => (
+              <CodePanel key={index} heading={`${file} · ${label}`} code={content} language={file.split('.').at(-1)} />
+            ))}
+          </Fragment>
+        ))}
       </div>
       <footer>
         <span className="grow" />
@@ -66,7 +90,7 @@ function ConfirmationDialog({
   );
 }
 
-/** Asks for confirmation before a launch in a busy or untrusted folder. */
+/** Asks for confirmation before a launch in a busy or untrusted folder, and before git runs untrusted filters. */
 export function LaunchDialog(): ReactNode {
   const confirmation = useLaunchState((launching) => launching.confirmation);
   return confirmation && <ConfirmationDialog {...confirmation} />;

@@ -1,10 +1,12 @@
 import { create } from 'zustand';
 import type { LaunchOutcome, LaunchRequest, LaunchTarget } from '../../shared/launch.ts';
-import { invokeWithToast } from '../state/api.ts';
+import type { Result } from '../../shared/problem.ts';
+import type { FilterQuestion } from '../../shared/trust.ts';
+import { invoke, invokeWithToast } from '../state/api.ts';
 import { navigate } from '../state/app.ts';
 import { dismissProblems } from '../state/toasts.ts';
 
-export type LaunchQuestion = Exclude<LaunchOutcome, { kind: 'started' }>;
+export type LaunchQuestion = Exclude<LaunchOutcome, { kind: 'started' }> | ({ kind: 'filters' } & FilterQuestion);
 
 interface LaunchState {
   /** What is being launched: repositories' paths, sessions' ids or the demo. */
@@ -34,6 +36,15 @@ async function askToConfirm(question: LaunchQuestion): Promise<boolean> {
   const agreed = await promise;
   if (useLaunchState.getState().confirmation === confirmation) useLaunchState.setState({ confirmation: undefined });
   return agreed;
+}
+
+/** Makes a call that needs the repository's git filters. If they are not trusted it asks, and calls again on a yes. */
+export async function withTrustedFilters<T>(call: () => Promise<Result<T>>): Promise<Result<T>> {
+  const result = await call();
+  const question = result.ok ? undefined : result.problem.untrusted;
+  if (!question || !(await askToConfirm({ kind: 'filters', ...question }))) return result;
+  const stored = await invoke('trustFilters', { gitFolder: question.gitFolder, fingerprint: question.fingerprint });
+  return stored.ok ? withTrustedFilters(call) : stored;
 }
 
 async function launchWithConfirmations(request: LaunchRequest): Promise<boolean> {

@@ -12,6 +12,13 @@ export function showProblem(problem: Problem): void {
   }));
 }
 
+/** Shows what an action fell short of. More than fit are shown as one, so that none is dropped. */
+export function showWarnings(warnings: Problem[]): void {
+  if (warnings.length <= MAX_PROBLEMS) return warnings.forEach(showProblem);
+  const detail = warnings.map((each) => [each.message, each.hint, each.detail].filter(Boolean).join('\n')).join('\n\n');
+  showProblem({ message: `${warnings.length} things need your attention.`, detail });
+}
+
 export function dismissProblems(which: (problem: Problem) => boolean = () => true): void {
   useToasts.setState(({ problems }) => ({ problems: problems.filter((problem) => !which(problem)) }));
 }

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Mode } from '../../shared/session.ts';
-import { launch } from '../launch/launch.ts';
+import { launch, withTrustedFilters } from '../launch/launch.ts';
 import { useSandboxOption } from '../launch/useSandboxOption.ts';
 import { modeChoices } from '../session/labels.ts';
 import { invoke, invokeFromForm } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
-import { showProblem } from '../state/toasts.ts';
+import { showWarnings } from '../state/toasts.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { baseName } from '../ui/format.ts';
 import { FormDialog, LabelledField, type SubmitResult } from '../ui/FormDialog.tsx';
@@ -51,14 +51,11 @@ export function NewWorktreeDialog({ repoPath, mode: preferred, sandbox: preferre
       .filter(Boolean);
     const unsaved = typed.files !== undefined && (await invokeFromForm('setWorktreeFiles', { repoPath, list }));
     if (unsaved) return unsaved;
-    return invokeFromForm(
-      'createWorktree',
-      { repoPath, base, branch: branch.trim().replace(/\s+/g, '-') || freeName(branches) },
-      ({ worktree, warning }) => {
-        launch({ repoPath, worktree: worktree.path, agentId, mode, sandbox });
-        if (warning) showProblem(warning);
-      },
-    );
+    const request = { repoPath, base, branch: branch.trim().replace(/\s+/g, '-') || freeName(branches) };
+    const result = await withTrustedFilters(() => invoke('createWorktree', request));
+    if (!result.ok) return result.problem;
+    launch({ repoPath, worktree: result.value.worktree.path, agentId, mode, sandbox });
+    showWarnings(result.value.warnings);
   }
 
   if (options?.branches.length === 0) {

@@ -7,22 +7,23 @@ import { PlainText } from '../ui/PlainText.tsx';
 
 export function RemoveWorktreeDialog({ worktree: { path, branch, base } }: { worktree: Worktree }): ReactNode {
   const [left, reload, problem] = useLoaded(useCallback(() => invoke('worktreeLeftovers', path), [path]));
-  const { uncommitted = [], unmerged = [], ignored = [], onBranch = true, fingerprint = '' } = left ?? {};
+  const { uncommitted = [], unmerged = [], ignored = [], lost = [], fingerprint = '' } = left ?? {};
   const lists = Object.entries({
     'Uncommitted work, which will be lost': uncommitted,
-    [`Commits that ${base} lacks. ${onBranch ? 'Their branch is kept' : 'Those on no branch will be lost'}`]: unmerged,
+    'Commits that exist only here, which will be lost': lost,
+    [`Commits that ${base} lacks. Their branch is kept`]: unmerged,
     'Ignored files, which will be deleted': ignored,
   }).filter(([, lines]) => lines.length > 0);
   return (
     <FormDialog
       title={`Remove the worktree ${branch}?`}
-      submitLabel={uncommitted.length > 0 ? 'Discard and remove' : 'Remove'}
+      submitLabel={uncommitted.length + lost.length > 0 ? 'Discard and remove' : 'Remove'}
       destructive
       disabled={!left}
       problem={problem}
       submit={() => invokeFromForm('removeWorktree', { path, fingerprint }).finally(reload)}
     >
-      {left && uncommitted.length + unmerged.length === 0 && (
+      {left && uncommitted.length + lost.length + unmerged.length === 0 && (
         <p>All of its work is in {base}, so its branch goes too.</p>
       )}
       {lists.map(([title, lines]) => (

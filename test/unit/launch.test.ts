@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { appendFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claudeAdapter } from '../../main/agents/claude/adapter.ts';
@@ -43,6 +43,27 @@ test('a plain folder is refused unless requireGit is off', async () => {
   expect(await checks()).toContain('git denied');
   await core.settings.change(['requireGit'], false);
   expect((await core.tryLaunch(join(machine.code, 'plain'))).kind).toBe('started');
+});
+
+test.each([
+  [
+    'dubious ownership',
+    (machine) => appendFileSync(join(machine.home, '.profile'), 'export GIT_TEST_ASSUME_DIFFERENT_OWNER=1\n'),
+  ],
+  ['bad config line', (_, repo) => appendFileSync(join(repo, '.git/config'), '[broken\n')],
+])("git's own reason is given for %s", async (reason, spoil) => {
+  const machine = testMachine();
+  machine.settings({ defaultAgent: 'demo' });
+  const repo = machine.repo('app', { 'src/a.ts': '' });
+  spoil(machine, repo);
+  const core = await startCore(machine);
+  await expect(core.tryLaunch(repo)).rejects.toThrow(reason);
+  await expect(core.repos.add(join(repo, 'src'))).rejects.toThrow(reason);
+  await expect(core.git.status(repo)).rejects.toThrow(reason);
+  await expect(core.branches.status(repo)).rejects.toThrow(reason);
+  await expect(core.branches.push(repo)).rejects.toThrow(reason);
+  await expect(core.commits.preview(repo)).rejects.toThrow(reason);
+  await expect(core.worktrees.create(repo, 'main', 'x')).rejects.toThrow(reason);
 });
 
 test('maxConcurrent holds, and a stopped session frees its place', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openIn } from '../../main/repos/open-in.ts';
 import { startCore, testMachine, until } from '../support/core.ts';
+import { commitFiles } from '../support/git.ts';
 import { contentsOf, writeFiles } from '../support/machine.ts';
 
 async function withWorktree(settings = {}) {
@@ -25,11 +26,11 @@ async function withWorktree(settings = {}) {
 
 describe('a worktree', () => {
   test('gets the listed ignored files, and names what it could not copy', async () => {
-    const { path, warning } = await withWorktree({
+    const { path, warnings } = await withWorktree({
       worktreeFiles: { '~/code/app/': ['./.env', ' certs/ ', '', '.env.test', '../app/../x'] },
     });
     expect(Object.keys(contentsOf(path)).sort()).toEqual(['.env', '.gitignore', 'README.md', 'a.txt', 'certs/dev.pem']);
-    expect(warning.message).toBe('Not copied to the worktree: .env.test, ../app/../x');
+    expect(warnings).toMatchObject([{ message: 'Not copied to the worktree: .env.test, ../app/../x' }]);
   });
 
   test('starts from the chosen base, runs no hook, and is no part of the protected folder', async () => {
@@ -39,7 +40,8 @@ describe('a worktree', () => {
       machine.script('trap', `require('fs').writeFileSync('${machine.root}/ran', '')`),
       join(repo, '.git/hooks/post-checkout'),
     );
-    const { worktree } = await core.worktrees.create(repo, 'fix/it', 'fix-it');
+    const { worktree, warnings } = await core.worktrees.create(repo, 'fix/it', 'fix-it');
+    expect(warnings).toMatchObject([{ message: 'The post-checkout hook was not run.' }]);
     expect([
       worktree.path,
       git(worktree.path, 'log', '-1', '--format=%s'),
@@ -94,6 +96,41 @@ describe('a worktree', () => {
     ]);
   });
 
+  test('lists what git status does not show', async () => {
+    const { worktrees, machine, path, git, commit } = await withWorktree();
+    commit(path, { 'skipped.txt': '1', 'assumed.txt': '1', 'same.txt': '1', 'absent.txt': '1', 'lib/x.txt': '1' });
+    git(path, 'config', 'status.showUntrackedFiles', 'no');
+    git(path, 'update-index', '--skip-worktree', 'skipped.txt', 'same.txt', 'absent.txt');
+    git(path, 'update-index', '--assume-unchanged', 'assumed.txt');
+    git(path, 'switch', '-q', '--detach');
+    commit(path, { 'detached.txt': '1' });
+    writeFiles(path, { 'skipped.txt': 'mine', 'assumed.txt': 'mine', 'new/one.txt': '1' });
+    rmSync(join(path, 'absent.txt'));
+    for (const name of ['clone', 'certs/deep/clone']) machine.repo(name, {}, path);
+    git(join(path, 'lib'), 'init', '-q');
+
+    const seen = await worktrees.leftovers(path);
+    expect(seen.uncommitted.toSorted()).toEqual([
+      'assumed.txt',
+      'certs/deep/clone/ (a repository, with its history)',
+      'clone/ (a repository, with its history)',
+      'lib/ (a repository, with its history)',
+      'new/one.txt',
+      'skipped.txt',
+    ]);
+    expect(seen.lost).toEqual([expect.stringContaining('Change detached.txt')]);
+    expect(git(path, 'ls-files', '-v', 'skipped.txt')).toBe('S skipped.txt');
+    writeFiles(path, { 'new/two.txt': '2' });
+    await expect(worktrees.remove(path, seen.fingerprint)).rejects.toThrow('changed since you looked');
+  });
+
+  test('that is locked stays', async () => {
+    const { repo, path, git, remove } = await withWorktree();
+    git(repo, 'worktree', 'lock', '--reason', 'on a USB drive', path);
+    await expect(remove()).rejects.toThrow('locked: on a USB drive');
+    expect(existsSync(join(path, 'a.txt'))).toBe(true);
+  });
+
   test('that was deleted by hand can still be removed, with its merged branch', async () => {
     const { repo, path, git, remove } = await withWorktree();
     rmSync(path, { recursive: true });
@@ -104,35 +141,35 @@ describe('a worktree', () => {
 
 describe('commit, push and merge', () => {
   test("commits the chosen files alone, through the user's hooks", async () => {
-    const { branches, machine, repo, path, git } = await withWorktree();
+    const { core, machine, repo, path, git } = await withWorktree();
     writeFiles(path, { '*.txt': 'a star', 'staged.txt': 'x', 'other.txt': 'y' });
     git(path, 'add', 'staged.txt');
     git(path, 'rm', '-q', 'a.txt');
     const hook = join(repo, '.git/hooks/pre-commit');
     symlinkSync(machine.script('lint', 'console.error("Lint says no"); process.exit(1)'), hook);
-    await expect(branches.commit(path, 'x', ['*.txt'])).rejects.toMatchObject({ problem: { detail: 'Lint says no' } });
+    await expect(commitFiles(core, path, ['*.txt'])).rejects.toMatchObject({ problem: { detail: 'Lint says no' } });
     rmSync(hook);
-    await branches.commit(path, '--amend $(x)\n\n# Why', ['*.txt', 'a.txt']);
+    await commitFiles(core, path, ['*.txt', 'a.txt'], '--amend $(x)\n\n# Why');
     expect(git(path, 'show', '--name-only', '--format=%B')).toBe('--amend $(x)\n\n# Why\n\n\n*.txt\na.txt');
     expect(git(path, 'status', '--porcelain')).toBe('A  staged.txt\n?? other.txt');
   });
 
   test('explains a conflict, and leaves the base as it was', async () => {
-    const { branches, worktree, repo, path, git, commit } = await withWorktree();
-    await expect(branches.merge(worktree)).rejects.toThrow('every commit');
+    const { commits, merges, worktree, repo, path, git, commit } = await withWorktree();
+    await expect(merges.merge(worktree)).rejects.toThrow('every commit');
     commit(path, { 'a.txt': 'theirs\n' });
     commit(repo, { 'a.txt': 'ours\n' });
     writeFiles(repo, { 'README.md': 'not committed' });
     const before = contentsOf(repo);
-    expect(await branches.merge(worktree)).toEqual({ kind: 'conflicts', files: ['a.txt'] });
+    expect(await merges.merge(worktree)).toEqual({ kind: 'conflicts', files: ['a.txt'] });
     expect([contentsOf(repo), git(repo, 'status', '--porcelain')]).toEqual([before, 'M README.md']);
 
     expect(() => git(repo, 'merge', 'fix/it')).toThrow();
-    await expect(branches.merge(worktree)).rejects.toThrow('Another merge');
-    await expect(branches.commit(repo, 'x', ['a.txt'])).rejects.toThrow('still have conflicts');
+    await expect(merges.merge(worktree)).rejects.toThrow('Another merge');
+    await expect(commits.preview(repo)).rejects.toThrow('still have conflicts');
     git(repo, 'merge', '--abort');
     commit(path, { 'a.txt': 'ours\n', 'b.txt': 'b' });
-    expect(await branches.merge(worktree)).toEqual({ kind: 'merged', commits: 2 });
+    expect(await merges.merge(worktree)).toEqual({ kind: 'merged', commits: 2, warnings: [] });
     expect(readFileSync(join(repo, 'b.txt'), 'utf8')).toBe('b');
   });
 

@@ -13,7 +13,8 @@ export interface LaunchFacts {
   folder: string;
   exists: boolean;
   covered: boolean;
-  isGit: boolean;
+  /** A problem is git's reason for refusing the folder. */
+  isGit: boolean | Problem;
   mode: Mode;
   capabilities: Capabilities;
   hubRunId?: string;
@@ -57,6 +58,10 @@ function location({ folder, exists, covered }: LaunchFacts): CheckResult {
 }
 
 function git({ folder, isGit, settings }: LaunchFacts): CheckResult {
+  if (typeof isGit === 'object') {
+    if (!settings.requireGit) return pass('git', `${isGit.message} requireGit is off.`);
+    return refuse('git', isGit.message, isGit.hint ?? `Launch again once \`git status\` works in ${folder}.`);
+  }
   if (isGit) return pass('git', 'It is a git repository.');
   if (!settings.requireGit) return pass('git', 'It is not a git repository, and requireGit is off.');
   return refuse(

@@ -13,12 +13,14 @@ import type { Clock } from '../../common/clock.ts';
 import { kindOfPath, realTarget } from '../../common/paths.ts';
 import { Serial } from '../../common/serial.ts';
 import type { PolicyEvaluator } from '../../gate/policy-evaluator.ts';
+import type { Git } from '../../repos/git.ts';
 import type { RepoList } from '../../repos/repo-list.ts';
 import type { Worktrees } from '../../repos/worktrees.ts';
 import type { Store, Transaction } from '../../store/store.ts';
 import { checkEntry } from '../record/check-entry.ts';
 import { continuationPrompt } from './continuation.ts';
-import { type CheckResult, fingerprintOf, whyModeUnavailable, runChecks } from './checks.ts';
+import { type CheckResult, whyModeUnavailable, runChecks } from './checks.ts';
+import { checkTrust } from './trust.ts';
 import type { SandboxAccess } from '../run/sandbox-access.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import type { SendOptions } from '../run/runner.ts';
@@ -36,6 +38,7 @@ export interface SessionStarter {
 interface Dependencies {
   supervisor: SessionStarter;
   agents: AgentRegistry;
+  git: Git;
   repos: RepoList;
   worktrees: Worktrees;
   policy: PolicyEvaluator;
@@ -131,7 +134,7 @@ export class Launcher {
       folder,
       exists: (await kindOfPath(folder)) === 'folder',
       covered: await repos.covers(worktrees.at(folder)?.repoPath ?? folder),
-      isGit: await repos.isGit(folder),
+      isGit: await this.#deps.git.topLevel(folder).then((top) => top !== undefined, problemOf),
       mode: wanted.mode,
       capabilities: adapter.capabilities,
       hubRunId: wanted.hubRunId,
@@ -141,7 +144,9 @@ export class Launcher {
     });
     if (sandbox) results.push(sandbox);
     const ends = ({ problem, question }: CheckResult): unknown => problem ?? question;
-    const trust = results.some(ends) ? undefined : await this.#checkTrust(folder, wanted, adapter, request.trust);
+    const trust = results.some(ends)
+      ? undefined
+      : await checkTrust(this.#deps, { ...wanted, folder }, adapter, request.trust);
     if (trust) results.push(trust.result);
 
     // Showing the session that already runs helps more than saying that there is no room for another.
@@ -168,7 +173,7 @@ export class Launcher {
     await store.commit((tx) => {
       tx.sessions.put(session);
       this.#audit(tx, results, session, sessionId, via);
-      if (trust) tx.trust.put(session.repoPath, adapter.id, trust.fingerprint);
+      trust?.remember(tx);
     });
     const { timeline } = await supervisor.start(session, adapter);
     if (lowered) timeline.notice('warning', { message: lowered });
@@ -197,33 +202,6 @@ export class Launcher {
       const reason = `An unattended session needs its sandbox. ${cause.message}`;
       return { check: 'sandbox', passed: false, reason, problem: { ...cause, message: reason } };
     }
-  }
-
-  async #checkTrust(
-    folder: string,
-    { repoPath }: Session,
-    adapter: Adapter,
-    offered: string | undefined,
-  ): Promise<{ result: CheckResult; fingerprint: string } | undefined> {
-    const entries = await adapter.startupCode(folder);
-    if (entries.length === 0) return undefined;
-    const fingerprint = fingerprintOf(entries);
-    const earlier = await this.#deps.store.tables.trust.fingerprint(repoPath, adapter.id);
-    const files = [...new Set(entries.map((entry) => entry.file))].join(', ');
-    if (earlier === fingerprint || offered === fingerprint)
-      return { fingerprint, result: { check: 'trust', passed: true, reason: `You trusted ${files}.` } };
-    const question: LaunchOutcome = {
-      kind: 'untrusted',
-      folder,
-      agentName: adapter.name,
-      fingerprint,
-      entries,
-      changed: earlier !== undefined,
-    };
-    return {
-      fingerprint,
-      result: { check: 'trust', passed: false, reason: `You have not trusted ${files}.`, question },
-    };
   }
 
   #audit(tx: Transaction, results: CheckResult[], session: Session, sessionId: string | undefined, via?: string): void {
