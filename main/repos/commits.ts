@@ -3,14 +3,20 @@ import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { CommitOutcome, CommitPreview } from '../../shared/changes.ts';
-import { type Problem, ProblemError } from '../../shared/problem.ts';
+import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import { someOf } from '../../shared/text.ts';
 import { kindOfPath } from '../common/paths.ts';
 import { changedSince, type Position, positionOf, prepareIndex, previewCommit, type Shown } from './commit-preview.ts';
-import { asFailure, type Checkout, detailOf, type Git, outputOf } from './git.ts';
+import { asFailure, type Checkout, type Config, detailOf, type Git, outputOf } from './git.ts';
 import { type Change, changesBetween, IndexFile, isSame } from './index-file.ts';
 import type { OperationKind, Operations } from './operations.ts';
 import { removeStaleLocks } from './stale-locks.ts';
+
+/** A collection that the commit started would read the prepared index, and miss what only the person's own holds. */
+const NO_COLLECTION: Config = [
+  ['maintenance.auto', 'false'],
+  ['gc.auto', '0'],
+];
 
 interface CommitIntent {
   checkout: Checkout;
@@ -48,6 +54,15 @@ async function lock(intent: CommitIntent): Promise<void> {
 async function cleanUp(intent: CommitIntent): Promise<void> {
   for (const file of [intent.prepared, `${intent.prepared}.lock`]) await rm(file, { force: true });
   if (await holdsLock(intent)) await rm(lockOf(intent));
+}
+
+function hookWarnings(id: string, expected: Change[], actual: Change[]): Problem[] {
+  const unmet = new Map(expected.map(({ path, to }) => [path, to]));
+  const altered = actual.filter(({ path, to }) => !isSame(to, unmet.get(path))).map(({ path }) => path);
+  for (const { path } of actual) unmet.delete(path);
+  const paths = [...altered, ...unmet.keys()];
+  if (paths.length === 0) return [];
+  return [{ message: `A hook changed what ${id} holds: ${someOf(paths)}`, hint: `See it with \`git show ${id}\`.` }];
 }
 
 /** Commits an index that is prepared beside the person's own, which changes only once the commit exists. */
@@ -125,7 +140,7 @@ export class Commits {
     const { checkout, position, prepared } = intent;
     const args = ['commit', '--quiet', '--cleanup=whitespace', '--file=-'];
     const result = await marked
-      .asUser(checkout.top, args, { input: message, env: { GIT_INDEX_FILE: prepared } })
+      .asUser(checkout.top, args, { input: message, env: { GIT_INDEX_FILE: prepared } }, NO_COLLECTION)
       .catch(asFailure);
     if (result.code === null) await this.#removeStaleLocks(intent);
     // git can fail after it has committed, as when a post-commit hook outlasts its time.
@@ -142,19 +157,14 @@ export class Commits {
     ]);
     const refusal = await this.#takeBackIfWidened(intent, made, actual);
     if (refusal) throw new ProblemError(refusal);
-    if (keepsStaged && result.code === 0) await rename(prepared, join(checkout.own, 'index'));
-    else await this.#catchUpIndex(intent, made, actual);
-
-    const unmet = new Map(expected.map(({ path, to }) => [path, to]));
-    const altered = new Set(actual.filter(({ path, to }) => !isSame(to, unmet.get(path))).map(({ path }) => path));
-    for (const { path } of actual) unmet.delete(path);
-    const byHook = [...altered, ...unmet.keys()];
-    const warnings: Problem[] = [];
-    if (byHook.length > 0)
-      warnings.push({
-        message: `A hook changed what ${id} holds: ${someOf(byHook)}`,
-        hint: `See it with \`git show ${id}\`.`,
-      });
+    const warnings = hookWarnings(id, expected, actual);
+    try {
+      if (keepsStaged && result.code === 0) await rename(prepared, join(checkout.own, 'index'));
+      else await this.#catchUpIndex(intent, made, actual);
+    } catch (error) {
+      const message = `${id} was committed, but the index still shows the files as they were before.`;
+      warnings.push({ message, hint: 'Run `git reset`, which changes no file.', detail: messageOf(error) });
+    }
     if (result.code !== 0)
       warnings.push({ message: `${id} was committed, but git did not finish.`, detail: detailOf(result) });
     return { id, warnings };
@@ -195,8 +205,10 @@ export class Commits {
     await rename(prepared, join(checkout.own, 'index'));
   }
 
-  #removeStaleLocks({ checkout, position, startedAt }: CommitIntent): Promise<void> {
-    return removeStaleLocks(checkout, { branch: position.branch, since: startedAt });
+  async #removeStaleLocks(intent: CommitIntent): Promise<void> {
+    const { checkout, position, startedAt } = intent;
+    const held = (await holdsLock(intent)) ? lockOf(intent) : undefined;
+    await removeStaleLocks(checkout, { branch: position.branch, since: startedAt, held });
   }
 
   async #recover(intent: CommitIntent): Promise<Problem | undefined> {
@@ -204,6 +216,7 @@ export class Commits {
     if ((await kindOfPath(top)) === 'missing') return undefined;
     const ended = `Gatehouse ended during a commit in ${top}.`;
     try {
+      await this.#removeStaleLocks(intent);
       const held = await holdsLock(intent);
       const made = await this.#madeCommit(intent);
       if (!made) return { message: `${ended} Nothing was committed.`, hint: 'Commit again when you are ready.' };
@@ -221,7 +234,6 @@ export class Commits {
       return { message: `${ended} It was committed: ${latest}`, hint: 'A post-commit hook may not have finished.' };
     } finally {
       await cleanUp(intent);
-      await this.#removeStaleLocks(intent);
     }
   }
 }

@@ -9,6 +9,16 @@ import type { Checkout } from './git.ts';
 const COARSEST_TIME_MS = 2000;
 const OWN_LOCKS = ['index', 'HEAD', 'ORIG_HEAD', 'AUTO_MERGE', 'MERGE_RR', 'MERGE_MSG'];
 
+interface Scope {
+  branch?: string;
+  /** When the operation began. */
+  since: number;
+  /** For an operation that leaves this checkout's index and HEAD alone. */
+  refsOnly?: boolean;
+  /** A lock that the caller still needs. */
+  held?: string;
+}
+
 async function isOtherGitIn(pid: string, folders: string[]): Promise<boolean> {
   try {
     if ((await readFile(`/proc/${pid}/comm`, 'utf8')) !== 'git\n') return false;
@@ -38,7 +48,7 @@ async function isGitAtWork(folders: string[]): Promise<boolean> {
  */
 export async function removeStaleLocks(
   { top, own, common }: Checkout,
-  { branch, since, refsOnly }: { branch?: string; since: number; refsOnly?: boolean },
+  { branch, since, refsOnly, held }: Scope,
 ): Promise<void> {
   const locked = [
     ...(refsOnly ? [] : OWN_LOCKS.map((name) => join(own, name))),
@@ -46,7 +56,7 @@ export async function removeStaleLocks(
     join(common, 'packed-refs'),
     join(common, 'reftable', 'tables.list'),
   ];
-  for (const lock of locked.map((file) => `${file}.lock`)) {
+  for (const lock of locked.map((file) => `${file}.lock`).filter((file) => file !== held)) {
     const found = await lstat(lock).catch(() => undefined);
     if (!found || found.mtimeMs < since - COARSEST_TIME_MS || (await isGitAtWork([top, common]))) continue;
     const still = await lstat(lock).catch(() => undefined);

@@ -14,6 +14,7 @@ const SECTIONS = [
   'sessions',
   'sandbox',
   'checkpoints',
+  'commit',
   'archive',
 ];
 const BY_NAME_ONLY = ['gate-tuning'];

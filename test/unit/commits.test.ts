@@ -110,11 +110,8 @@ test('a commit equals its preview, for any state of the index', { timeout: 600_0
         flagged ? git('cat-file', 'blob', flagged.split(' ')[2]) : onDisk(),
       );
     }
-    const related = (path: string) =>
-      paths.some(
-        (other) =>
-          other === path || ((other + path).includes('dir') && other.startsWith('dir') && path.startsWith('dir')),
-      );
+    // A file and a folder of the same name displace each other.
+    const related = (path: string) => paths.some((other) => other.split('/')[0] === path.split('/')[0]);
     const others = (entries: string[]) => entries.filter((entry) => !related(pathOf(entry)));
     expect(others(index())).toEqual(others(indexBefore));
     expect(
