@@ -243,4 +243,5 @@ export type Push =
   | { kind: 'view'; view: View }
   | { kind: 'sharing'; status: SharingStatus }
   | { kind: 'storage'; problem?: Problem }
+  | { kind: 'quitting' }
   | { kind: 'problem'; problem: Problem };

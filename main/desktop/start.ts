@@ -69,6 +69,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
     operations: () => ready?.core.operations,
     tell(problem) {
       window.show();
+      window.push({ kind: 'quitting' });
       window.push({ kind: 'problem', problem });
     },
     hasTray: () => icon.available(),

@@ -83,6 +83,7 @@ export class MainWindow {
   }
 
   #create(): void {
+    this.#unseen ??= [];
     const window = new BrowserWindow({
       title: 'Gatehouse',
       icon: process.platform === 'linux' ? `${this.#icons}/window.png` : undefined,

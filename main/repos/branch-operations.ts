@@ -68,13 +68,12 @@ export class BranchOperations {
       remote,
       `refs/heads/${branch}:refs/heads/${branch}`,
     ];
-    const result = await this.#operations.run(this.kind, { branch, remote }, (_, mark) =>
-      git.with(mark).asUser(folder, args),
+    await this.#operations.run(this.kind, { branch, remote }, async (_, mark) =>
+      succeeded(await git.with(mark).asUser(folder, args), {
+        message: `${branch} was not pushed.`,
+        hint: 'If the remote is ahead, pull first. If it wants a password, push once from a terminal.',
+      }),
     );
-    succeeded(result, {
-      message: `${branch} was not pushed.`,
-      hint: 'If the remote is ahead, pull first. If it wants a password, push once from a terminal.',
-    });
     return `${remote}/${branch}`;
   }
 

@@ -167,6 +167,7 @@ export class Commits {
     }
     if (result.code !== 0)
       warnings.push({ message: `${id} was committed, but git did not finish.`, detail: detailOf(result) });
+    await this.#operations.keepIfQuitting(warnings);
     return { id, warnings };
   }
 

@@ -8,6 +8,8 @@ import { type Checkout, type Git, LONG_LIMIT_MS, outputOf } from './git.ts';
 export const ABSENT = '000000';
 export const SUBMODULE = '160000';
 const RAW = ['-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=dirty'];
+/** Otherwise glibc hands zlib's buffers back to the system after each file, which doubles the time for small ones. */
+const KEEP_MEMORY = { MALLOC_TOP_PAD_: String(4 * 2 ** 20) };
 
 /** What a path holds, as git stores it. */
 export interface Version {
@@ -93,7 +95,7 @@ export class IndexFile {
   }
 
   async run(args: string[], input?: string): Promise<string> {
-    const options = { env: { GIT_INDEX_FILE: this.path }, input, timeoutMs: LONG_LIMIT_MS };
+    const options = { env: { ...KEEP_MEMORY, GIT_INDEX_FILE: this.path }, input, timeoutMs: LONG_LIMIT_MS };
     const result = await this.#git.exec(this.#top, args, options);
     const failure = failedFilter(result);
     if (failure) throw new ProblemError(failure);

@@ -50,7 +50,9 @@ export class Merges {
         if (result.code === null) await this.#removeStaleLocks(intent);
         if (!(await this.#isMerged(intent))) return this.#takeBack(intent, changes, result);
         await forgetMerge(this.#git, intent);
-        return { kind: 'merged', commits, warnings: await this.#warnings(intent, changes, result) };
+        const warnings = await this.#warnings(intent, changes, result);
+        await this.#operations.keepIfQuitting(warnings);
+        return { kind: 'merged', commits, warnings };
       });
     });
   }
@@ -148,6 +150,9 @@ export class Merges {
     const files = (await git.uncommitted(top)).filter(isConflicted).map(({ path }) => path);
     if (files.length > 0 && (await git.commitOf(top, 'MERGE_HEAD')) === tip) {
       succeeded(await git.asUser(top, ['merge', '--abort']), stuck);
+      await this.#operations.keepIfQuitting([
+        { message: `${branch} was not merged, since ${someOf(files)} conflicted.` },
+      ]);
       return { kind: 'conflicts', files };
     }
     if ((await git.commitOf(top, 'HEAD')) !== before) throw new ProblemError({ ...stuck, detail: detailOf(result) });

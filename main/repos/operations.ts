@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
+import { messageOf, type Problem, ProblemError, problemOf } from '../../shared/problem.ts';
 import { ProcessTree } from '../process/process-tree.ts';
 import type { Environment } from '../process/run-program.ts';
 import type { Store } from '../store/store.ts';
@@ -25,6 +25,9 @@ export interface OperationKind<Intent> {
   /** Finishes or takes back one that the last run began, and says what became of it. It must be safe to repeat. */
   recover(intent: Intent): Promise<Problem | undefined>;
 }
+
+/** What went wrong while the app was quitting, kept until there is a window to show it. */
+const UNSEEN: OperationKind<Problem> = { name: 'unseen problem', recover: (problem) => Promise.resolve(problem) };
 
 /** Stores an operation's intent before it begins, so that a quit can wait for it and the next start can recover it. */
 export class Operations {
@@ -60,9 +63,17 @@ export class Operations {
     await Promise.all([...this.#running.keys()].map(endProcesses));
   }
 
+  /** For what an operation fell short of. If the app is quitting, the person is told at the next start. */
+  async keepIfQuitting(problems: Problem[]): Promise<void> {
+    for (const problem of this.#closed ? problems : []) {
+      const kept = { ...problem, message: `While Gatehouse was quitting: ${problem.message}` };
+      await this.#store.tables.intents.put(randomUUID(), UNSEEN.name, kept).catch(() => undefined);
+    }
+  }
+
   /** Starts once `ready` has resolved, which is when the last run's processes have ended. New operations wait for it. */
   recover(kinds: OperationKind<never>[], ready: () => Promise<unknown>): void {
-    this.#recovered = this.#recover(kinds, ready).catch((error) => this.#reportFailure(error));
+    this.#recovered = this.#recover([UNSEEN, ...kinds], ready).catch((error) => this.#reportFailure(error));
   }
 
   async recovered(): Promise<void> {
@@ -85,6 +96,9 @@ export class Operations {
     await store(intent);
     try {
       return await work(store, { [markOf(id)]: '1' });
+    } catch (error) {
+      await this.keepIfQuitting([problemOf(error)]);
+      throw error;
     } finally {
       // If this fails, the next start finds the operation finished.
       await this.#store.tables.intents.remove(id).catch(() => undefined);

@@ -119,6 +119,7 @@ export class Worktrees {
             ...(await this.#copyListed(worktree, copied)),
           ];
           await this.#list(worktree);
+          await operations.keepIfQuitting(warnings);
           return { worktree, warnings };
         } catch (error) {
           await discardUnfinished(git, intent);

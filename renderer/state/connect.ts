@@ -5,6 +5,7 @@ import { requestArrived, requestClosed, showRequest } from '../requests/attentio
 import { receiveItems } from '../transcript/items.ts';
 import { bridge } from './api.ts';
 import { useApp } from './app.ts';
+import { closeDialog } from './dialogs.ts';
 import { showProblem } from './toasts.ts';
 
 function applyPush(push: Push): void {
@@ -53,6 +54,9 @@ function applyPush(push: Push): void {
       return useApp.setState({ sharing: push.status });
     case 'view':
       return useApp.setState({ view: push.view });
+    case 'quitting':
+      // It would cover the reason for the wait.
+      return closeDialog();
     case 'problem':
       return showProblem(push.problem);
   }

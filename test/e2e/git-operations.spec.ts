@@ -6,9 +6,9 @@ import { commitAll, hook, pausePoint } from '../support/git.ts';
 import { writeFiles } from '../support/machine.ts';
 import { launchInWorktree } from '../support/worktree-session.ts';
 
-// eslint-disable-next-line @typescript-eslint/no-unused-vars -- naming a fixture is what sets it up
 test('filters are trusted, a commit equals its list, and a quit waits for the merge', async ({
   machine,
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- naming a fixture is what sets it up
   model,
   start,
 }) => {
@@ -33,7 +33,6 @@ test('filters are trusted, a commit equals its list, and a quit waits for the me
   useFilter('tr n-za-m a-z');
   await app.command('Commit');
   await expect(trust).toContainText('changed since you trusted');
-  await page.screenshot({ path: '/var/tmp/gh-git-trust.png' });
   await button('Trust and continue').click();
   const dialog = page.getByRole('dialog', { name: 'Commit to by-claude' });
   await expect(dialog).toContainText(/Left out.*vendored.*\.envstays on disk/);
@@ -43,7 +42,6 @@ test('filters are trusted, a commit equals its list, and a quit waits for the me
   await button('Commit 3 files').click();
   await expect(dialog).toContainText('a.dat changed since you looked');
   await page.getByRole('checkbox', { name: /late.txt/ }).uncheck();
-  await page.screenshot({ path: '/var/tmp/gh-git-commit.png' });
   await button('Commit 3 files').click();
   await expect(page.getByText(/^Committed/)).toBeVisible();
   expect(machine.git(worktree, 'show', '--format=', '--name-status')).toBe('D\t.env\nA\t.gitignore\nM\ta.dat\n');
@@ -57,7 +55,7 @@ test('filters are trusted, a commit equals its list, and a quit waits for the me
   const exited = once(app.electronApp.process(), 'exit');
   await app.electronApp.evaluate(({ app: electronApp }) => electronApp.quit());
   await expect(page.getByText('Gatehouse will quit after the merge of by-claude into main.')).toBeVisible();
-  await page.screenshot({ path: '/var/tmp/gh-git-quit.png' });
+  await expect(page.getByRole('dialog')).toBeHidden();
   pause.release();
   await exited;
   expect(machine.git(repo, 'rev-list', 'main..by-claude') + machine.git(repo, 'status', '--porcelain')).toBe('');

@@ -128,14 +128,15 @@ describe('quitting', () => {
     expect(events.toSorted()).toEqual(['closed', 'merged']);
   });
 
-  test('a second time ends the hook, and takes the merge back', async () => {
-    const { repo, core, worktree, pause, state } = await setUp();
+  test('a second time ends the hook, takes the merge back, and says so at the next start', async () => {
+    const { repo, core, worktree, pause, state, restart } = await setUp();
     hook(repo, 'pre-merge-commit', pause.code);
     const before = state();
     const refused = expect(core.merges.merge(worktree)).rejects.toThrow('was not merged');
     await until(pause.reached);
-    await Promise.all([core.operations.interrupt(), refused]);
+    await Promise.all([core.close(), core.operations.interrupt(), refused]);
     expect(state()).toEqual(before);
+    expect((await restart()).told).toBe('While Gatehouse was quitting: fix was not merged.');
   });
 });
 
