@@ -27,6 +27,8 @@ export interface Position {
 export interface Shown {
   position: Position;
   changes: Change[];
+  /** Deleted only because a file or folder takes their place. git is told not to look at them. */
+  displaced: string[];
   at: number;
   preview: CommitPreview;
 }
@@ -115,7 +117,10 @@ export async function previewCommit(git: Git, checkout: Checkout): Promise<Shown
       .update(JSON.stringify([position, changes]))
       .digest('hex'),
   };
-  return { position, changes, at, preview };
+  const displaced = files
+    .filter(({ path, change }) => change === 'deleted' && !tracked.get(path)?.includes('D'))
+    .map(({ path }) => path);
+  return { position, changes, displaced, at, preview };
 }
 
 /** Leaves out files that nobody has written to since `at`, but whose filter gives other bytes each time, as a salt does. */
@@ -137,10 +142,11 @@ export async function prepareIndex(
   git: Git,
   top: string,
   index: IndexFile,
-  { position: { base }, changes: shown, at }: Shown,
+  { position: { base }, changes: shown, displaced, at }: Shown,
   chosen: Set<string>,
 ): Promise<{ changes: Change[]; keepsStaged: boolean }> {
   const entries = (await statusOf(git, top)).filter(({ path }) => chosen.has(path));
+  await index.remove(displaced.filter((path) => chosen.has(path)));
   const staged = await stage(index, base, entries, true);
   const now = new Map(staged.map(({ path, to }) => [path, to]));
   const wanted = shown.filter(({ path }) => chosen.has(path));

@@ -64,7 +64,7 @@ test('a commit equals its preview, for any state of the index', { timeout: 600_0
   const { machine, repo, core } = await setUp({ '.env': 'one\n', 'dir/in': 'one\n' });
   let [round, made] = [0, 0];
   const ticks = fc.array(fc.boolean(), { minLength: 8, maxLength: 8 });
-  const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 12 }), ticks, async (steps, ticked) => {
+  const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 12 }), ticks, async (steps, unticked) => {
     const folder = join(machine.code, `round-${round++}`);
     cpSync(repo, folder, { recursive: true });
     const git = (...args: string[]) => machine.git(folder, ...args);
@@ -83,7 +83,7 @@ test('a commit equals its preview, for any state of the index', { timeout: 600_0
     const pathOf = (entry: string) => entry.slice(entry.indexOf('\t') + 1);
     const [indexBefore, disk] = [index(), contentsOf(folder)];
     const { files, fingerprint } = await core.commits.preview(folder);
-    const chosen = files.filter((_, at) => !ticked[at]);
+    const chosen = files.filter((_, at) => !unticked[at]);
     const paths = chosen.map(({ path }) => path);
     if (paths.length === 0) return;
     const refusal = await core.commits.commit(folder, { message: 'Work', fingerprint, paths }).then(
@@ -118,7 +118,11 @@ test('a commit equals its preview, for any state of the index', { timeout: 600_0
       records('diff', '--cached', '-z', '--name-only', '--no-renames').filter((path) => paths.includes(path)),
     ).toEqual([]);
   });
-  await fc.assert(property, { numRuns: Number(process.env.RUNS ?? 30) });
+  const displaced = [
+    { kind: 'replace', path: 'dir', text: '' },
+    { kind: 'assume', path: 'dir/in' },
+  ];
+  await fc.assert(property, { examples: [[displaced, [true]]], numRuns: Number(process.env.RUNS ?? 30) });
   expect(made).toBeGreaterThan(round / 3);
 });
 
