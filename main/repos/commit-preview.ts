@@ -6,7 +6,7 @@ import type { CommitFile, CommitPreview } from '../../shared/changes.ts';
 import { type Problem, ProblemError } from '../../shared/problem.ts';
 import { someOf } from '../../shared/text.ts';
 import { filteredPaths, filterGaps } from './filter-gaps.ts';
-import { type Checkout, type Git, isConflicted, outputOf, type StatusEntry } from './git.ts';
+import { type Checkout, type Git, outputOf, type StatusEntry } from './git.ts';
 import { ABSENT, type Change, IndexFile, isSame, SUBMODULE } from './index-file.ts';
 
 /** A file system's clock can lag behind the system's by a tick. */
@@ -49,8 +49,7 @@ export async function positionOf(git: Git, top: string): Promise<Position> {
 }
 
 async function statusOf(git: Git, top: string): Promise<StatusEntry[]> {
-  const entries = await git.uncommitted(top);
-  const conflicted = entries.filter(isConflicted).map(({ path }) => path);
+  const [entries, conflicted] = await Promise.all([git.uncommitted(top), git.conflicts(top)]);
   if (conflicted.length === 0) return entries;
   throw new ProblemError({
     message: `These still have conflicts: ${someOf(conflicted)}`,

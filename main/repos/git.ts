@@ -47,8 +47,6 @@ export interface StatusEntry {
 
 export const split = (output: string, separator = '\0'): string[] => output.split(separator).filter(Boolean);
 
-export const isConflicted = ({ status }: StatusEntry): boolean => /U|AA|DD/.test(status);
-
 export function outputOf({ code, stdout, stderr }: ProgramResult): string {
   if (code === 0) return stdout;
   throw new ProblemError({
@@ -224,6 +222,12 @@ export class Git {
     const args = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty', '--untracked-files=all'];
     const output = await this.run(folder, [...args, ...flags], { asked: true, timeoutMs: LONG_LIMIT_MS });
     return split(output).map((line) => ({ status: line.slice(0, 2), path: line.slice(3) }));
+  }
+
+  /** Asked of the index, since the letters "DD" in a status can also mean a file that was removed twice. */
+  async conflicts(top: string): Promise<string[]> {
+    const entries = await this.names(top, ['ls-files', '-z', '--unmerged']);
+    return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
   }
 
   /** Filters stay on, so this is for commands that touch no file, whose attributes name none, or after `requireFilters`. */

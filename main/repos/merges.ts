@@ -5,7 +5,7 @@ import { kindOfPath } from '../common/paths.ts';
 import { Serial } from '../common/serial.ts';
 import type { ProgramResult } from '../process/run-program.ts';
 import { failedFilter, filterGaps } from './filter-gaps.ts';
-import { asFailure, detailOf, type Git, isConflicted, succeeded } from './git.ts';
+import { asFailure, detailOf, type Git, succeeded } from './git.ts';
 import { changesOf, editedSince, forgetMerge, type PlannedMerge, putBack, touched } from './half-merge.ts';
 import { ABSENT, type Change, SUBMODULE } from './index-file.ts';
 import type { OperationKind, Operations } from './operations.ts';
@@ -147,7 +147,7 @@ export class Merges {
     const { checkout, branch, before, tip } = intent;
     const { top } = checkout;
     const stuck = { message: 'The merge failed, and could not be taken back.', hint: `Run \`git status\` in ${top}.` };
-    const files = (await git.uncommitted(top)).filter(isConflicted).map(({ path }) => path);
+    const files = await git.conflicts(top);
     if (files.length > 0 && (await git.commitOf(top, 'MERGE_HEAD')) === tip) {
       succeeded(await git.asUser(top, ['merge', '--abort']), stuck);
       await this.#operations.keepIfQuitting([

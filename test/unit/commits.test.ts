@@ -118,11 +118,12 @@ test('a commit equals its preview, for any state of the index', { timeout: 600_0
       records('diff', '--cached', '-z', '--name-only', '--no-renames').filter((path) => paths.includes(path)),
     ).toEqual([]);
   });
-  const displaced = [
-    { kind: 'replace', path: 'dir', text: '' },
-    { kind: 'assume', path: 'dir/in' },
-  ];
-  await fc.assert(property, { examples: [[displaced, [true]]], numRuns: Number(process.env.RUNS ?? 30) });
+  const rare = [
+    ['replace dir', 'assume dir/in'],
+    ['untrack dir', 'intend dir', 'link dir'],
+  ].map((lines) => lines.map((line) => ({ kind: line.split(' ')[0], path: line.split(' ')[1], text: '' })));
+  const examples = rare.map((steps) => [steps, [true]]);
+  await fc.assert(property, { examples, numRuns: Number(process.env.RUNS ?? 30) });
   expect(made).toBeGreaterThan(round / 3);
 });
 
