@@ -25,6 +25,7 @@ import { Merges } from './repos/merges.ts';
 import { Operations } from './repos/operations.ts';
 import { RepoList } from './repos/repo-list.ts';
 import { BranchOperations } from './repos/branch-operations.ts';
+import { Reviews } from './repos/review/reviews.ts';
 import { Worktrees } from './repos/worktrees.ts';
 import { servicePorts } from './sandbox/service-ports.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
@@ -73,6 +74,7 @@ export interface Core {
   repos: RepoList;
   worktrees: Worktrees;
   checkpoints: Checkpoints;
+  reviews: Reviews;
   branches: BranchOperations;
   commits: Commits;
   merges: Merges;
@@ -310,6 +312,7 @@ export async function openCore({
     branches,
     commits,
     merges,
+    reviews: new Reviews({ git, store, checkpoints, recordedBase: (folder) => worktrees.at(folder)?.base }),
     files: new FileFinder(git, clock),
     close,
   };

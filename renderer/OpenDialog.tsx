@@ -17,7 +17,6 @@ import { NewWorktreeDialog } from './worktrees/NewWorktreeDialog.tsx';
 import { RemoveWorktreeDialog } from './worktrees/RemoveWorktreeDialog.tsx';
 
 const SESSION_DIALOGS = {
-  commit: CommitDialog,
   merge: MergeDialog,
   pullRequest: PullRequestDialog,
   continueWith: ContinueDialog,
@@ -45,6 +44,8 @@ export function OpenDialog(): ReactNode {
       return <RemoveCheckpointsDialog />;
     case 'undo':
       return <UndoDialog {...open} />;
+    case 'commit':
+      return session && <CommitDialog session={session} only={open.only} part={open.part} />;
     case 'switchSandbox':
       return session && <SwitchDialog session={session} on={open.on} />;
     default: {

@@ -7,6 +7,23 @@ export const MAX_DIFF_FILE_BYTES = 10 * 2 ** 20;
 export interface Range {
   from: string;
   to: string;
+  /** True when they hold the files as git would commit them, after its filters and its conversion of line ends. */
+  converted?: boolean;
+}
+
+/** Besides these, a checkpoint's id names the view of its turn. */
+export const WHOLE_VIEWS = ['session', 'uncommitted', 'branch'] as const;
+export type WholeView = (typeof WHOLE_VIEWS)[number];
+
+/** Lines count from 1. A span of no lines lies before its `start`. */
+export interface LineSpan {
+  start: number;
+  count: number;
+}
+
+export interface Hunk {
+  old: LineSpan;
+  new: LineSpan;
 }
 
 /** What one turn, or one restore, did to the working tree. */
@@ -21,6 +38,8 @@ export interface Checkpoint {
   files?: number;
   /** The transcript's item that ends the turn. */
   endItem?: number;
+  /** Set on a restore that reverted part of a review. `label` is then the file's path. */
+  reverted?: 'file' | 'hunk';
   /** The branch on which the turn began. */
   branch?: string;
   /** The repository's store that holds its snapshots. The first release's have none. */
@@ -63,14 +82,27 @@ export interface ChangedFile {
   lines?: { added: number; removed: number };
 }
 
+export interface ReviewFile extends ChangedFile {
+  /** The ids of its content before and after. All zeros where it is absent. */
+  ids: [from: string, to: string];
+  /** Its git mode afterwards. */
+  mode: string;
+}
+
 export interface Comparison extends Range {
-  files: ChangedFile[];
+  /** The view that was drawn. */
+  view: string;
+  files: ReviewFile[];
+  /** What the view leaves out, or is compared with. */
+  note?: string;
 }
 
 /** `note` stands in for lines that cannot be shown, or says what else changed. */
 export interface FileDiff {
   hunks: string;
   note?: string;
+  /** As `data:` addresses. */
+  images?: { before?: string; after?: string };
 }
 
 export interface LineComment {
@@ -105,6 +137,13 @@ export interface CommitPreview {
   whole: boolean;
   warnings: Problem[];
   fingerprint: string;
+}
+
+/** One hunk of an uncommitted file, between the versions with these ids. */
+export interface CommitPart {
+  path: string;
+  ids: [from: string, to: string];
+  hunk: Hunk;
 }
 
 export interface CommitOutcome {

@@ -22,6 +22,8 @@ import {
   answer,
   auditFilter,
   comments,
+  comparedFile,
+  hunk,
   id,
   images,
   launchRequest,
@@ -35,6 +37,7 @@ import {
   text,
   tree,
   type View,
+  viewedFiles,
   viewSchema,
 } from './inputs.ts';
 import type { LaunchOutcome } from './launch.ts';
@@ -159,11 +162,16 @@ export const contract = {
   removeWorktree: returns().given(z.object({ path, fingerprint: id })),
 
   checkpoints: returns<Checkpoint[]>().given(id),
-  /** Without a checkpoint: all that has changed since the first turn began. */
-  changes: returns<Comparison>().given(z.object({ sessionId: id, checkpointId: id.optional() })),
-  fileDiff: returns<FileDiff>().given(
-    z.object({ sessionId: id, from: tree, to: tree, path, oldPath: path.optional() }),
-  ),
+  /** Without a `view`: this session's changes or, if it has none, the uncommitted ones. */
+  changes: returns<Comparison>().given(z.object({ sessionId: id, view: id.optional() })),
+  fileDiff: returns<FileDiff>().given(comparedFile),
+  /** The file at the end of the range, for showing more context. */
+  fileText: returns<string>().given(comparedFile),
+  /** Without a `hunk`, the whole file. */
+  revert: returns().given(comparedFile.extend({ hunk: hunk.optional() })),
+  /** For each path, the version that the person has marked as viewed. */
+  viewedFiles: returns<Record<string, string>>().given(id),
+  saveViewedFiles: returns().given(z.object({ sessionId: id, viewed: viewedFiles })),
   saveComments: returns().given(z.object({ sessionId: id, comments })),
   previewUndo: returns<RestorePreview>().given(z.object({ sessionId: id, checkpointId: id, reach: z.enum(REACHES) })),
   undo: returns().given(
@@ -178,7 +186,13 @@ export const contract = {
   previewCommit: returns<CommitPreview>().given(id),
   /** `fingerprint` is the preview's, and `paths` are among its files. */
   commit: returns<CommitOutcome>().given(
-    z.object({ sessionId: id, message: z.string().trim().min(1).max(20_000), fingerprint: id, paths: z.array(path) }),
+    z.object({
+      sessionId: id,
+      message: z.string().trim().min(1).max(20_000),
+      fingerprint: id,
+      paths: z.array(path),
+      part: z.object({ path, ids: z.tuple([tree, tree]), hunk }).optional(),
+    }),
   ),
   push: returns<string>().given(id),
   merge: returns<MergeOutcome>().given(id),

@@ -103,3 +103,17 @@ export const panesSchema = z.object({
   split: z.boolean().catch(false),
 });
 export type Panes = z.infer<typeof panesSchema>;
+
+const lineSpan = z.object({ start: z.int().min(1), count: z.int().min(0) });
+export const hunk = z.object({ old: lineSpan, new: lineSpan });
+
+export const comparedFile = z.object({
+  sessionId: id,
+  from: tree,
+  to: tree,
+  converted: z.boolean().optional(),
+  path,
+  oldPath: path.optional(),
+});
+
+export const viewedFiles = z.record(path, id);

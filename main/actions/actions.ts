@@ -1,4 +1,5 @@
 import type { Handlers } from '../../shared/contract.ts';
+import { viewedFiles } from '../../shared/inputs.ts';
 import { isLive } from '../../shared/session.ts';
 import type { Session } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
@@ -17,7 +18,7 @@ import { leaveStopped, resumeAll } from './resume-all.ts';
 import { allowBlocked, listBoundary } from './sandbox-boundary.ts';
 import { changeMode, changeModel, changeSandbox } from './session-options.ts';
 import { suggestRules } from './suggest-rules.ts';
-import { undo } from './undo.ts';
+import { revert, undo } from './undo.ts';
 
 /** The calls that are about the window or the app itself. `desktop/` answers these. */
 type WindowMethod =
@@ -105,8 +106,12 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     removeWorktree: ({ path, fingerprint }) => worktrees.remove(path, fingerprint),
 
     checkpoints: (id) => store.tables.checkpoints.of(id),
-    changes: ({ sessionId, checkpointId }) => checkpoints.changes(sessionOf(sessionId), checkpointId),
-    fileDiff: ({ sessionId, from, to, ...file }) => checkpoints.diff(sessionOf(sessionId), { from, to }, file),
+    changes: ({ sessionId, view }) => core.reviews.changes(sessionOf(sessionId), view),
+    fileDiff: ({ sessionId, ...file }) => core.reviews.diff(sessionOf(sessionId), file),
+    fileText: ({ sessionId, ...file }) => core.reviews.text(sessionOf(sessionId), file),
+    revert: (request) => revert(core, request),
+    viewedFiles: async (id) => viewedFiles.catch({}).parse(await store.tables.appState.get(`viewed:${id}`)),
+    saveViewedFiles: ({ sessionId, viewed }) => store.tables.appState.put(`viewed:${sessionId}`, viewed),
     saveComments: ({ sessionId, comments }) => store.tables.drafts.putComments(sessionId, comments),
     previewUndo: ({ sessionId, ...request }) => checkpoints.restores.preview(sessionOf(sessionId), request),
     undo: (request) => undo(core, request),

@@ -8,6 +8,7 @@ export async function deleteSession({ supervisor, store, checkpoints, sandboxes 
   for (let left = true; left;) left = await store.tables.items.removeSome(id);
   await store.commit((tx) => {
     tx.sessions.remove(id);
+    tx.appState.remove(`viewed:${id}`);
     tx.continuations.sweep();
   });
 }

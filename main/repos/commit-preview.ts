@@ -61,7 +61,7 @@ const pathsWhere = (entries: StatusEntry[], status: RegExp): string[] =>
   entries.filter((entry) => status.test(entry.status)).map(({ path }) => path);
 
 /** Stages these entries as `git add` would, and returns all that the index then changes. */
-async function stage(index: IndexFile, base: string, entries: StatusEntry[], store: boolean): Promise<Change[]> {
+export async function stage(index: IndexFile, base: string, entries: StatusEntry[], store: boolean): Promise<Change[]> {
   await index.remove(pathsWhere(entries, /^.D/));
   const onDisk = pathsWhere(entries, /^.[^ D]/).filter((path) => !path.endsWith('/'));
   await index.add(onDisk, { store });

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { CommitOutcome, CommitPreview } from '../../shared/changes.ts';
+import type { CommitOutcome, CommitPart, CommitPreview } from '../../shared/changes.ts';
 import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import { someOf } from '../../shared/text.ts';
 import { kindOfPath } from '../common/paths.ts';
+import { keepOnlyPart } from './commit-part.ts';
 import { changedSince, type Position, positionOf, prepareIndex, previewCommit, type Shown } from './commit-preview.ts';
 import { asFailure, type Checkout, type Config, detailOf, type Git, outputOf } from './git.ts';
 import { type Change, changesBetween, IndexFile, isSame } from './index-file.ts';
@@ -33,6 +34,8 @@ export interface CommitRequest {
   /** The preview's. */
   fingerprint: string;
   paths: string[];
+  /** Of this one among `paths`, only a hunk is committed. */
+  part?: CommitPart;
 }
 
 const lockOf = ({ checkout }: CommitIntent): string => join(checkout.own, 'index.lock');
@@ -92,7 +95,7 @@ export class Commits {
   }
 
   /** Commits these files of the preview, as they were then, and nothing else that may be staged. */
-  async commit(folder: string, { message, fingerprint, paths }: CommitRequest): Promise<CommitOutcome> {
+  async commit(folder: string, { message, fingerprint, paths, part }: CommitRequest): Promise<CommitOutcome> {
     const shown = this.#shown.get(folder);
     if (shown?.preview.fingerprint !== fingerprint) throw changedSince('The files have');
     const { position } = shown;
@@ -100,7 +103,7 @@ export class Commits {
     const leftOut = shown.changes.map(({ path }) => path).filter((path) => !chosen.has(path));
     if (leftOut.length + chosen.size > shown.changes.length) throw changedSince('The files have');
     if (chosen.size === 0 && !position.merging) throw new ProblemError({ message: 'There is nothing to commit.' });
-    if (position.merging && leftOut.length > 0)
+    if (position.merging && (leftOut.length > 0 || part))
       throw new ProblemError({
         message: 'This commit concludes a merge, so it cannot leave files out.',
         hint: 'Tick them all, or commit from a terminal.',
@@ -119,7 +122,8 @@ export class Commits {
         ]);
         if (!isDeepStrictEqual(now, position)) throw changedSince('The branch has');
         const { changes, keepsStaged } = await prepareIndex(git, checkout.top, index, shown, chosen);
-        return await this.#commitPrepared(git, intent, message, changes, keepsStaged);
+        const expected = part ? await keepOnlyPart(git, checkout.top, index, changes, part) : changes;
+        return await this.#commitPrepared(git, intent, message, expected, keepsStaged && !part);
       } finally {
         await cleanUp(intent);
       }

@@ -91,18 +91,32 @@ const switchedOff = (name: string): Config => [
 export class Git {
   readonly #environment: () => Promise<Environment>;
   readonly #trustIn: (filters: FilterAnswer) => Promise<Trust>;
+  /** Added to every command. */
+  readonly #extra: { variables: Environment; config: Config };
 
   constructor(
     environment: () => Promise<Environment>,
     trustIn: (filters: FilterAnswer) => Promise<Trust> = () => Promise.resolve('never asked'),
+    extra: { variables: Environment; config: Config } = { variables: {}, config: [] },
   ) {
+    this.#extra = extra;
     this.#environment = environment;
     this.#trustIn = trustIn;
   }
 
   /** The same git, with these variables in each of its processes. */
   with(variables: Environment): Git {
-    return new Git(async () => ({ ...(await this.#environment()), ...variables }), this.#trustIn);
+    return new Git(this.#environment, this.#trustIn, {
+      ...this.#extra,
+      variables: { ...this.#extra.variables, ...variables },
+    });
+  }
+
+  /** The same git, for work in this folder that the person has not asked for. See `run`. */
+  async unasked(folder: string): Promise<Git> {
+    const { names, fromTree, question } = await this.filters(folder);
+    const config = (question ? names : fromTree).flatMap(switchedOff);
+    return new Git(this.#environment, this.#trustIn, { ...this.#extra, config });
   }
 
   /**
@@ -235,7 +249,7 @@ export class Git {
     const common = args[0] === 'init' || options.env?.GIT_DIR ? undefined : locateGit(folder)?.common;
     const env = {
       ...(common && { GIT_COMMON_DIR: common }),
-      ...variablesOf([...INERT, ...overrides]),
+      ...variablesOf([...INERT, ...this.#extra.config, ...overrides]),
       GIT_OPTIONAL_LOCKS: '0',
       GIT_NO_LAZY_FETCH: '1',
       GIT_ALLOW_PROTOCOL: '',
@@ -269,7 +283,12 @@ export class Git {
     args: string[],
     { env, input, encoding, timeoutMs = LIMIT_MS }: GitOptions,
   ): Promise<ProgramResult> {
-    const all = { ...without(await this.#environment(), LOCATION_VARIABLE), GIT_TERMINAL_PROMPT: '0', ...env };
+    const all = {
+      ...without(await this.#environment(), LOCATION_VARIABLE),
+      GIT_TERMINAL_PROMPT: '0',
+      ...this.#extra.variables,
+      ...env,
+    };
     return runProgram('git', ['-C', folder, ...args], { env: all, input, encoding, timeoutMs }).catch(
       (error: NodeJS.ErrnoException) => {
         throw error.code === 'ENOENT'

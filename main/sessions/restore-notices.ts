@@ -9,12 +9,24 @@ const MOST_NAMED = 50;
 export const sessionsSharing = (sessions: Session[], folder: string): Session[] =>
   sessions.filter((session) => isWithin(folder, session.folder) || isWithin(session.folder, folder));
 
+function inWords({ undone: { kind, label, reverted }, reach, files }: Restored): { toAgent: string; toPerson: string } {
+  if (reach === 'part') {
+    const part = `${reverted === 'hunk' ? 'one hunk of' : 'the changes to'} ${JSON.stringify(label)}`;
+    return { toAgent: `reverted ${part} while reviewing`, toPerson: `Reverted ${part}.` };
+  }
+  const what = kind === 'turn' ? `the turn ${JSON.stringify(label)}` : 'an earlier restore';
+  return {
+    toAgent: `restored the working tree ${reach === 'turn' ? 'by taking back' : 'to how it was before'} ${what}`,
+    toPerson: `Restored ${plural(files.length, 'file')} to before ${what}.`,
+  };
+}
+
 /** Tells the person of a restore, and leaves a note for every agent that works in its folder. */
-export async function tellOfRestore(supervisor: Supervisor, { place, undone, reach, files }: Restored): Promise<void> {
-  const what = undone.kind === 'turn' ? `the turn ${JSON.stringify(undone.label)}` : 'an earlier restore';
-  const how = reach === 'turn' ? `by taking back ${what}` : `to how it was before ${what}`;
+export async function tellOfRestore(supervisor: Supervisor, restored: Restored): Promise<void> {
+  const { place, files } = restored;
+  const { toAgent, toPerson } = inWords(restored);
   const names = files.slice(0, MOST_NAMED).map(({ path, change }) => `${JSON.stringify(path)} (${change})`);
-  const word = `[Gatehouse: the user restored the working tree ${how}. This changed ${plural(files.length, 'file')}: ${names.join(', ')}. Other files and commits were not touched. Read a file again before you rely on it.]`;
+  const word = `[Gatehouse: the user ${toAgent}. This changed ${plural(files.length, 'file')}: ${names.join(', ')}. Other files and commits were not touched. Read a file again before you rely on it.]`;
   // An agent chose these names, and its CLI would read any file that follows an @ without asking.
   const inert = word.replaceAll('@', '\\u0040');
   const atWork = supervisor.all().filter(({ state, cutOff }) => isLive(state) || cutOff);
@@ -23,7 +35,7 @@ export async function tellOfRestore(supervisor: Supervisor, { place, undone, rea
       pendingNote: [supervisor.session(id).pendingNote, inert].filter(Boolean).join('\n'),
     });
     await supervisor.note(id, {
-      message: `Restored ${plural(files.length, 'file')} to before ${what}.`,
+      message: toPerson,
       hint: 'The agent is told with your next message.',
     });
   }

@@ -1,11 +1,11 @@
-import { ChevronDown, Columns2, GitCommitHorizontal, Rows2, SquareArrowOutUpRight, Undo2, X } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import type { Comparison } from '../../shared/changes.ts';
+import { ChevronDown, GitCommitHorizontal, Undo2, X } from 'lucide-react';
+import { type ReactNode, useCallback, useEffect } from 'react';
+import { type Checkpoint, type Comparison, WHOLE_VIEWS, type WholeView } from '../../shared/changes.ts';
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { runCommand } from '../commands/commands.ts';
-import { fireAndForget, invoke } from '../state/api.ts';
+import { invoke } from '../state/api.ts';
 import { setPanes, useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
 import { useLoaded } from '../state/useLoaded.ts';
@@ -14,60 +14,35 @@ import { Menu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Splitter } from '../ui/Splitter.tsx';
-import { VirtualList } from '../ui/VirtualList.tsx';
 import { nameOfCheckpoint, useChanges } from './changes.ts';
 import { editComments, sendComments, useComments } from './comments.ts';
-import { FileDiffView } from './FileDiffView.tsx';
-import { FileLine } from './FileLine.tsx';
+import { Review } from './review/Review.tsx';
+import { loadViewed } from './review/viewed.ts';
 
-const FILE_ROW_PX = 26;
 const RELOAD_AFTER_STEP_MS = 1000;
+const VIEWS: Record<WholeView, { name: string; empty: string }> = {
+  session: { name: 'This session', empty: 'No file has changed. What the agent changes will show here.' },
+  uncommitted: { name: 'Uncommitted', empty: 'Everything is committed.' },
+  branch: { name: 'Branch against base', empty: 'This branch has nothing that its base lacks.' },
+};
+
+function undoLabel({ kind, reverted }: Checkpoint, isShown: boolean): string {
+  if (kind === 'turn') return isShown ? 'Undo…' : 'Undo last turn…';
+  return reverted ? 'Undo revert…' : 'Redo…';
+}
 
 function Files({ session, comparison }: { session: Session; comparison: Comparison }): ReactNode {
-  const { files } = comparison;
-  const split = useApp((app) => app.panes.split);
-  const [chosen, setChosen] = useState<string>();
-  const file = files.find(({ path }) => path === chosen) ?? files[0];
-  if (!file) return <p className="page-empty grow">No file has changed. What the agent changes will show here.</p>;
+  const { view, files, note } = comparison;
+  const [first] = files;
+  const empty = view in VIEWS ? VIEWS[view as WholeView].empty : 'This turn changed no file.';
   return (
     <>
-      <VirtualList
-        data={files}
-        className="changed-files"
-        style={{ height: files.length * FILE_ROW_PX + 8 }}
-        role="group"
-        aria-label="Changed files"
-      >
-        {(each) => (
-          <button
-            key={each.path}
-            type="button"
-            className="file-line"
-            aria-current={each === file || undefined}
-            onClick={() => setChosen(each.path)}
-          >
-            <FileLine file={each} />
-          </button>
-        )}
-      </VirtualList>
-      <div className="diff-heading">
-        <code className="grow truncate">{file.path}</code>
-        {file.change !== 'deleted' && (
-          <Button
-            variant="quiet"
-            icon={SquareArrowOutUpRight}
-            aria-label="Open this file in the editor"
-            onClick={() => fireAndForget('openIn', { opener: 'editor', folder: session.folder, file: file.path })}
-          />
-        )}
-        <Button
-          variant="quiet"
-          icon={split ? Rows2 : Columns2}
-          aria-label={split ? 'Show unified' : 'Show side by side'}
-          onClick={() => setPanes({ split: !split })}
-        />
-      </div>
-      <FileDiffView key={file.path} sessionId={session.id} range={comparison} file={file} split={split} />
+      {note && <small className="view-note">{note}</small>}
+      {first ? (
+        <Review key={view} session={session} comparison={comparison} first={first} />
+      ) : (
+        <p className="page-empty grow">{empty}</p>
+      )}
     </>
   );
 }
@@ -108,12 +83,13 @@ function Footer({ session }: { session: Session }): ReactNode {
 
 export function ChangesPane({ session }: { session: Session }): ReactNode {
   const { id: sessionId, doing } = session;
-  const { checkpoints, scope } = useChanges();
+  const { checkpoints, scope, revision } = useChanges();
   const width = useApp((app) => app.panes.changesWidth);
   const [comparison, reload, problem] = useLoaded(
-    useCallback(() => invoke('changes', { sessionId, checkpointId: scope }), [sessionId, scope]),
+    useCallback(() => invoke('changes', { sessionId, view: scope }), [sessionId, scope]),
   );
-  useEffect(reload, [checkpoints, reload]);
+  useEffect(reload, [checkpoints, revision, reload]);
+  useEffect(() => void loadViewed(sessionId), [sessionId]);
   useEffect(() => {
     const timer = doing ? setTimeout(reload, RELOAD_AFTER_STEP_MS) : undefined;
     window.addEventListener('focus', reload);
@@ -133,13 +109,13 @@ export function ChangesPane({ session }: { session: Session }): ReactNode {
       <header>
         <Select
           label="Changes to show"
-          value={scope ?? ''}
-          options={[['', 'All changes'], ...turns]}
-          onChange={(id) => useChanges.setState({ scope: id || undefined })}
+          value={scope ?? comparison?.view ?? 'session'}
+          options={[...WHOLE_VIEWS.map((view) => [view, VIEWS[view].name] as const), ...turns]}
+          onChange={(view) => useChanges.setState({ scope: view })}
         />
         {checkpoint && (
           <Button icon={Undo2} onClick={() => openDialog({ kind: 'undo', sessionId, checkpoint })}>
-            {checkpoint.kind === 'restore' ? 'Redo…' : scope ? 'Undo…' : 'Undo last turn…'}
+            {undoLabel(checkpoint, checkpoint.id === scope)}
           </Button>
         )}
         <Button variant="quiet" icon={X} aria-label="Close Changes" onClick={() => setPanes({ changes: false })} />

@@ -4,39 +4,48 @@ import { plural } from '../../shared/text.ts';
 import { useDrafts } from '../composer/drafts.ts';
 import { withTrustedFilters } from '../launch/launch.ts';
 import { invoke } from '../state/api.ts';
+import type { CommitChoice } from '../state/dialogs.ts';
 import { showNotice, showWarnings } from '../state/toasts.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { FormDialog, Listing, type SubmitResult } from '../ui/FormDialog.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Rows } from '../ui/Rows.tsx';
+import { refreshChanges } from './changes.ts';
 import { ChangeLetter } from './FileLine.tsx';
 
-export function CommitDialog({ session: { id: sessionId, title = '' } }: { session: Session }): ReactNode {
+export function CommitDialog({
+  session: { id: sessionId, title = '' },
+  only,
+  part,
+}: { session: Session } & CommitChoice): ReactNode {
   const [preview, reload, problem] = useLoaded(
     useCallback(() => withTrustedFilters(() => invoke('previewCommit', sessionId)), [sessionId]),
   );
-  const { branch, files = [], whole = false, warnings = [], fingerprint = '' } = preview ?? {};
+  const files = (preview?.files ?? []).filter(({ path }) => !part || path === part.path);
+  const { branch, whole = false, warnings = [], fingerprint = '' } = preview ?? {};
   // The message is kept after the dialog closes, so that it need not be typed again when a hook rejects the commit.
   const key = `commit ${sessionId}`;
   const message = useDrafts((drafts) => drafts[key]) ?? title;
-  const [excluded, setLeftOut] = useState(new Set<string>());
-  const paths = files.map(({ path }) => path).filter((path) => whole || !excluded.has(path));
+  const [toggled, setToggled] = useState(new Set<string>());
+  const isTicked = (path: string): boolean => whole || (only?.includes(path) ?? true) !== toggled.has(path);
+  const paths = files.map(({ path }) => path).filter(isTicked);
   async function commit(): Promise<SubmitResult> {
-    const result = await invoke('commit', { sessionId, message, fingerprint, paths });
+    const result = await invoke('commit', { sessionId, message, fingerprint, paths, part });
     if (!result.ok) {
       // A hook or the agent may have changed the files.
       reload();
       return result.problem;
     }
     useDrafts.setState({ [key]: undefined });
+    refreshChanges();
     showNotice(`Committed ${result.value.id}.`);
     showWarnings(result.value.warnings);
   }
   return (
     <FormDialog
       title={`Commit${branch ? ` to ${branch}` : ''}`}
-      submitLabel={`Commit ${plural(paths.length, 'file')}`}
+      submitLabel={`Commit ${part ? '1 hunk' : plural(paths.length, 'file')}`}
       disabled={(paths.length === 0 && !whole) || !message.trim()}
       problem={problem}
       submit={commit}
@@ -59,15 +68,15 @@ export function CommitDialog({ session: { id: sessionId, title = '' } }: { sessi
             <label className="file-line">
               <input
                 type="checkbox"
-                checked={whole || !excluded.has(path)}
+                checked={isTicked(path)}
                 disabled={whole}
-                onChange={() => setLeftOut(excluded.symmetricDifference(new Set([path])))}
+                onChange={() => setToggled(toggled.symmetricDifference(new Set([path])))}
               />
               <ChangeLetter change={change} />
               <span className="grow truncate">
                 <EscapedText text={path} />
               </span>
-              {note && <small>{note}</small>}
+              <small>{part ? `the hunk at line ${part.hunk.new.start}` : note}</small>
             </label>
           )}
         </Rows>

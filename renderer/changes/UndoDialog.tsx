@@ -29,7 +29,7 @@ function ReachChoice({
   reach: Reach;
   choose: (reach: Reach) => void;
 }): ReactNode {
-  const noun = checkpoint.kind === 'turn' ? 'turn' : 'undo';
+  const noun = checkpoint.kind === 'turn' ? 'turn' : checkpoint.reverted ? 'revert' : 'undo';
   const choices: [Reach, string, string][] = [
     ['turn', `Only this ${noun}`, 'What came later stays.'],
     ['since', 'Go back in time', 'All since then goes, yours too.'],
@@ -50,7 +50,7 @@ function ReachChoice({
 }
 
 export function UndoDialog({ sessionId, checkpoint }: Props): ReactNode {
-  const { id: checkpointId, kind, label } = checkpoint;
+  const { id: checkpointId, kind, label, reverted } = checkpoint;
   const [reach, setReach] = useState<Reach>('turn');
   const [loaded, reload, problem] = useLoaded(
     useCallback(async () => {
@@ -67,11 +67,11 @@ export function UndoDialog({ sessionId, checkpoint }: Props): ReactNode {
   const paths = files.filter(isChosen).map(({ path }) => path);
   const restore = (): Promise<SubmitResult> =>
     invokeFromForm('undo', { sessionId, checkpointId, reach, seen, paths }, () =>
-      useChanges.setState({ scope: undefined }),
+      useChanges.setState(({ scope }) => ({ scope: scope === checkpointId ? undefined : scope })),
     );
   return (
     <FormDialog
-      title={kind === 'turn' ? `Undo “${label}”?` : `Take back the undo of “${label}”?`}
+      title={kind === 'turn' ? `Undo “${label}”?` : `Take back the ${reverted ? 'revert in' : 'undo of'} “${label}”?`}
       submitLabel={`Restore ${preview ? plural(paths.length, 'file') : ''}`}
       disabled={paths.length === 0}
       problem={problem}

@@ -6,12 +6,16 @@ import { setPanes } from '../state/app.ts';
 interface Changes {
   sessionId?: string;
   checkpoints: Checkpoint[];
-  /** The checkpoint whose changes are shown. Absent for all of them. */
+  /** The view that the person has chosen: a `WholeView`, or a checkpoint's id. */
   scope?: string;
+  /** Counts the actions after which a view may differ though no checkpoint was taken. */
+  revision: number;
 }
 
 /** The checkpoints of the session on screen. */
-export const useChanges = create<Changes>(() => ({ checkpoints: [] }));
+export const useChanges = create<Changes>(() => ({ checkpoints: [], revision: 0 }));
+
+export const refreshChanges = (): void => useChanges.setState(({ revision }) => ({ revision: revision + 1 }));
 
 export async function loadCheckpoints(sessionId: string): Promise<void> {
   const shown = (): boolean => useChanges.getState().sessionId === sessionId;
@@ -30,5 +34,7 @@ export function showChanges(scope: string): void {
   setPanes({ changes: true });
 }
 
-export const nameOfCheckpoint = ({ kind, label }: Checkpoint): string =>
-  kind === 'turn' ? label : `Undo of: ${label}`;
+export function nameOfCheckpoint({ kind, label, reverted }: Checkpoint): string {
+  if (kind === 'turn') return label;
+  return reverted ? `Revert in ${label}` : `Undo of: ${label}`;
+}

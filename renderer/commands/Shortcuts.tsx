@@ -22,6 +22,11 @@ const SECTIONS: Record<string, [label: string, keys: string][]> = {
     ['Deny', 'CmdOrCtrl+D'],
     ['Later', 'Esc'],
   ],
+  'In Changes': [
+    ['Next and previous file', 'N P'],
+    ['Next and previous hunk', 'J K'],
+    ['Mark as viewed', 'V'],
+  ],
   'In a message': [
     ['Send', '↵'],
     ['New line', 'Shift+↵'],

@@ -1,12 +1,19 @@
 import { create } from 'zustand';
-import type { Checkpoint, Worktree } from '../../shared/changes.ts';
+import type { Checkpoint, CommitPart, Worktree } from '../../shared/changes.ts';
 import type { Mode } from '../../shared/session.ts';
 
 export type SessionDialog = 'commit' | 'merge' | 'pullRequest' | 'continueWith' | 'rename' | 'delete' | 'boundary';
 
+/** `only` are the paths that start out ticked. With a `part`, its hunk is all that can be committed. */
+export interface CommitChoice {
+  only?: string[];
+  part?: CommitPart;
+}
+
 type DialogRequest =
   | { kind: 'palette' | 'search' | 'shortcuts' | 'removeCheckpoints' }
-  | { kind: SessionDialog; sessionId: string }
+  | { kind: Exclude<SessionDialog, 'commit'>; sessionId: string }
+  | ({ kind: 'commit'; sessionId: string } & CommitChoice)
   | { kind: 'switchSandbox'; sessionId: string; on: boolean }
   | { kind: 'undo'; sessionId: string; checkpoint: Checkpoint }
   | { kind: 'newWorktree'; repoPath: string; mode?: Mode; sandbox?: boolean }

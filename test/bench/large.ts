@@ -40,7 +40,8 @@ const CASES = {
     writeFileSync(file, CODE);
     await app.tool('click', 'dialog button[aria-disabled="false"]', 'Allow once');
     await app.tool('click', '.turn-link');
-    await scrollThrough(app, '.changes .diff', '.diff-row');
+    await app.tool('click', '.diff-gap');
+    await scrollThrough(app, '.changes [aria-label^="Diff of"]', '.diff-row');
     await app.tool('click', '[aria-label="Close Changes"]');
     rmSync(file);
   },

@@ -10,6 +10,7 @@ const SECTIONS = [
   'calls',
   'streaming',
   'large',
+  'review',
   'gate',
   'sessions',
   'sandbox',

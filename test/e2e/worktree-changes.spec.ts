@@ -50,7 +50,10 @@ test("a comment on the diff reaches the agent, and its turn's changes are shown"
   expect(model.wasTold('claude.txt:1\\n> claude\\nRaise the price of tea instead')).toBe(true);
   await expect(pane).toContainText(/A binary file/);
   await expect(pane).toContainText('claude.txt → moved.txt');
-  await pane.getByRole('button', { name: /prices.txt/ }).click();
+  await pane
+    .getByRole('group', { name: 'Changed files' })
+    .getByRole('button', { name: /prices.txt/ })
+    .click();
   await expect(pane.locator('.marked')).toHaveText(['2', '4']);
   const widths = await pane.locator('.diff-row').evaluateAll((rows) => rows.map((row) => row.clientWidth));
   expect(new Set(widths).size, 'every line fills its row').toBe(1);

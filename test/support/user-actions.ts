@@ -52,7 +52,7 @@ export async function openApp(machine: Machine) {
       (await core.worktrees.create(repo, 'main', branch)).worktree.path,
     checkpoints: (id: string) => tables.checkpoints.of(id),
     changes: async (id: string, checkpointId: string) =>
-      (await core.checkpoints.changes(sessionOf(id), checkpointId)).files,
+      (await core.reviews.changes(sessionOf(id), checkpointId)).files,
     async undo(sessionId: string, checkpointId: string, reach: Reach = 'turn') {
       const { files, fingerprint } = await core.checkpoints.restores.preview(sessionOf(sessionId), {
         checkpointId,

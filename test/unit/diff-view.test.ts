@@ -2,7 +2,7 @@ import { structuredPatch } from 'diff';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffRows } from '../../renderer/action/diff-rows.ts';
-import { changedWords, pairsOf } from '../../renderer/changes/pairs.ts';
+import { changedWords, pairsOf } from '../../renderer/changes/review/pairs.ts';
 
 test('each side of a split diff is its own file, with its own numbers, and a unified one keeps every line', () => {
   const lines = fc.array(fc.constantFrom('a', 'b', '', '+c', '-d', '@@ e', '\\ f'), { maxLength: 12 });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ChangedFile, Checkpoint, Comparison, FileDiff, Range } from '../../../shared/changes.ts';
+import type { Checkpoint } from '../../../shared/changes.ts';
 import type { Clock } from '../../common/clock.ts';
 import type { Log } from '../../common/log.ts';
 import type { Store } from '../../store/store.ts';
@@ -9,7 +9,7 @@ import type { Git } from '../git.ts';
 import type { Operations } from '../operations.ts';
 import { changedByOthers, type TurnWork } from './authorship.ts';
 import { sizeOf } from './compaction.ts';
-import { diffFile, forShowing, type RawChange, rawChanges } from './comparison.ts';
+import { type RawChange, rawChanges } from './comparison.ts';
 import { RepositoryStores } from './repository-store.ts';
 import { type Restored, Restores } from './restores.ts';
 import { Retention } from './retention.ts';
@@ -31,9 +31,9 @@ interface Dependencies {
 /** The working tree before and after each turn of each session. */
 export class Checkpoints {
   readonly restores: Restores;
+  readonly tracks: Tracks;
   readonly #deps: Dependencies;
   readonly #folder: string;
-  readonly #tracks: Tracks;
   readonly #retention: Retention;
   /** When each session's open turn began, by the computer's own clock. */
   readonly #began = new Map<string, number>();
@@ -42,21 +42,21 @@ export class Checkpoints {
     this.#deps = deps;
     this.#folder = join(deps.dataFolder, 'checkpoints');
     const stores = new RepositoryStores(deps.git, deps.dataFolder);
-    this.#tracks = new Tracks(stores, this.#folder);
+    this.tracks = new Tracks(stores, this.#folder);
     this.#retention = new Retention({ ...deps, stores });
-    this.restores = new Restores({ ...deps, tracks: this.#tracks, save: (id, entry) => this.#save(id, entry) });
+    this.restores = new Restores({ ...deps, tracks: this.tracks, save: (id, entry) => this.#save(id, entry) });
   }
 
   /** The first snapshot reads every file, so it is taken while the person types. */
   warm(place: Place): void {
-    this.#tracks.ifGit(place, ({ tree }) => tree.take()).catch(() => undefined);
+    this.tracks.ifGit(place, ({ tree }) => tree.take()).catch(() => undefined);
   }
 
   /** Does nothing while a turn is open. Without `work`, all that changes counts as the turn's own. */
   async beginTurn(place: Place, label: string, work?: TurnWork): Promise<void> {
     const { git, clock, operations } = this.#deps;
     await operations.recovered();
-    await this.#tracks.ifGit(place, async ({ tree, repository, track }) => {
+    await this.tracks.ifGit(place, async ({ tree, repository, track }) => {
       if (track.open) return;
       this.#began.set(place.id, Date.now());
       const [before, branch] = await Promise.all([tree.take(), git.branch(place.folder)]);
@@ -68,7 +68,7 @@ export class Checkpoints {
   }
 
   async endTurn(place: Place, endItem: number | undefined): Promise<void> {
-    await this.#tracks.ifGit(place, async (checkout) => {
+    await this.tracks.ifGit(place, async (checkout) => {
       const { tree, repository, track } = checkout;
       const { open } = track;
       track.open = undefined;
@@ -81,22 +81,6 @@ export class Checkpoints {
     });
   }
 
-  /** What one checkpoint's turn changed, or all that has changed since the first. */
-  changes(place: Place, id?: string): Promise<Comparison> {
-    return this.#tracks.inGit(place, async ({ tree, store, repository }) => {
-      const all = await this.#deps.store.tables.checkpoints.of(place.id);
-      const index = all.findIndex((each) => each.id === id);
-      const stored = index < 0 ? undefined : (all[index]?.after ?? all[index + 1]?.before);
-      const to = stored ?? repository.shown(await tree.take());
-      const range = { from: all[Math.max(0, index)]?.before ?? to, to };
-      return { ...range, files: (await rawChanges(store, tree.top, range)).map(forShowing) };
-    });
-  }
-
-  diff(place: Place, range: Range, file: Pick<ChangedFile, 'path' | 'oldPath'>): Promise<FileDiff> {
-    return this.#tracks.inGit(place, ({ store, large }) => diffFile(store, large, range, file));
-  }
-
   /** What all checkpoints take on the disk, in bytes. */
   size(): Promise<number> {
     return sizeOf(this.#folder);
@@ -107,19 +91,19 @@ export class Checkpoints {
     const { store, onChange } = this.#deps;
     const keys = new Set<string | undefined>();
     for (const id of sessionIds) {
-      keys.add(await this.#tracks.release(id));
+      keys.add(await this.tracks.release(id));
       this.#began.delete(id);
       const all = await store.tables.checkpoints.of(id);
       for (const checkpoint of all) keys.add(checkpoint.store);
       if (all.length > 0) await store.commit((tx) => all.forEach((each) => tx.checkpoints.remove(id, each.id)));
-      await rm(this.#tracks.releasedFolder(id), { recursive: true, force: true });
+      await rm(this.tracks.releasedFolder(id), { recursive: true, force: true });
       onChange(id);
     }
     await this.#retention.afterRemoval([...keys].filter((key) => key !== undefined));
   }
 
   async settled(): Promise<void> {
-    await this.#tracks.settled();
+    await this.tracks.settled();
     await this.#retention.settled();
   }
 
@@ -131,7 +115,7 @@ export class Checkpoints {
   ): Promise<string | undefined> {
     if (!track.work || changes.length === 0) return undefined;
     const began = this.#began.get(sessionId) ?? 0;
-    const theirs = this.#tracks.others(track, sessionId).flatMap(({ work }) => work?.spans() ?? []);
+    const theirs = this.tracks.others(track, sessionId).flatMap(({ work }) => work?.spans() ?? []);
     const paths = await changedByOthers(
       tree.top,
       changes.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : path)),

@@ -26,8 +26,9 @@ export interface RestoreRequest {
 /** What a restore did, for telling the person and the agents. */
 export interface Restored {
   place: Place;
-  undone: Pick<Checkpoint, 'kind' | 'label'>;
-  reach: Reach;
+  undone: Pick<Checkpoint, 'kind' | 'label' | 'reverted'>;
+  /** With `part`, `undone` names what was reverted, and is no earlier checkpoint. */
+  reach: Reach | 'part';
   files: Pick<ChangedFile, 'path' | 'change'>[];
 }
 
@@ -97,18 +98,31 @@ export class Restores {
 
   /** Restores exactly `paths`, if the preview with that fingerprint still holds. */
   async restore(place: Place, request: RestoreRequest & { seen: string; paths: string[] }): Promise<void> {
-    const { tracks, operations, clock, save, onRestored } = this.#deps;
     const { kind, label } = await this.#find(place, request.checkpointId);
+    await this.apply(place, { undone: { kind, label }, reach: request.reach }, async (checkout) =>
+      this.#chosen(checkout, (await this.#plan(checkout, place, request)).plan, request),
+    );
+  }
+
+  /** Takes every step of a plan. */
+  async apply(
+    place: Place,
+    what: Pick<Restored, 'undone' | 'reach'>,
+    planned: (checkout: SessionCheckout) => Promise<Plan>,
+  ): Promise<void> {
+    const { tracks, operations, clock, save, onRestored } = this.#deps;
     const { id, folder } = place;
-    const intent = { place: { id, folder }, undone: { kind, label }, reach: request.reach, restoreId: randomUUID() };
+    const { label, reverted } = what.undone;
+    const intent = { ...what, place: { id, folder }, restoreId: randomUUID() };
     await operations.run(this.operation, intent, () =>
       tracks.inGit(place, async (checkout) => {
-        const plan = await this.#chosen(checkout, (await this.#plan(checkout, place, request)).plan, request);
+        const plan = await planned(checkout);
         const record = async (steps: Step[]): Promise<unknown> =>
           save(id, {
             id: intent.restoreId,
             kind: 'restore',
             label,
+            reverted,
             at: clock.now(),
             store: checkout.repository.key,
             before: plan.now.id,

@@ -50,8 +50,7 @@ export class Tracks {
       const checkout = (track.checkout ??= await this.#stores.open(folder, id));
       if (!checkout) return undefined;
       const { tree, repository } = checkout;
-      const store = repository.objects.alsoReading(this.releasedFolder(id));
-      return tree.serial.run(() => repository.lock.shared(() => work({ ...checkout, store, track })));
+      return tree.serial.run(() => repository.lock.shared(() => work(this.#forSession(id, track, checkout))));
     });
   }
 
@@ -62,6 +61,15 @@ export class Tracks {
       message: `There is no git repository at ${place.folder}.`,
       hint: 'Changes and undo need one. If it was a worktree that has been removed, look at its branch.',
     });
+  }
+
+  /** For work that only reads stored snapshots, and so need not wait for its turn. */
+  async reading<T>(place: Place, work: (checkout: SessionCheckout) => Promise<T>): Promise<T> {
+    const track = this.#tracks.get(place.id);
+    const checkout = track?.checkout
+      ? this.#forSession(place.id, track, track.checkout)
+      : await this.inGit(place, (opened) => Promise.resolve(opened));
+    return checkout.repository.lock.shared(() => work(checkout));
   }
 
   /** Returns the key of the store that the session had open. */
@@ -75,5 +83,9 @@ export class Tracks {
 
   async settled(): Promise<void> {
     await Promise.all([...this.#tracks.values()].map(({ serial }) => serial.settled()));
+  }
+
+  #forSession(id: string, track: Track, checkout: Checkout): SessionCheckout {
+    return { ...checkout, track, store: checkout.repository.objects.alsoReading(this.releasedFolder(id)) };
   }
 }

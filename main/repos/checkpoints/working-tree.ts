@@ -131,7 +131,7 @@ export class WorkingTree {
 
     const { plain, external, gone, fresh } = await examine([...files], memory, {
       large,
-      inLfs: (paths) => this.#inLfs(paths),
+      inLfs: (paths) => this.inLfs(paths),
     });
     const none = large.unsaved('');
     const lines = [
@@ -151,7 +151,7 @@ export class WorkingTree {
     return locateGit(join(this.top, shownPath(folder)))?.common === locateGit(this.top)?.common;
   }
 
-  async #inLfs(paths: RawPath[]): Promise<Set<RawPath>> {
+  async inLfs(paths: RawPath[]): Promise<Set<RawPath>> {
     const found = new Set<RawPath>();
     if (paths.length === 0 || !(await this.#parts.usesLfs())) return found;
     const { stdout } = await this.#parts.git.exec(this.top, ['check-attr', '-z', '--stdin', 'filter'], {

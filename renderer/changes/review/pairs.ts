@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
-import type { Span } from '../../shared/action.ts';
-import type { DiffRow } from '../action/diff-rows.ts';
+import type { Span } from '../../../shared/action.ts';
+import type { DiffRow } from '../../action/diff-rows.ts';
 
 const MAX_COMPARED_CHARS = 500;
 /** Below this share of common text, marking words would mark nearly everything. */

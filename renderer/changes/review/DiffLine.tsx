@@ -1,16 +1,11 @@
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useCallback, useMemo } from 'react';
-import type { ChangedFile, LineComment, Range } from '../../shared/changes.ts';
-import type { DiffRow } from '../action/diff-rows.ts';
-import { useDiffRows } from '../action/useDiffRows.ts';
-import { invoke } from '../state/api.ts';
-import { useLoaded } from '../state/useLoaded.ts';
-import { Button } from '../ui/Button.tsx';
-import { Highlighted } from '../ui/Highlighted.tsx';
-import { LongList } from '../ui/LongList.tsx';
-import { Note } from '../ui/Note.tsx';
-import { editComments, isSameLine, useComments } from './comments.ts';
-import { changedWords, type Pair, pairsOf } from './pairs.ts';
+import type { ReactNode } from 'react';
+import type { LineComment } from '../../../shared/changes.ts';
+import type { DiffRow } from '../../action/diff-rows.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Highlighted } from '../../ui/Highlighted.tsx';
+import { editComments, isSameLine, useComments } from '../comments.ts';
+import { changedWords, type Pair } from './pairs.ts';
 
 const SIGNS = { added: '+', removed: '−', context: '', hunk: '' };
 
@@ -84,7 +79,11 @@ function CommentBox({ sessionId, comment }: { sessionId: string; comment: LineCo
   );
 }
 
-function Line({ pair: { row, other }, split, ...where }: FileRef & { pair: Pair; split: boolean }): ReactNode {
+export function DiffLine({
+  pair: { row, other },
+  split,
+  ...where
+}: FileRef & { pair: Pair; split: boolean }): ReactNode {
   const anchors = (split ? [row, other] : [row]).flatMap((each) => commentAnchorOf(where.path, each) ?? []);
   const comments = useComments(where.sessionId).filter((comment) =>
     anchors.some((anchor) => isSameLine(anchor, comment)),
@@ -102,40 +101,6 @@ function Line({ pair: { row, other }, split, ...where }: FileRef & { pair: Pair;
       {comments.map((comment) => (
         <CommentBox key={comment.side} sessionId={where.sessionId} comment={comment} />
       ))}
-    </>
-  );
-}
-
-export function FileDiffView({
-  sessionId,
-  range: { from, to },
-  file: { path, oldPath },
-  split,
-}: {
-  sessionId: string;
-  range: Range;
-  file: ChangedFile;
-  split: boolean;
-}): ReactNode {
-  const [diff, , problem] = useLoaded(
-    useCallback(() => invoke('fileDiff', { sessionId, from, to, path, oldPath }), [sessionId, from, to, path, oldPath]),
-  );
-  const hunks = diff?.hunks ?? '';
-  const rows = useDiffRows(hunks);
-  const pairs = useMemo(() => pairsOf(rows ?? [], split), [rows, split]);
-  if (problem) return <Note level="error" problem={problem} />;
-  return (
-    <>
-      {diff?.note && <p className={hunks ? 'diff-note' : 'page-empty'}>{diff.note}</p>}
-      <LongList
-        rows={pairs}
-        className="diff"
-        bufferSize={100}
-        style={{ height: undefined }}
-        aria-label={`Diff of ${path}`}
-      >
-        {(pair) => <Line sessionId={sessionId} path={path} pair={pair} split={split} />}
-      </LongList>
     </>
   );
 }
