@@ -20,8 +20,7 @@ export function everyByte(folder: string, prefix = ''): Record<string, string> {
 }
 
 /** A stopped session in a repository, whose turns are plain functions. */
-export async function tracked(files = {}, prepare = (machine) => machine.repo('app', files)) {
-  const machine = testMachine();
+export async function tracked(files = {}, prepare = (on) => on.repo('app', files), machine = testMachine()) {
   const repo = prepare(machine);
   const core = await startCore(machine);
   const { checkpoints, store } = core;

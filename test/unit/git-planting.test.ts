@@ -2,7 +2,7 @@ import { cpSync, existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Git } from '../../main/repos/git.ts';
-import { Snapshots } from '../../main/repos/snapshots.ts';
+import { tracked } from '../support/checkpoints.ts';
 import { testMachine } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
 
@@ -52,17 +52,19 @@ test("a linked worktree's commondir cannot send a call to another repository's c
   expect(await git.branch(linked)).toBe('linked');
 });
 
-test("neither a status poll nor a checkpoint runs what a nested repository's config names", async () => {
+test("neither a status poll, a checkpoint nor a review runs what a nested repository's config names", async () => {
   const { machine, repo, plant, git, ran } = setUp();
   const nested = machine.repo('nested', {}, repo);
   machine.git(repo, 'add', 'nested');
-  const snapshots = await Snapshots.open(git, repo, join(machine.data, 'own'), machine.data);
-  const from = await snapshots.take();
-  plant(join(nested, '.git'), nested);
-  writeFiles(repo, { 'new.txt': 'new' });
+  const { core, place, turn } = await tracked({}, () => repo, machine);
+  const id = await turn(() => {
+    plant(join(nested, '.git'), nested);
+    writeFiles(repo, { 'new.txt': 'new' });
+  });
 
   await git.status(repo);
-  expect(await snapshots.compare({ from, to: await snapshots.take() })).toMatchObject([{ path: 'new.txt' }]);
+  for (const view of [id, 'uncommitted'])
+    expect((await core.reviews.changes(place, view)).files.map(({ path }) => path)).toContain('new.txt');
   expect(ran()).toBe(false);
   machine.git(repo, 'status');
   expect(ran()).toBe(true);

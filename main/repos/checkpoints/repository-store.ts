@@ -79,7 +79,8 @@ export class RepositoryStores {
     const git = this.#git;
     const asked = ['rev-parse', '--show-toplevel', '--show-object-format', '--git-common-dir'];
     const [printedTop, format = '', printedCommon = ''] = (await git.list(folder, asked, '\n')) ?? [];
-    if (!printedTop) return undefined;
+    // `topLevel` fails with git's reason for a repository that git refuses.
+    if (!printedTop) return git.topLevel(folder).then(() => undefined);
     const top = resolve(printedTop);
     const common = realPathOrSelf(resolve(folder, printedCommon));
     const repository = this.get(keyOf(`${format} ${common}`));

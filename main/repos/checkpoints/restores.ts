@@ -75,7 +75,11 @@ function problemOfFailures(failures: Failure[]): Problem {
 
 /** Undo and redo. A restore is a checkpoint too, stored with both of its states before any file changes. */
 export class Restores {
-  readonly operation: OperationKind<Intent> = { name: 'restore', recover: (intent) => this.#finish(intent) };
+  readonly operation: OperationKind<Intent> = {
+    name: 'restore',
+    describe: ({ place }) => `the undo in ${place.folder}`,
+    recover: (intent) => this.#finish(intent),
+  };
   readonly #deps: Dependencies;
 
   constructor(deps: Dependencies) {

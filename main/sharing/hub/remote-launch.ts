@@ -53,7 +53,8 @@ export async function remoteLaunch(
       ? { reason: 'duplicate_run', message: 'A session already runs in this folder.' }
       : {
           reason: OTHER,
-          message: 'The repository carries hooks or MCP servers. Launch it once on the computer, to trust them.',
+          message:
+            'The repository carries hooks, MCP servers or git filters. Launch it once on the computer, to trust them.',
         };
   } catch (error) {
     return {
