@@ -109,7 +109,7 @@ export async function openCore({
   const environment = new UserEnvironment(env, log);
   const file = join(dataFolder, 'gatehouse.db');
   const store = new Store({ file }, storeWorker);
-  const backups = new Backups(store, file, clock, log);
+  const backups = new Backups({ store, file, clock, log, report: (problem) => push({ kind: 'problem', problem }) });
   const health = new StoreHealth(store, clock, (problem) => {
     push({ kind: 'storage', problem });
     supervisor.pause(problem !== undefined);

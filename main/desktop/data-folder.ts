@@ -11,7 +11,9 @@ export function prepareDataFolder(): string {
     mkdirSync(join(folder, 'window'), { recursive: true, mode: 0o700 });
     chmodSync(folder, 0o700);
   } catch (error) {
-    const hint = 'Set `GATEHOUSE_HOME` to a folder that you own.';
+    const hint = /ENOSPC|EDQUOT/.test(messageOf(error))
+      ? 'Its disk is full. Free some space, then start Gatehouse again.'
+      : 'Set `GATEHOUSE_HOME` to a folder that you own.';
     throw new ProblemError({ message: `Gatehouse cannot use ${folder} for its data.`, hint, detail: messageOf(error) });
   }
   // Electron keeps its single-instance lock in userData, so one instance runs for each data folder.

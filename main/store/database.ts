@@ -70,8 +70,7 @@ function tablesOf(db: Database): Tables {
   return { ...plain, items, audit, reporter };
 }
 
-/** A `thorough` opening reads every page first. */
-export function openDatabase({ file, readOnly }: Opening, thorough: boolean): { db: Database; tables: Tables } {
+export function openDatabase({ file, readOnly }: Opening): { db: Database; tables: Tables } {
   if (readOnly) {
     const db = new Sqlite(file, { readonly: true });
     return { db, tables: tablesOf(db) };
@@ -81,8 +80,6 @@ export function openDatabase({ file, readOnly }: Opening, thorough: boolean): { 
   const db = new Sqlite(file);
   try {
     refuseNewer(db);
-    if (thorough && db.pragma('quick_check(1)', { simple: true }) !== 'ok')
-      throw new Sqlite.SqliteError('The check found damage.', 'SQLITE_CORRUPT');
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = FULL');
     db.pragma('fullfsync = ON');

@@ -182,7 +182,7 @@ const MIGRATIONS: string[] = [
   'CREATE TABLE intents (id TEXT PRIMARY KEY, kind TEXT NOT NULL, details TEXT NOT NULL) STRICT',
 ];
 
-const versionOf = (db: Database): number => db.pragma('user_version', { simple: true }) as number;
+export const versionOf = (db: Database): number => db.pragma('user_version', { simple: true }) as number;
 
 export function refuseNewer(db: Database): void {
   if (versionOf(db) <= MIGRATIONS.length) return;

@@ -1,70 +1,142 @@
-// Runs on the store's thread, before anything else touches the database.
-import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import type { Problem } from '../../shared/problem.ts';
+// Runs on the store's thread, before anything else touches the database. No step deletes a database or a backup, and
+// a start that is killed or runs out of space between any two steps leaves the next start able to finish.
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { type Problem, ProblemError } from '../../shared/problem.ts';
+import { examine, type Unusable } from './examine.ts';
+import { explained, isCorruption } from './faults.ts';
+import { backupsOf, damageMarkOf, isMarkedDamaged, isSmall, SIDE_FILES, sizeOf } from './files.ts';
 
-/** Up to this size, checking or copying the whole database takes too little time to notice. */
-export const SMALL_DATABASE_BYTES = 16 * 2 ** 20;
+const UNHARMED = 'Your settings, rules and repositories on disk are unharmed.';
 
-const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
-export const isCorruption = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
-export const isOutOfSpace = (error: unknown): boolean => /^SQLITE_(FULL|IOERR|CANTOPEN|READONLY)/.test(codeOf(error));
+/** Holds word of a loss from before the files are moved until the database has opened. */
+const noticeOf = (file: string): string => `${file}.notice`;
+const saveNotice = (file: string, notice: Problem): void =>
+  writeFileSync(noticeOf(file), JSON.stringify(notice), { flush: true });
 
-/** Newest first. */
-export const backupsOf = (file: string): [string, string] => [
-  join(dirname(file), 'backups', 'latest.db'),
-  join(dirname(file), 'backups', 'previous.db'),
-];
-export const sizeOf = (file: string): number | undefined => statSync(file, { throwIfNoEntry: false })?.size;
-const markerOf = (file: string): string => `${file}.damaged`;
-
-/** Damage that shows while the app runs is dealt with at its next start. */
-export function markDamaged(file: string): void {
+function takeNotice(file: string): Problem | undefined {
   try {
-    writeFileSync(markerOf(file), '');
+    return JSON.parse(readFileSync(noticeOf(file), 'utf8')) as Problem;
   } catch {
-    // The damage will show again.
+    return undefined;
+  } finally {
+    rmSync(noticeOf(file), { force: true });
   }
 }
 
-function setAside(file: string, name: string, folder: string): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const suffix of ['', '-wal', '-shm'])
-    if (existsSync(file + suffix)) renameSync(file + suffix, join(folder, name + suffix));
+const newFolder = (file: string, prefix: string): string =>
+  join(dirname(file), `${prefix}-${new Date().toISOString().replace(/[:.]/g, '-')}`);
+
+function setAside(paths: string[], folder: string): void {
+  for (const path of paths) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    renameSync(path, join(folder, basename(path)));
+  }
 }
 
-/** Opens the database. A damaged one is set aside, never deleted, and the newest sound backup takes its place. */
-export function openOrRecover<T>(file: string, open: (thorough: boolean) => T): { opened: T; loss?: Problem } {
-  const attempt = (thorough: boolean): T | undefined => {
+function copyDurably(from: string, to: string): void {
+  copyFileSync(from, to);
+  const handle = openSync(to, 'r+');
+  try {
+    fsyncSync(handle);
+  } finally {
+    closeSync(handle);
+  }
+}
+
+/** The backups that know more than a database with this history. One that cannot be read is no reason not to start. */
+const backupsAhead = (file: string, history: number): string[] =>
+  backupsOf(file).filter((backup) => {
     try {
-      return open(thorough);
+      return examine(backup, false).history > history;
     } catch (error) {
-      if (isCorruption(error)) return undefined;
-      throw error;
+      // A newer Gatehouse wrote it.
+      return error instanceof ProblemError;
     }
-  };
-  const backups = backupsOf(file).filter((backup) => existsSync(backup));
-  const emptied = sizeOf(file) === 0 && backups.length > 0;
-  const sound = emptied ? undefined : attempt(existsSync(markerOf(file)) || (sizeOf(file) ?? 0) < SMALL_DATABASE_BYTES);
-  rmSync(markerOf(file), { force: true });
-  if (sound) return { opened: sound };
+  });
 
-  const folder = join(dirname(file), `damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`);
-  const hint = `The damaged file is kept in \`${folder}\`. Your settings, rules and repositories on disk are unharmed.`;
-  setAside(file, 'gatehouse.db', folder);
-  for (const [index, backup] of backups.entries()) {
-    copyFileSync(backup, file);
-    const restored = attempt(true);
-    const message = `The database was damaged, so Gatehouse started from its backup. Sessions and audit entries since ${statSync(backup).mtime.toLocaleString()} are missing.`;
-    if (restored) return { opened: restored, loss: { message, hint } };
-    setAside(file, `backup-${index}.db`, folder);
+/** Moves them out of the rotation, which would otherwise replace them with copies that know less. */
+function keepBackups(file: string, backups: string[]): void {
+  const folder = newFolder(file, 'kept');
+  saveNotice(file, {
+    message: 'The database is older than its backup, so some sessions and audit entries are missing.',
+    hint: `The backup is kept in \`${folder}\`. To go back to it, quit Gatehouse and copy it over \`${file}\`.`,
+  });
+  setAside(backups, folder);
+}
+
+/** Puts the best backup in the database's place, or else clears the way for a new database. */
+function replace(file: string, state: Unusable): void {
+  const backups = backupsOf(file)
+    .map((path) => ({ path, ...examine(path, true) }))
+    .filter((backup) => backup.state !== 'missing');
+  const isFirstStart = backups.length === 0 && state !== 'damaged' && (sizeOf(file) > 0 || sizeOf(`${file}-wal`) === 0);
+  if (isFirstStart) return;
+
+  const [best] = backups.filter((backup) => backup.state === 'sound').sort((a, b) => b.history - a.history);
+  const unusable = [
+    ...[file, ...SIDE_FILES.map((suffix) => file + suffix)].filter((path) => existsSync(path)),
+    ...backups.filter((backup) => backup.state !== 'sound').map(({ path }) => path),
+  ];
+  const folder = newFolder(file, 'damaged');
+  const copy = `${file}.restoring`;
+  try {
+    // The copy comes first, since it is the step that needs room.
+    if (best) copyDurably(best.path, copy);
+    saveNotice(file, {
+      message: best
+        ? `The database was ${state}, so Gatehouse started from its backup. Sessions and audit entries since ${statSync(best.path).mtime.toLocaleString()} are missing.`
+        : `The database was ${state} and has no sound backup, so Gatehouse started afresh. All earlier sessions and audit entries are missing.`,
+      hint: unusable.length > 0 ? `What could not be used is kept in \`${folder}\`. ${UNHARMED}` : UNHARMED,
+    });
+    setAside(unusable, folder);
+    if (best) renameSync(copy, file);
+  } catch (error) {
+    rmSync(copy, { force: true });
+    throw explained(error, dirname(file), `replace its ${state} database`, best && sizeOf(best.path));
   }
-  return {
-    opened: open(false),
-    loss: {
-      message:
-        'The database was damaged and has no sound backup, so Gatehouse started afresh. All earlier sessions and audit entries are missing.',
-      hint,
-    },
-  };
+}
+
+function openSound<T>(file: string, open: () => T): T {
+  const found = examine(file, isMarkedDamaged(file) || isSmall(file));
+  let { state } = found;
+  if (state === 'sound') {
+    const ahead = backupsAhead(file, found.history);
+    if (ahead.length > 0 && found.history === 0) state = 'empty';
+    else if (ahead.length > 0) keepBackups(file, ahead);
+  }
+  if (state !== 'sound') {
+    replace(file, state);
+    return open();
+  }
+  try {
+    return open();
+  } catch (error) {
+    if (!isCorruption(error)) throw error;
+    replace(file, 'damaged');
+    return open();
+  }
+}
+
+/** Opens the database, or its best backup if it is missing, empty or damaged. `loss` then says what has gone. */
+export function openOrRecover<T>(file: string, open: () => T): { opened: T; loss?: Problem } {
+  try {
+    const opened = openSound(file, open);
+    rmSync(damageMarkOf(file), { force: true });
+    return { opened, loss: takeNotice(file) };
+  } catch (error) {
+    throw explained(error, dirname(file), 'open its database');
+  }
 }

@@ -43,8 +43,6 @@ function remote<T extends object>(handle: (operation: Operation) => unknown): T 
 export class Store {
   readonly tables = remote<Remote<'promise'>>((operation) => this.#submit([operation]));
   readonly events = new EventEmitter<StoreEvents>();
-  /** How many transactions have been asked for. */
-  commits = 0;
   readonly #worker: Worker;
   readonly #openReader: () => Store;
   #reader?: Store;
@@ -83,7 +81,6 @@ export class Store {
     const operations: Operation[] = [];
     write(remote<Transaction>((operation) => operations.push(operation)));
     if (operations.length === 0) return;
-    this.commits++;
     this.events.emit('commit');
     await this.#submit(operations);
   }

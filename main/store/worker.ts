@@ -2,8 +2,10 @@
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { problemOf } from '../../shared/problem.ts';
 import { openDatabase } from './database.ts';
+import { isCorruption, isUnwritable } from './faults.ts';
+import { markDamaged } from './files.ts';
 import type { FromWorker, Job, JobResult, Opening, Operation, ToWorker } from './messages.ts';
-import { isCorruption, isOutOfSpace, markDamaged, openOrRecover } from './recovery.ts';
+import { openOrRecover } from './recovery.ts';
 
 type Methods = Record<string, Record<string, (...args: unknown[]) => unknown>>;
 type Outcome<T> = { ok: true; value: T } | (JobResult['result'] & { ok: false });
@@ -20,15 +22,15 @@ function toResult<T>(work: () => T): Outcome<T> {
     return {
       ok: false,
       problem: problemOf(error),
-      fault: isCorruption(error) ? 'damaged' : isOutOfSpace(error) && !opening.readOnly ? 'full' : undefined,
+      fault: isCorruption(error) ? 'damaged' : isUnwritable(error) && !opening.readOnly ? 'full' : undefined,
     };
   }
 }
 
 const connection = toResult(() =>
   opening.readOnly
-    ? { opened: openDatabase(opening, false), loss: undefined }
-    : openOrRecover(opening.file, (thorough) => openDatabase(opening, thorough)),
+    ? { opened: openDatabase(opening), loss: undefined }
+    : openOrRecover(opening.file, () => openDatabase(opening)),
 );
 
 function runGroup(jobs: Job[]): JobResult[] {

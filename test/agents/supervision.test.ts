@@ -1,12 +1,12 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { agentSession, claudeMachine, claudeSession } from '../support/agents.ts';
 import { CLIS } from '../support/clis.ts';
 import { ALLOW, startCore, until } from '../support/core.ts';
-import { writeFiles } from '../support/machine.ts';
 import { bash, say } from '../support/model.ts';
+import { smallDisk } from '../support/small-disk.ts';
 
 test('a silent tool is pointed out and left alone', async () => {
   const { model, session, repo, core } = await claudeSession();
@@ -65,26 +65,21 @@ test.each([
 
 test('a full disk pauses work, allows nothing, and work goes on once there is room', async ({ skip }) => {
   const { model, machine, repo, exists } = await claudeMachine();
-  skip(
-    spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=3m', 'tmpfs', machine.data]).status !== 0,
-    'Mounting a small disk needs root.',
-  );
-  onTestFinished(() => void execFileSync('umount', ['--lazy', machine.data]));
-  machine.settings();
+  const disk = smallDisk(machine, skip);
   const core = await startCore(machine);
   const session = await core.launch(repo);
   model.replies([bash('touch unrecorded')]);
   await session.send('Go');
   await session.request();
   await session.items();
-  expect(() => writeFiles(machine.data, { filler: 'x'.repeat(4e6) })).toThrow(/ENOSPC/);
+  disk.fill();
   await session.answer(ALLOW);
   expect((await until(() => core.health.problem)).message).toMatch(/work is paused/);
   await session.reaches('idle');
   await expect(session.send('More')).rejects.toThrow(/could not be saved/);
 
   model.replies([say('Carrying on.')]);
-  rmSync(join(machine.data, 'filler'));
+  disk.free();
   await until(() => !core.health.problem);
   await session.turn();
   expect([exists('unrecorded'), await session.decisions()]).toEqual([false, ['denied by gatehouse']]);

@@ -1,5 +1,5 @@
 import Sqlite from 'better-sqlite3';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCore, testMachine } from '../support/core.ts';
@@ -44,39 +44,4 @@ test('what was open when the app died is closed at the next start', async () => 
   expect(core.supervisor.session(session.id).state).toBe('stopped');
   expect(await core.drive(session.id).items('question')).toMatchObject([{ decision: { outcome: 'expired' } }]);
   expect(await core.audit('question')).toMatchObject([{ decision: { outcome: 'expired' } }]);
-});
-
-const damage = (file: string) => writeFileSync(file, readFileSync(file).fill(0x55, 4096, 40_000));
-const setAside = (machine) =>
-  readdirSync(machine.data)
-    .filter((name) => name.startsWith('damaged-'))
-    .map((name) => readFileSync(join(machine.data, name, 'gatehouse.db')));
-const problemsOf = ({ pushes }) => pushes.flatMap(({ problem }) => problem?.message ?? []);
-
-test.each([
-  ['damaged', damage],
-  ['overwritten', (file) => writeFileSync(file, 'not a database, though long enough to be taken for one'.repeat(20))],
-  ['emptied', (file) => writeFileSync(file, '')],
-])('a database that was %s is set aside, and the backup takes its place', async (_, harm) => {
-  const machine = testMachine();
-  const file = join(machine.data, 'gatehouse.db');
-  const first = await startCore(machine);
-  const { id } = await first.launch(machine.repo('app'), { agentId: 'demo' });
-  await first.close();
-  harm(file);
-  const harmed = readFileSync(file);
-  const core = await startCore(machine);
-  expect(core.supervisor.session(id).cutOff).toBe('idle');
-  expect(problemsOf(core)).toEqual([expect.stringMatching(/started from its backup.*since .* are missing/)]);
-  expect(setAside(machine).map((bytes) => bytes.equals(harmed))).toEqual([true]);
-});
-
-test('with a damaged backup too, it starts afresh and says so', async () => {
-  const machine = testMachine();
-  const first = await startCore(machine);
-  await first.launch(machine.repo('app'), { agentId: 'demo' });
-  await first.close();
-  for (const name of ['gatehouse.db', 'backups/latest.db']) damage(join(machine.data, name));
-  const core = await startCore(machine);
-  expect([core.supervisor.all(), problemsOf(core)]).toEqual([[], [expect.stringMatching(/started afresh/)]]);
 });

@@ -53,7 +53,7 @@ async function build(repoCount: number, sessions: [id: string, items: number][])
       recursive: true,
       filter: (path) => !path.includes('hooks'),
     });
-  const { db, tables } = openDatabase({ file: join(machine.data, 'gatehouse.db') }, false);
+  const { db, tables } = openDatabase({ file: join(machine.data, 'gatehouse.db') });
   let serial = 0;
   for (const [index, [id, count]] of sessions.entries()) {
     const folder = repos[index % repoCount];
