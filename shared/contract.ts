@@ -219,11 +219,12 @@ export const contract = {
   ),
 
   setToken: returns().given(z.object({ destination: z.enum(DESTINATIONS), token: path })),
+  removeToken: returns().given(z.enum(DESTINATIONS)),
   testRelay: returns().given(nothing),
   deliverNow: returns().given(nothing),
   abandonBacklog: returns().given(z.enum(DESTINATIONS)),
   poisonedRecords: returns<OutboxRecord[]>().given(nothing),
-  settlePoisoned: returns().given(z.object({ seq, how: z.enum(['retry', 'discard']) })),
+  settlePoisoned: returns().given(z.object({ seq: seq.or(z.literal('all')), how: z.enum(['retry', 'discard']) })),
 
   changeSetting: returns().given(z.object({ key: z.array(id).min(1).max(4), value: z.json().optional() })),
   openSettingsFile: returns().given(nothing),

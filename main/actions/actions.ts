@@ -158,6 +158,7 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     },
 
     setToken: ({ destination, token }) => sharing.setToken(destination, token),
+    removeToken: (destination) => sharing.setToken(destination, ''),
     testRelay: () => sharing.testRelay(),
     deliverNow: () => sharing.tryNow(),
     abandonBacklog: (destination) => sharing.abandon(destination),

@@ -31,6 +31,11 @@ export class Tokens {
     return (await this.#cipher?.available()) ?? false;
   }
 
+  /** Does not open the key store, which may ask for a password. */
+  async has(name: Destination): Promise<boolean> {
+    return name in (await this.#read());
+  }
+
   /** Nothing for a token that the key store can no longer open. */
   async get(name: Destination): Promise<string | undefined> {
     const { encrypted, plain } = (await this.#read())[name] ?? {};

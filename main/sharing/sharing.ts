@@ -36,6 +36,8 @@ interface Active {
 export class Sharing {
   readonly #deps: Dependencies;
   readonly #active = new Map<Destination, Active>();
+  /** Known for a destination that is off too, so that its token can be removed. */
+  readonly #withToken = new Set<Destination>();
   readonly #serial = new Serial();
   readonly #announce: Coalescer;
   #closed = false;
@@ -72,6 +74,7 @@ export class Sharing {
       .catch((error) => log.error('Could not set up sharing', error));
   }
 
+  /** An empty token removes it. */
   async setToken(name: Destination, token: string): Promise<void> {
     await this.#deps.tokens.set(name, token);
     await this.apply();
@@ -81,7 +84,7 @@ export class Sharing {
     const { settings, tokens, store, clock } = this.#deps;
     const { url } = settings.values.relay;
     if (!url) throw new ProblemError({ message: 'The relay has no address.', hint: 'Enter one first.' });
-    await new Relay({ url, token: await tokens.get('relay'), store, clock }).test();
+    await new Relay({ url, token: await tokens.get('relay'), store, clock }).ping();
     await this.tryNow();
   }
 
@@ -90,10 +93,9 @@ export class Sharing {
     this.#changed();
   }
 
-  async settlePoisoned(seq: number, how: 'retry' | 'discard'): Promise<void> {
-    await this.#deps.store.commit((tx) =>
-      how === 'retry' ? tx.outbox.setPoison(seq, undefined) : tx.outbox.discard(seq),
-    );
+  async settlePoisoned(seq: number | 'all', how: 'retry' | 'discard'): Promise<void> {
+    const { outbox } = this.#deps.store.tables;
+    await (how === 'retry' ? outbox.retryPoisoned(seq) : outbox.discardPoisoned(seq));
     await this.tryNow();
   }
 
@@ -111,7 +113,7 @@ export class Sharing {
       return {
         ...(await store.tables.reporter.backlog(name)),
         state,
-        hasToken: !!active?.token,
+        hasToken: this.#withToken.has(name),
         problem: broken ?? active?.dispatcher?.problem,
       };
     };
@@ -139,6 +141,8 @@ export class Sharing {
     const { settings, tokens, store, clock, log, connectHub } = this.#deps;
     const { url } = settings.values[name];
     const token = url ? await tokens.get(name) : undefined;
+    if (await tokens.has(name)) this.#withToken.add(name);
+    else this.#withToken.delete(name);
     const before = this.#active.get(name);
     if (this.#closed || (before?.url === url && before?.token === token)) return;
     this.#disconnect(name);
@@ -159,7 +163,7 @@ export class Sharing {
       };
       active.endpoint =
         name === 'relay' ? new Relay({ url, token, store, clock }) : await connectHub(url, token, listener);
-      active.dispatcher = new Dispatcher(name, active.endpoint.deliver, {
+      active.dispatcher = new Dispatcher(name, active.endpoint, {
         store,
         clock,
         log,

@@ -59,16 +59,19 @@ export function DestinationCard({ name, title, sends, example, secretLabel, chil
           }
         >
           {(id) => (
-            <input
-              id={id}
-              className="field"
-              type="password"
-              placeholder={status.hasToken ? 'Saved' : ''}
-              onBlur={({ target }) => saveToken(target)}
-              onKeyDown={({ key, currentTarget }) => {
-                if (key === 'Enter') saveToken(currentTarget);
-              }}
-            />
+            <div className="secret-field">
+              <input
+                id={id}
+                className="field"
+                type="password"
+                placeholder={status.hasToken ? 'Saved' : ''}
+                onBlur={({ target }) => saveToken(target)}
+                onKeyDown={({ key, currentTarget }) => {
+                  if (key === 'Enter') saveToken(currentTarget);
+                }}
+              />
+              {status.hasToken && <Button onClick={() => fireAndForget('removeToken', name)}>Remove</Button>}
+            </div>
           )}
         </SettingRow>
         {children}

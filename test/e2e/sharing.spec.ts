@@ -65,6 +65,35 @@ test('the relay shows its backlog, its last error and what it refused', async ({
   relay.close();
 });
 
+test('refused records are retried or discarded together, and a token can be removed', async ({ machine, app }) => {
+  const relay = await startRelay(machine);
+  const card = await setUp(app, 'Team relay', relay.url, RELAY_TOKEN);
+  const refused = app.page.getByRole('region', { name: 'Refused records' });
+  async function refuseTurn(text: string) {
+    relay.fail(() => ({ status: 422 }));
+    await app
+      .button(/New session|First/)
+      .first()
+      .click();
+    await app.send(text);
+    await expect(app.transcript).toContainText(new RegExp(`${text}.*Finished in`));
+    await app.button(/^Sharing/).click();
+    await expect(refused).toContainText('2 records refused');
+    relay.fail();
+  }
+  await refuseTurn('First');
+  await app.button('Retry all').click();
+  await expect.poll(relay.texts).toEqual(['First', 'Done.']);
+  await refuseTurn('Second');
+  await app.button('Discard all').click();
+  await app.button('Discard 2 records').click();
+  await expect(refused).toBeHidden();
+  await app.button('Remove').click();
+  await expect(card).toContainText('has no token yet');
+  expect(relay.texts()).toEqual(['First', 'Done.']);
+  relay.close();
+});
+
 test('Continue with… starts from an edited brief', async ({ app, model }) => {
   await app.send('Remember the walrus');
   await expect(app.transcript).toContainText('Finished in');

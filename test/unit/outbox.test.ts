@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CHUNK_BYTES, chunkEnd } from '../../main/sharing/relay/chunks.ts';
 import { secureAddress } from '../../main/sharing/outbox/address.ts';
-import { backoffMs } from '../../main/sharing/outbox/dispatcher.ts';
+import { backoffMs } from '../../main/sharing/outbox/backoff.ts';
 import { ContinuationWriter } from '../../main/sessions/record/continuation-writer.ts';
 import { Journal } from '../../main/sessions/record/journal.ts';
 import { MAX_ARCHIVE_BYTES } from '../../shared/sharing.ts';
@@ -14,21 +14,8 @@ import { startCore, testMachine, until } from '../support/core.ts';
 import { fakeClock } from '../support/fake-clock.ts';
 import { storedSession, storeReplies } from '../support/history.ts';
 import { projectRoot } from '../support/machine.ts';
-import { RELAY_TOKEN, startRelay } from '../support/relay.ts';
-
-async function relayed(options = {}) {
-  const machine = testMachine();
-  const relay = await startRelay(machine);
-  onTestFinished(() => relay.close());
-  machine.settings({ relay: { url: relay.url } });
-  const core = await startCore(machine, options);
-  await core.sharing.setToken('relay', RELAY_TOKEN);
-  const status = async () => (await core.sharing.status()).relay;
-  const say = (id: string, ...texts: string[]) => storeReplies(core.store, id, texts);
-  const drained = () => until(() => status().then(({ waiting, behind }) => waiting === 0 && !behind));
-  const failed = () => until(async () => (await status()).problem);
-  return { machine, relay, core, status, say, drained, failed };
-}
+import { RELAY_TOKEN } from '../support/relay.ts';
+import { relayed } from '../support/relayed.ts';
 
 /** Archives `text` as a session's next generation, and returns what was logged. */
 async function archive({ store, feed }, id: string, text: string) {
@@ -296,7 +283,19 @@ describe('tokens', () => {
     expect(JSON.stringify([settings, core.logged, core.pushes, status])).not.toContain(RELAY_TOKEN);
   });
 
-  test('with one they are encrypted, and a pasted header works', async () => {
+  test('one can be removed, even while its destination is off, and is not sent again', async () => {
+    const { machine, core, relay, say, status } = await relayed();
+    await core.sharing.setToken('hub', 'made-up-key');
+    expect((await core.sharing.status()).hub).toMatchObject({ state: 'off', hasToken: true });
+    for (const name of ['hub', 'relay']) await core.sharing.setToken(name, '');
+    await say('a', 'one');
+    await core.sharing.tryNow();
+    expect(await status()).toMatchObject({ state: 'paused', hasToken: false, waiting: 1 });
+    expect((await core.sharing.status()).hub.hasToken).toBe(false);
+    expect([readFileSync(join(machine.data, 'tokens.json'), 'utf8'), relay.requests]).toEqual(['{}', []]);
+  });
+
+  test('with a key store they are encrypted, and a pasted header works', async () => {
     const cipher = {
       available: async () => true,
       encrypt: (text) => Buffer.from(text).reverse(),

@@ -1,28 +1,13 @@
-import { type Problem, ProblemError, problemOf } from '../../../shared/problem.ts';
+import { type Problem, problemOf } from '../../../shared/problem.ts';
 import type { Destination, OutboxRecord } from '../../../shared/sharing.ts';
 import type { Cancel, Clock } from '../../common/clock.ts';
 import type { Log } from '../../common/log.ts';
 import type { Store } from '../../store/store.ts';
 import type { Lane } from '../../store/tables/outbox.ts';
-
-/** The receiver will never take this record. */
-export class Refused extends ProblemError {}
-
-/** The destination takes nothing for now, through no fault of the record. */
-export class Unavailable extends ProblemError {
-  readonly retryAfterMs?: number;
-
-  constructor(problem: Problem, retryAfterMs?: number) {
-    super(problem);
-    this.retryAfterMs = retryAfterMs;
-  }
-}
-
-/** Returns to acknowledge, and throws to be tried again. */
-export type Handler = (
-  record: OutboxRecord,
-  tools: { saveProgress: (progress: unknown) => Promise<void>; signal: AbortSignal },
-) => Promise<void>;
+import { Backoff } from './backoff.ts';
+import type { Endpoint } from './endpoint.ts';
+import { Refused, Unavailable } from './failures.ts';
+import { Refusals } from './refusals.ts';
 
 export interface DispatcherServices {
   store: Store;
@@ -31,51 +16,62 @@ export interface DispatcherServices {
   onChange: () => void;
 }
 
-const FIRST_RETRY_MS = 1000;
-const LONGEST_RETRY_MS = 5 * 60_000;
 const LANES_AT_ONCE = { records: 4, archives: 1 };
+/** When this many lanes fail with no delivery between them, the fault is the destination's. */
+const LANES_FOR_OUTAGE = 3;
 
-/** Between half of the doubling delay and all of it, so that many laptops do not return together. */
-export const backoffMs = (failures: number, random = Math.random()): number =>
-  (Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (failures - 1)) * (1 + random)) / 2;
+type LaneKind = keyof typeof LANES_AT_ONCE;
 
 interface LaneState {
   lane: Lane;
-  running: boolean;
   /** A record has come since the lane was last read. */
   woken: boolean;
-  failures: number;
-  notBefore: number;
+  backoff: Backoff;
 }
 
-/** Delivers one destination's records: each lane in order, and several lanes at once. */
+const keyOf = ({ archives, sessionId }: Lane): string => `${archives} ${sessionId}`;
+const kindOf = ({ archives }: Lane): LaneKind => (archives ? 'archives' : 'records');
+
+/**
+ * Delivers one destination's records: each lane in order, and several lanes at once. Retries share one back-off and go
+ * one at a time, however many lanes there are. Lanes that have not failed go past them, unless there is an outage.
+ */
 export class Dispatcher {
   problem?: Problem;
+  /** True during an outage. */
+  paused = false;
   readonly #destination: Destination;
-  readonly #handle: Handler;
+  readonly #endpoint: Endpoint;
   readonly #services: DispatcherServices;
+  /** In the order in which they get a turn. */
   readonly #lanes = new Map<string, LaneState>();
+  readonly #running = new Set<LaneState>();
   readonly #stopped = new AbortController();
-  #outages = 0;
-  #pausedUntil = 0;
-  /** A wait that the receiver asked for, which nothing of ours cuts short. */
-  #heldUntil = 0;
-  #cancel?: Cancel;
+  readonly #backoff: Backoff;
+  /** Waits that the receiver asked for, which nothing of ours cuts short. */
+  readonly #holds = new Set<Cancel>();
+  /** A destination can take records and refuse archives, or the other way round. */
+  readonly #refusals: Record<LaneKind, Refusals>;
+  #newlyFailedLanes = 0;
 
-  constructor(destination: Destination, handle: Handler, services: DispatcherServices) {
+  constructor(destination: Destination, endpoint: Endpoint, services: DispatcherServices) {
     this.#destination = destination;
-    this.#handle = handle;
+    this.#endpoint = endpoint;
     this.#services = services;
-  }
-
-  get paused(): boolean {
-    return this.#outages > 0;
+    this.#backoff = new Backoff(services.clock, () => this.#pump());
+    const newRefusals = (): Refusals =>
+      new Refusals({
+        store: services.store,
+        ping: () => endpoint.ping?.(this.#stopped.signal),
+        onPutBack: (lanes) => this.wake(lanes),
+      });
+    this.#refusals = { records: newRefusals(), archives: newRefusals() };
   }
 
   /** Ends any back-off, and reads the lanes afresh. */
   async tryNow(): Promise<void> {
-    this.#pausedUntil = 0;
-    for (const state of this.#lanes.values()) state.notBefore = 0;
+    this.#endBackoffs();
+    for (const refusals of Object.values(this.#refusals)) refusals.allowMore();
     const { reporter, outbox } = this.#services.store.tables;
     await reporter.backfill(this.#destination);
     this.wake(await outbox.lanes(this.#destination));
@@ -83,87 +79,130 @@ export class Dispatcher {
 
   wake(lanes: Lane[]): void {
     for (const lane of lanes.filter(({ destination }) => destination === this.#destination)) {
-      const key = `${lane.archives} ${lane.sessionId}`;
-      const state = this.#lanes.get(key) ?? { lane, running: false, woken: true, failures: 0, notBefore: 0 };
-      this.#lanes.set(key, Object.assign(state, { woken: true }));
+      const state = this.#lanes.get(keyOf(lane));
+      if (state) state.woken = true;
+      else
+        this.#lanes.set(keyOf(lane), {
+          lane,
+          woken: true,
+          backoff: new Backoff(this.#services.clock, () => this.#pump()),
+        });
     }
     this.#pump();
   }
 
   stop(): void {
     this.#stopped.abort();
-    this.#cancel?.();
+    this.#endBackoffs();
+    for (const cancel of this.#holds) cancel();
+  }
+
+  #endBackoffs(): void {
+    this.#backoff.endWait();
+    for (const { backoff } of this.#lanes.values()) backoff.endWait();
+  }
+
+  #isRetry({ backoff }: LaneState): boolean {
+    return this.paused || backoff.failures > 0;
+  }
+
+  #mustWait(state: LaneState): boolean {
+    return this.#holds.size > 0 || state.backoff.waiting || (this.#isRetry(state) && this.#backoff.waiting);
+  }
+
+  #hasRoomFor(state: LaneState): boolean {
+    const running = [...this.#running];
+    if (this.#backoff.failures > 0 && this.#isRetry(state) && running.some((other) => this.#isRetry(other)))
+      return false;
+    const kind = kindOf(state.lane);
+    return running.filter(({ lane }) => kindOf(lane) === kind).length < LANES_AT_ONCE[kind];
   }
 
   #pump(): void {
-    this.#cancel?.();
     if (this.#stopped.signal.aborted) return;
-    const { clock } = this.#services;
-    const states = [...this.#lanes.values()];
-    const dueAt = ({ notBefore }: LaneState): number => Math.max(notBefore, this.#pausedUntil, this.#heldUntil);
-    const now = clock.now();
-    for (const state of states.filter((each) => !each.running && dueAt(each) <= now)) {
-      const peers = states.filter(({ running, lane }) => running && lane.archives === state.lane.archives).length;
-      if (peers < LANES_AT_ONCE[state.lane.archives ? 'archives' : 'records']) void this.#drain(state);
-    }
-    const next = states
-      .map(dueAt)
-      .filter((at) => at > now)
-      .reduce((a, b) => Math.min(a, b), Infinity);
-    if (next < Infinity) this.#cancel = clock.after(Math.min(next - now, LONGEST_RETRY_MS), () => this.#pump());
+    const due = [...this.#lanes.values()].filter((state) => !this.#running.has(state) && !this.#mustWait(state));
+    // A record that has never failed is the best test of whether the destination works.
+    for (const state of due.sort((a, b) => a.backoff.failures - b.backoff.failures))
+      if (this.#hasRoomFor(state)) void this.#drain(state);
   }
 
   async #drain(state: LaneState): Promise<void> {
-    const { store, clock, onChange } = this.#services;
+    const { store, onChange } = this.#services;
     const { outbox, reporter } = store.tables;
-    state.running = true;
+    this.#running.add(state);
     try {
       for (let delivered: number | undefined; !this.#stopped.signal.aborted;) {
         state.woken = false;
         const record = await outbox.next(state.lane, delivered);
         if (!record) await reporter.backfill(this.#destination);
-        if (!record && !state.woken) this.#lanes.delete(`${state.lane.archives} ${state.lane.sessionId}`);
-        if (!record || Math.max(this.#pausedUntil, this.#heldUntil) > clock.now()) break;
-        delivered = (await this.#deliver(record)) ? record.seq : undefined;
-        state.failures = 0;
+        if (!record && !state.woken) this.#lanes.delete(keyOf(state.lane));
+        if (!record || this.#mustWait(state)) break;
+        delivered = (await this.#deliver(record, state.lane)) ? record.seq : undefined;
+        state.backoff.succeeded();
         onChange();
       }
     } catch (error) {
       this.#failed(state, error);
     }
-    state.running = false;
+    this.#running.delete(state);
     onChange();
     this.#pump();
   }
 
   /** False when the record was refused, and has left its lane. */
-  async #deliver(record: OutboxRecord): Promise<boolean> {
+  async #deliver(record: OutboxRecord, lane: Lane): Promise<boolean> {
     const { outbox } = this.#services.store.tables;
+    const refusals = this.#refusals[kindOf(lane)];
     try {
-      await this.#handle(record, {
-        saveProgress: (progress) => outbox.saveProgress(record.seq, progress),
+      await this.#endpoint.deliver(record, {
+        saveProgress: (progress) => {
+          this.#gotThrough();
+          return outbox.saveProgress(record.seq, progress);
+        },
         signal: this.#stopped.signal,
       });
-      this.problem = undefined;
-      this.#outages = 0;
-      return true;
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      await outbox.setPoison(record.seq, [error.problem.message, error.problem.detail].filter(Boolean).join(' '));
+      await refusals.refused(record.seq, lane, error);
       return false;
     }
+    refusals.delivered();
+    this.#gotThrough();
+    return true;
+  }
+
+  /** The destination has taken a record, or a part of a long one. */
+  #gotThrough(): void {
+    if (!this.problem) return;
+    this.problem = undefined;
+    this.paused = false;
+    this.#newlyFailedLanes = 0;
+    this.#backoff.succeeded();
+    this.#pump();
   }
 
   #failed(state: LaneState, error: unknown): void {
     if (this.#stopped.signal.aborted) return;
-    const now = this.#services.clock.now();
     this.problem = problemOf(error);
     this.#services.log.debug(`Delivery to the ${this.#destination} failed: ${this.problem.message}`);
-    if (!(error instanceof Unavailable)) {
-      state.notBefore = now + backoffMs(++state.failures);
+    this.#backoff.failed();
+    // To the end of the line, in case it is this record that breaks the connection.
+    this.#lanes.delete(keyOf(state.lane));
+    this.#lanes.set(keyOf(state.lane), state);
+    if (error instanceof Unavailable) {
+      this.paused = true;
+      if (error.retryAfterMs) this.#hold(error.retryAfterMs);
       return;
     }
-    if (this.#pausedUntil <= now) this.#pausedUntil = now + backoffMs(++this.#outages);
-    this.#heldUntil = Math.max(this.#heldUntil, now + (error.retryAfterMs ?? 0));
+    if (state.backoff.failures === 0 && ++this.#newlyFailedLanes >= LANES_FOR_OUTAGE) this.paused = true;
+    state.backoff.failed();
+  }
+
+  #hold(ms: number): void {
+    const cancel = this.#services.clock.after(ms, () => {
+      this.#holds.delete(cancel);
+      this.#pump();
+    });
+    this.#holds.add(cancel);
   }
 }

@@ -6,7 +6,8 @@ import type { Clock } from '../../common/clock.ts';
 import type { Store } from '../../store/store.ts';
 import { secureAddress } from '../outbox/address.ts';
 import { chunkEnd } from './chunks.ts';
-import { type Handler, Refused, Unavailable } from '../outbox/dispatcher.ts';
+import type { Endpoint, Handler } from '../outbox/endpoint.ts';
+import { Refused, Unavailable } from '../outbox/failures.ts';
 
 const REPLY_LIMIT_MS = 30_000;
 const LONGEST_HOLD_MS = 24 * 3_600_000;
@@ -27,15 +28,24 @@ export interface RelayOptions {
   clock: Clock;
 }
 
-export class Relay {
+/** What `Retry-After` asks for. A date counts from the relay's own clock, since this computer's may be wrong. */
+function retryAfterMs(headers: Headers, now: number): number | undefined {
+  const wait = headers.get('retry-after');
+  if (wait === null) return undefined;
+  const from = Date.parse(headers.get('date') ?? '') || now;
+  const ms = /^\d+$/.test(wait) ? Number(wait) * 1000 : Date.parse(wait) - from;
+  return Math.min(LONGEST_HOLD_MS, Math.max(0, ms || 0));
+}
+
+export class Relay implements Endpoint {
   readonly #options: RelayOptions;
 
   constructor(options: RelayOptions) {
     this.#options = options;
   }
 
-  async test(): Promise<void> {
-    await this.#post('/v1/ping', { key: 'ping' }, new AbortController().signal);
+  async ping(signal = new AbortController().signal): Promise<void> {
+    await this.#post('/v1/ping', { key: 'ping' }, signal);
   }
 
   readonly deliver: Handler = async (record, tools) => {
@@ -108,14 +118,7 @@ export class Relay {
 
   #read({ status, ok, headers }: Response, text: string, token: string): z.infer<typeof acknowledgement> {
     const detail = head(text.replaceAll(token, '[hidden]'), 300) || undefined;
-    const wait = headers.get('retry-after');
-    const waitMs =
-      wait === null
-        ? undefined
-        : Math.min(
-            LONGEST_HOLD_MS,
-            (/^\d+$/.test(wait) ? Number(wait) * 1000 : Date.parse(wait) - this.#options.clock.now()) || 0,
-          );
+    const waitMs = retryAfterMs(headers, this.#options.clock.now());
     if (REFUSALS.includes(status)) throw new Refused({ message: `The relay refused it (${status}).`, detail });
     if (status === 401 || status === 403)
       throw new Unavailable({
@@ -124,7 +127,10 @@ export class Relay {
         detail,
       });
     if (!ok && (status === 429 || waitMs !== undefined))
-      throw new Unavailable({ message: `The relay asks Gatehouse to wait (${status}).` }, waitMs);
+      throw new Unavailable(
+        { message: `The relay asks Gatehouse to wait (${status}).`, hint: 'Delivery goes on by itself afterwards.' },
+        waitMs,
+      );
     if (status >= 500)
       throw new ProblemError({
         message: `The relay failed (${status}).`,

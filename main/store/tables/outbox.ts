@@ -16,9 +16,10 @@ export interface OutboxTable {
   /** The lane's first record, after removing the one that has been delivered. */
   next(lane: Lane, delivered?: number): OutboxRecord | undefined;
   saveProgress(seq: number, progress: unknown): void;
-  /** Without a reason, the record goes back into its lane. */
-  setPoison(seq: number, reason: string | undefined): void;
-  discard(seq: number): void;
+  setPoison(seq: number, reason: string): void;
+  /** Puts one refused record, or all of them, back into its lane. */
+  retryPoisoned(seq: number | 'all'): void;
+  discardPoisoned(seq: number | 'all'): void;
   clear(destination: Destination): void;
   poisoned(): OutboxRecord[];
   size(destination: Destination): Omit<Backlog, 'behind'> & { bytes: number };
@@ -33,6 +34,8 @@ type Row = Omit<OutboxRecord, 'payload' | 'progress' | 'poison'> & {
 const COLUMNS =
   'seq, destination, session_id AS sessionId, kind, key, occurred_at AS occurredAt, payload, progress, poison';
 const MOST_POISONED_LISTED = 200;
+
+const rangeOf = (seq: number | 'all'): number[] => (seq === 'all' ? [0, Number.MAX_SAFE_INTEGER] : [seq, seq]);
 
 const toRecord = (row: Row): OutboxRecord => ({
   ...row,
@@ -55,6 +58,8 @@ export function outboxTable(db: Database): OutboxTable {
   const clear = db.prepare('DELETE FROM outbox WHERE destination = ?');
   const progress = db.prepare('UPDATE outbox SET progress = ? WHERE seq = ?');
   const poison = db.prepare('UPDATE outbox SET poison = ? WHERE seq = ?');
+  const retry = db.prepare('UPDATE outbox SET poison = NULL WHERE poison IS NOT NULL AND seq BETWEEN ? AND ?');
+  const discard = db.prepare('DELETE FROM outbox WHERE poison IS NOT NULL AND seq BETWEEN ? AND ?');
   const poisoned = db.prepare<[], Row>(
     `SELECT ${COLUMNS} FROM outbox WHERE poison IS NOT NULL ORDER BY seq LIMIT ${MOST_POISONED_LISTED}`,
   );
@@ -74,8 +79,9 @@ export function outboxTable(db: Database): OutboxTable {
       return first.all(destination, sessionId, Number(archives)).map(toRecord)[0];
     },
     saveProgress: (seq, value) => void progress.run(JSON.stringify(value), seq),
-    setPoison: (seq, reason) => void poison.run(reason ?? null, seq),
-    discard: (seq) => void remove.run(seq),
+    setPoison: (seq, reason) => void poison.run(reason, seq),
+    retryPoisoned: (seq) => void retry.run(rangeOf(seq)),
+    discardPoisoned: (seq) => void discard.run(rangeOf(seq)),
     clear: (destination) => void clear.run(destination),
     poisoned: () => poisoned.all().map(toRecord),
     size: (destination) => size.get(destination) ?? { waiting: 0, poisoned: 0, bytes: 0 },
