@@ -54,8 +54,8 @@ export type AgentEvent =
   | { type: 'notice'; level: NoticeItem['level']; problem: Problem }
   | { type: 'activity'; text: string | undefined }
   | { type: 'planning'; on: boolean }
-  /** `problem` is absent for a clean exit. */
-  | { type: 'exit'; problem?: Problem };
+  /** `problem` is absent for a clean exit. `startAfresh` asks for a new process, once the resume token is mended. */
+  | { type: 'exit'; problem?: Problem; startAfresh?: boolean };
 
 export interface Refusal {
   allow: false;

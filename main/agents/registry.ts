@@ -60,12 +60,12 @@ export class AgentRegistry {
     if (this.#detecting.size > 0) this.#deps.environment.forget();
     this.#known.clear();
     this.#deps.onChange(this.all());
-    await Promise.all(this.#adapters().map((adapter) => this.#detect(adapter)));
+    await Promise.all(this.#adapters().map((adapter) => this.detect(adapter)));
   }
 
   /** What is known of the agent's CLI, after a first look if there has been none. */
   detection(adapter: Adapter): Promise<Detection> {
-    return this.#detecting.get(adapter.id) ?? this.#detect(adapter);
+    return this.#detecting.get(adapter.id) ?? this.detect(adapter);
   }
 
   /** Rejects with the reason when the agent's CLI cannot be run. A signed-out one may try, and says so itself. */
@@ -75,7 +75,7 @@ export class AgentRegistry {
     if (earlier && runnable(await earlier)) return;
     // It may have been installed since the last look.
     if (earlier) this.#deps.environment.forget();
-    const detection = await this.#detect(adapter);
+    const detection = await this.detect(adapter);
     if (!runnable(detection) && detection.problem) throw new ProblemError(detection.problem);
   }
 
@@ -88,7 +88,8 @@ export class AgentRegistry {
     return this.#deps.adapters(this.#deps.settings());
   }
 
-  async #detect(adapter: Adapter): Promise<Detection> {
+  /** Looks at one CLI afresh. */
+  async detect(adapter: Adapter): Promise<Detection> {
     const detecting = this.environment(adapter.id)
       .then((environment) => adapter.detect(environment))
       .catch((error): Detection => ({

@@ -44,7 +44,8 @@ export class ResumeState {
   lost(agentName: string, detail?: string): void {
     this.#save({ sessionId: undefined, totals: NO_USAGE });
     const message = `${agentName} could not take up the earlier conversation, so it starts without its memory.`;
-    this.#emit({ type: 'notice', level: 'warning', problem: { message, detail } });
+    const hint = "To give it this transcript, choose Continue with… in the session's menu.";
+    this.#emit({ type: 'notice', level: 'warning', problem: { message, hint, detail } });
   }
 
   #save(change: Partial<z.infer<typeof saved>>): void {

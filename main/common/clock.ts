@@ -43,9 +43,11 @@ export class Coalescer {
   }
 }
 
+export class TimedOut extends Error {}
+
 /** Rejects with `message` if the work has not settled in time. The work itself goes on. */
 export function withinLimit<T>(work: Promise<T>, ms: number, message: string, clock: Clock = systemClock): Promise<T> {
   const late = Promise.withResolvers<never>();
-  const cancel = clock.after(ms, () => late.reject(new Error(message)));
+  const cancel = clock.after(ms, () => late.reject(new TimedOut(message)));
   return Promise.race([work, late.promise]).finally(cancel);
 }

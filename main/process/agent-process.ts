@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { MAX_LINE_BYTES } from '../../shared/limits.ts';
 import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import { head } from '../../shared/text.ts';
-import { withinLimit } from '../common/clock.ts';
+import { TimedOut, withinLimit } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import { closePipesAfterExit, type Environment } from './run-program.ts';
 import { LineReader } from './line-reader.ts';
@@ -15,6 +15,8 @@ import { newMark, ProcessTree, signal } from './process-tree.ts';
 const TERMINATE_GRACE_MS = 3000;
 const LEFTOVER_GRACE_MS = 1000;
 const HANDSHAKE_LIMIT_MS = 60_000;
+/** How long a CLI whose opening exchange has broken off gets to exit by itself. */
+const OWN_EXIT_GRACE_MS = 1000;
 const STDERR_KEPT = 4000;
 
 export interface ProcessOptions {
@@ -37,6 +39,7 @@ export class AgentProcess {
   readonly #options: ProcessOptions;
   readonly #tree: ProcessTree;
   #stderr = '';
+  #starting = false;
   #stopping = false;
   #fault?: Problem;
 
@@ -120,25 +123,22 @@ export class AgentProcess {
     if (this.#child.stdin?.writable) this.#child.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
-  /** Runs the opening exchange, and ends the process with a problem if that fails or takes too long. */
+  /**
+   * Runs the opening exchange, and ends the process with a problem if that fails or takes too long. A CLI that turns it
+   * down or exits instead would do so again, so only a time-out or a signal is worth a restart.
+   */
   handshake(exchange: () => Promise<void>): void {
-    this.#withinHandshakeLimit(exchange).catch((error) => {
-      // If the process has exited, its exit code and error output say more than this error, and `ended` reports them.
+    this.#open(exchange).catch((error) => {
       if (this.hasExited) return;
-      const message = `${this.#options.name} could not start a session.`;
-      const hint = `Check that \`${this.#options.path}\` works in a terminal in this folder.`;
-      this.stop(
-        error instanceof ProblemError
-          ? { ...error.problem, lasting: true }
-          : { message, hint, detail: messageOf(error) },
-      );
+      const problem = error instanceof ProblemError ? error.problem : this.#failedStart(messageOf(error));
+      this.stop({ ...problem, lasting: !(error instanceof TimedOut) });
     });
   }
 
   /** Runs one exchange with a process that is not needed afterwards. */
   async useOnce<T>(exchange: () => Promise<T>): Promise<T> {
     try {
-      return await this.#withinHandshakeLimit(exchange);
+      return await this.#open(exchange);
     } finally {
       this.stop();
       await this.ended;
@@ -173,8 +173,18 @@ export class AgentProcess {
     return this.#child.exitCode !== null || this.#child.signalCode !== null;
   }
 
-  #withinHandshakeLimit<T>(exchange: () => Promise<T>): Promise<T> {
-    return withinLimit(exchange(), HANDSHAKE_LIMIT_MS, `${this.#options.name} did not answer within a minute.`);
+  async #open<T>(exchange: () => Promise<T>): Promise<T> {
+    this.#starting = true;
+    try {
+      const value = await withinLimit(exchange(), HANDSHAKE_LIMIT_MS, `${this.name} did not answer within a minute.`);
+      this.#starting = false;
+      return value;
+    } catch (error) {
+      if (error instanceof ProblemError) throw error;
+      // A CLI's pipes close before its exit is known, and its error output says more than "connection closed" does.
+      const exit = await withinLimit(this.ended, OWN_EXIT_GRACE_MS, 'It still runs.').catch(() => undefined);
+      throw exit ? new ProblemError(exit) : error;
+    }
   }
 
   #signalGroup(name: NodeJS.Signals): void {
@@ -187,11 +197,17 @@ export class AgentProcess {
 
   #problemOfExit(code: number | null, cause: string | null): Problem | undefined {
     if (this.#stopping) return this.#fault;
+    const output = stripVTControlCharacters(this.#stderr).trim() || undefined;
+    // A script that wraps the CLI reports a signal as 128 and its number.
+    const signalled = code === null || (code > 128 && code < 160);
+    if (this.#starting && !signalled) return this.#failedStart(output ?? `It exited with code ${code}.`);
     if (code === 0) return undefined;
-    return {
-      message: `${this.#options.name} ended unexpectedly (${cause ?? `exit code ${code}`}).`,
+    return { message: `${this.#options.name} ended unexpectedly (${cause ?? `exit code ${code}`}).`, detail: output };
+  }
 
-      detail: stripVTControlCharacters(this.#stderr).trim() || undefined,
-    };
+  #failedStart(detail: string): Problem {
+    const { name, path } = this.#options;
+    const hint = `Check its settings, and that \`${path}\` works in a terminal in this folder. Then try again.`;
+    return { message: `${name} could not start a session.`, hint, detail, lasting: true };
   }
 }

@@ -103,7 +103,7 @@ export class Supervisor implements SessionStarter {
       rules.loadGrants(id),
     ]);
     if (this.#closing) throw new ProblemError({ message: 'Gatehouse is quitting.' });
-    breaker.reset(session.repoPath);
+    breaker.reset(session);
     const record = new RecordedSession(this.#services, session, itemCount);
     record.recentMessages = messages;
     const runner = new Runner(this.#services, record, adapter);
@@ -117,6 +117,10 @@ export class Supervisor implements SessionStarter {
     // The window must know the session before it is told to show it.
     feed.flush();
     return runner.record;
+  }
+
+  async whenReady(id: string): Promise<boolean> {
+    return (await this.#runners.get(id)?.ready) ?? false;
   }
 
   async send(id: string, text: string, options?: SendOptions): Promise<void> {

@@ -23,7 +23,7 @@ export function ContinueDialog({ session }: { session: Session }): ReactNode {
       <p className="muted">
         A new session in the same folder gets this brief and the newest {CONTINUATION_CHARS.toLocaleString('en-US')}{' '}
         characters of this one.
-        {isLive(session.state) && ' This one is stopped first.'}
+        {isLive(session.state) && ' This one is stopped once the new one has started.'}
       </p>
       <LabelledField label="Agent">
         <Select

@@ -56,6 +56,9 @@ function alertFor(session: Session): ReactNode {
   if (session.state === 'failed') {
     return (
       <Note level="error" problem={{ message: session.problem?.message ?? 'The session failed.' }}>
+        {session.title !== undefined && (
+          <Button onClick={() => openDialog({ kind: 'continueWith', sessionId: session.id })}>Continue with…</Button>
+        )}
         <Button onClick={() => void resume(session.id)}>Try again</Button>
       </Note>
     );

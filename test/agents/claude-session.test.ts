@@ -191,8 +191,6 @@ test('Stop ends a running command, and a conversation that Claude Code has lost 
 
   rmSync(join(machine.home, '.claude', 'projects'), { recursive: true });
   await session.resume();
-  await session.reaches('restarting');
-  expect(session.current().problem.message).toMatch(/no longer has this conversation/);
-  await session.reaches('idle');
   await session.turn();
+  expect((await session.items('notice')).at(-1).message).toMatch(/starts without its memory/);
 });

@@ -95,13 +95,26 @@ test('a reload waits for an idle agent, is no crash, and holds messages for the 
   expect(after('ready', 'reload', 'stop', CRASH).phase).toBe('stopped');
 });
 
-test('the breaker opens on five crashes in ten minutes, in that repository alone', () => {
+test('an agent that asks to start afresh does so at once and uncounted, but not twice running', () => {
+  const lost = { type: 'exit', problem: { message: 'Lost.', lasting: true }, startAfresh: true };
+  const [next, effects] = step(after('storing', 'prompt'), lost);
+  expect([effects, next.restarts, next.heldPrompts]).toEqual([['close-gate', 'start-agent'], 0, 1]);
+  expect([after(lost, lost).phase, after('stop', lost).phase]).toEqual(['failed', 'stopped']);
+});
+
+test('the breaker opens on five crashes in ten minutes, for that agent in that repository alone', () => {
   const breaker = new Breaker();
-  const opens = (path: string, minute: number) => breaker.crashed(path, minute * 60_000) !== undefined;
-  expect([0, 4, 6, 8, 11].map((minute) => opens('/a', minute))).toEqual(Array(5).fill(false));
-  expect([opens('/b', 11), opens('/a', 12)]).toEqual([false, true]);
-  breaker.reset('/a');
-  expect(opens('/a', 13)).toBe(false);
+  const session = { id: '1', repoPath: '/a', agentId: 'codex' };
+  const opens = (minute: number, other = {}) => !!breaker.crashed({ ...session, ...other }, minute * 60_000);
+  expect([0, 4, 6, 8, 11, 12].map((minute) => opens(minute))).toEqual([...Array(5).fill(false), true]);
+  for (const other of [
+    { id: '2', repoPath: '/b' },
+    { id: '3', agentId: 'claude' },
+  ])
+    expect([opens(12, other), opens(12, other)]).toEqual([false, false]);
+  expect([opens(12, { id: '4' }), opens(12, { id: '4' })]).toEqual([false, true]);
+  breaker.reset(session);
+  expect(opens(13)).toBe(false);
 });
 
 test('the watchdog interrupts only true silence, recovers only what it interrupted, and gives up', () => {

@@ -89,7 +89,10 @@ export class Conversation implements Connection {
     });
     const where = { cwd: this.#options.folder, mcpServers: [] };
     const resumed = await this.#resume(agent, hello, where);
-    const session: acp.NewSessionResponse = resumed ? resumed : await agent.request('session/new', where);
+    const session: acp.NewSessionResponse =
+      typeof resumed === 'object' ? resumed : await agent.request('session/new', where);
+    // Only now: an error that also stops a new session, such as a bad setting, must not cost the earlier one.
+    if (typeof resumed === 'string') this.#resumeState.lost(this.#vendor.name, resumed);
     await keepAsking(agent, session.sessionId, session);
     this.#opened = { ...session, agent };
     if (hello.agentInfo?.name === 'Copilot') this.#totals = NO_USAGE;
@@ -105,21 +108,22 @@ export class Conversation implements Connection {
     this.#host.emit({ type: 'ready' });
   }
 
+  /** The earlier session, or why it cannot be had. Nothing if there is none. */
   async #resume(
     agent: Agent,
     { agentCapabilities: can }: acp.InitializeResponse,
     where: acp.NewSessionRequest,
-  ): Promise<acp.NewSessionResponse | undefined> {
+  ): Promise<acp.NewSessionResponse | string | undefined> {
     const { sessionId } = this.#resumeState;
     if (!sessionId) return;
     try {
       if (can?.sessionCapabilities?.resume)
         return { ...(await agent.request('session/resume', { ...where, sessionId })), sessionId };
       if (can?.loadSession) return { ...(await agent.request('session/load', { ...where, sessionId })), sessionId };
-      this.#resumeState.lost(this.#vendor.name, 'It supports neither session/resume nor session/load.');
+      return 'It supports neither session/resume nor session/load.';
     } catch (error) {
       if (codeOf(error) === NEEDS_SIGN_IN || this.#process.hasExited) throw error;
-      this.#resumeState.lost(this.#vendor.name, messageOf(error));
+      return messageOf(error);
     }
   }
 

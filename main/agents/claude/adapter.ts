@@ -40,7 +40,8 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     ...(resumeState.sessionId ? [`--resume=${resumeState.sessionId}`] : []),
   ];
   const claude = await spawnClaude(cli, folder, args, pinnedEnv);
-  void claude.ended.then((problem) => host.emit({ type: 'exit', problem }));
+  let startAfresh = false;
+  void claude.ended.then((problem) => host.emit({ type: 'exit', problem, startAfresh }));
 
   const tell = (request: Parameters<ControlChannel['request']>[0]): void =>
     void channel.request(request).catch((error) => log.warn(`Claude Code did not take "${request.subtype}"`, error));
@@ -55,7 +56,11 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     places,
     resumeState,
     log,
-    onStartupFailure: (problem) => claude.stop(problem),
+    onConversationLost(detail) {
+      resumeState.lost(PROGRAM.name, detail);
+      startAfresh = true;
+      claude.stop({ message: 'Claude Code no longer has this conversation.', detail, lasting: true });
+    },
     onPermissionMode(mode) {
       host.emit({ type: 'planning', on: mode === 'plan' });
       // A hook of the user's can switch the mode. The mode on screen must stay the mode in force.

@@ -1,5 +1,4 @@
 import type { z } from 'zod';
-import type { Problem } from '../../../shared/problem.ts';
 import { addUsage, NO_USAGE, type Usage } from '../../../shared/session.ts';
 import type { Log } from '../../common/log.ts';
 import type { AgentEvent, ToolEnd } from '../adapter.ts';
@@ -32,7 +31,8 @@ interface Options {
   resumeState: ResumeState;
   log: Log;
   onPermissionMode: (mode: string) => void;
-  onStartupFailure: (problem: Problem) => void;
+  /** Claude Code exits when it cannot find the conversation that it is to resume. */
+  onConversationLost: (detail: string | undefined) => void;
 }
 
 /** Turns Claude Code's output into events. */
@@ -158,11 +158,7 @@ export class StreamTranslator {
 
   #result(result: z.infer<typeof wire.resultMessage>): void {
     const detail = result.errors?.join('\n') || result.result || undefined;
-    if (result.startup_failure_reason === 'resume_target_not_found') {
-      this.#emit({ type: 'resume-token', token: undefined });
-      const hint = 'It starts again without its memory.';
-      return this.#options.onStartupFailure({ message: 'Claude Code no longer has this conversation.', hint, detail });
-    }
+    if (result.startup_failure_reason === 'resume_target_not_found') return this.#options.onConversationLost(detail);
     const totals = totalsOf(result);
     // A turn that never reached the model reports no totals at all.
     if (totals.inputTokens > 0) this.#options.resumeState.reportTotals(totals);

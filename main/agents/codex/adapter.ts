@@ -40,6 +40,19 @@ async function detect(environment: AgentEnvironment): Promise<Detection> {
   });
 }
 
+function whyNotResumed(error: unknown, threadId?: string): unknown {
+  const detail = messageOf(error);
+  if (/\bis archived\b/i.test(detail)) {
+    const hint = `Run \`codex unarchive ${threadId}\` and try again, or continue in a new session.`;
+    return new ProblemError({ message: 'This conversation has been archived in Codex.', hint, detail });
+  }
+  if (/active writer/i.test(detail)) {
+    const hint = 'Close it there and try again, or continue in a new session.';
+    return new ProblemError({ message: 'This conversation is open in another Codex.', hint, detail });
+  }
+  return error;
+}
+
 /** Opens the thread, and returns it with the sandbox that its turns need. */
 async function openThread(
   rpc: Rpc,
@@ -57,7 +70,7 @@ async function openThread(
     ? await rpc
         .call('thread/resume', { ...params, threadId: resumeState.sessionId, excludeTurns: true })
         .catch((error) => {
-          if (!/no rollout found/i.test(messageOf(error))) throw error;
+          if (!/no rollout found/i.test(messageOf(error))) throw whyNotResumed(error, resumeState.sessionId);
           resumeState.lost(PROGRAM.name);
         })
     : undefined;
@@ -101,7 +114,11 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   codex.handshake(async () => {
     await rpc.initialize();
     const billing = await readBilling(rpc);
-    if (!billing) throw new ProblemError(signedOutProblem(VENDOR));
+    if (!billing) {
+      // With a config.toml that it cannot read, Codex falls back on defaults that look signed out. This says why.
+      await rpc.call('config/read', { cwd: folder });
+      throw new ProblemError(signedOutProblem(VENDOR));
+    }
     const environments = await environment.connect().catch((error) => {
       if (sandbox || codex.hasExited) throw error;
       const hint = "It works without that, but can run an approved command twice if Codex's own sandbox refuses it.";

@@ -43,7 +43,7 @@ async function openSession(
 ): Promise<CopilotSession> {
   const resumed = resumeState.sessionId
     ? await client.resumeSession(resumeState.sessionId, config).catch((error) => {
-        if (!/not found/i.test(messageOf(error))) throw error;
+        if (!/session not found/i.test(messageOf(error))) throw error;
         resumeState.lost(PROGRAM.name);
       })
     : undefined;

@@ -18,7 +18,7 @@ import type { RepoList } from '../../repos/repo-list.ts';
 import type { Worktrees } from '../../repos/worktrees.ts';
 import type { Store, Transaction } from '../../store/store.ts';
 import { checkEntry } from '../record/check-entry.ts';
-import { continuationPrompt } from './continuation.ts';
+import { continuationPrompt, handOver, type HandOverSessions, requireAbleToTakeOver } from './continuation.ts';
 import { type CheckResult, whyModeUnavailable, runChecks } from './checks.ts';
 import { checkTrust } from './trust.ts';
 import type { SandboxAccess } from '../run/sandbox-access.ts';
@@ -26,13 +26,11 @@ import type { RecordedSession } from '../record/recorded-session.ts';
 import type { SendOptions } from '../run/runner.ts';
 
 /** What a launch needs of the supervisor. */
-export interface SessionStarter {
-  session(id: string): Session;
+export interface SessionStarter extends HandOverSessions {
   running(): Session[];
   isRunning(id: string): Promise<boolean>;
   start(session: Session, adapter: Adapter): Promise<RecordedSession>;
   send(id: string, text: string, options?: SendOptions): Promise<void>;
-  end(id: string): Promise<void>;
 }
 
 interface Dependencies {
@@ -84,8 +82,9 @@ export class Launcher {
     await agents.requireRunnable(adapter);
     const sandbox = await this.#checkSandbox(wanted, adapter);
     const earlier = target.kind === 'new' ? target.continues : undefined;
-    if (earlier && !sandbox?.problem) await supervisor.end(earlier);
+    if (target.kind === 'new' && earlier) await requireAbleToTakeOver(agents, adapter, target.prompt);
     const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request, sandbox, remote?.via));
+    if (outcome.kind === 'started' && earlier) await handOver(supervisor, earlier, outcome.sessionId);
     if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt) return outcome;
     const prompt = earlier ? await continuationPrompt(this.#deps.store, earlier, target.prompt) : target.prompt;
     await supervisor.send(outcome.sessionId, prompt, { literal: earlier !== undefined || remote !== undefined });
@@ -126,6 +125,7 @@ export class Launcher {
     const { supervisor, repos, worktrees, store } = this.#deps;
     const sessionId = wanted.id;
     const resuming = request.target.kind === 'resume';
+    const earlier = request.target.kind === 'new' ? request.target.continues : undefined;
     if (resuming && (await supervisor.isRunning(sessionId))) return { kind: 'started', sessionId };
 
     const folder = await realTarget(wanted.folder);
@@ -138,7 +138,8 @@ export class Launcher {
       mode: wanted.mode,
       capabilities: adapter.capabilities,
       hubRunId: wanted.hubRunId,
-      running: supervisor.running(),
+      // The session that this one takes over from is about to free its folder and its place.
+      running: supervisor.running().filter(({ id }) => id !== earlier),
       alongside: request.alongside ?? [],
       settings,
     });

@@ -1,24 +1,32 @@
 import type { Problem } from '../../../shared/problem.ts';
+import type { Session } from '../../../shared/session.ts';
 
 const MOST_CRASHES = 5;
 const WINDOW_MINUTES = 10;
 
-/** Stops restarts in a repository whose agents keep crashing. */
+type Crashing = Pick<Session, 'id' | 'repoPath' | 'agentId'>;
+
+const keyOf = ({ agentId, repoPath }: Crashing): string => JSON.stringify([agentId, repoPath]);
+
+/** Stops the restarts of an agent that keeps crashing in a repository. A session's first crash is always restarted. */
 export class Breaker {
-  readonly #crashes = new Map<string, number[]>();
+  readonly #crashes = new Map<string, { sessionId: string; at: number }[]>();
 
   /** Counts a crash, and returns why there will be no restart if that is so. */
-  crashed(repoPath: string, now: number): Problem | undefined {
-    const recent = [...(this.#crashes.get(repoPath) ?? []).filter((at) => now - at < WINDOW_MINUTES * 60_000), now];
-    this.#crashes.set(repoPath, recent);
-    if (recent.length < MOST_CRASHES) return undefined;
+  crashed(session: Crashing, now: number): Problem | undefined {
+    const earlier = (this.#crashes.get(keyOf(session)) ?? []).filter(
+      ({ at }) => Math.abs(now - at) < WINDOW_MINUTES * 60_000,
+    );
+    this.#crashes.set(keyOf(session), [...earlier, { sessionId: session.id, at: now }]);
+    if (earlier.length + 1 < MOST_CRASHES || !earlier.some(({ sessionId }) => sessionId === session.id))
+      return undefined;
     return {
-      message: `Agents crashed ${MOST_CRASHES} times in ${WINDOW_MINUTES} minutes in this repository, so restarts have stopped.`,
-      hint: 'Check the output below, then choose Try again.',
+      message: `This agent crashed ${MOST_CRASHES} times in ${WINDOW_MINUTES} minutes in this repository, so it has not been restarted.`,
+      hint: 'Check its output, then choose Try again.',
     };
   }
 
-  reset(repoPath: string): void {
-    this.#crashes.delete(repoPath);
+  reset(session: Crashing): void {
+    this.#crashes.delete(keyOf(session));
   }
 }

@@ -18,6 +18,8 @@ export interface Lifecycle {
   restarts: number;
   /** True from when an idle agent is ended so that it can be started with other options, until it has exited. */
   reloading?: boolean;
+  /** True from when the agent is started again without its conversation, until it is ready. */
+  afresh?: boolean;
   problem?: Problem;
 }
 
@@ -27,8 +29,8 @@ export type LifecycleEvent =
   | { type: 'reload' }
   | { type: 'waiting'; count: number }
   | { type: 'stalled'; on: boolean }
-  /** `breaker` is why the repository gets no more restarts, if it does not. */
-  | { type: 'exit'; problem?: Problem; breaker?: Problem };
+  /** `breaker` is why there will be no restart, if that is so. */
+  | { type: 'exit'; problem?: Problem; breaker?: Problem; startAfresh?: boolean };
 
 export type Effect =
   | 'deliver-prompts'
@@ -70,12 +72,15 @@ function delivering(state: Lifecycle): [Lifecycle, Effect[]] {
     : [state, []];
 }
 
-function exited(state: Lifecycle, { problem, breaker }: LifecycleEvent & { type: 'exit' }): [Lifecycle, Effect[]] {
+function exited(state: Lifecycle, event: LifecycleEvent & { type: 'exit' }): [Lifecycle, Effect[]] {
+  const { problem, breaker, startAfresh } = event;
   const gone = { ...state, busy: false, stalled: false, waiting: 0 };
   const end = (why?: Problem): [Lifecycle, Effect[]] => [
     { ...gone, phase: why ? 'failed' : 'stopped', problem: why },
     ['close-gate', 'finish'],
   ];
+  if (startAfresh && state.phase === 'starting' && !state.afresh)
+    return [{ ...gone, afresh: true }, ['close-gate', 'start-agent']];
   if (!isCrash(state, problem)) return end(problem);
   const crash = problem ?? { message: 'The agent ended before it had finished.' };
   const detail = [crash.message, crash.detail].filter(Boolean).join('\n');
@@ -83,7 +88,7 @@ function exited(state: Lifecycle, { problem, breaker }: LifecycleEvent & { type:
   if (state.restarts >= MOST_RESTARTS)
     return end({
       message: `The agent has been restarted ${MOST_RESTARTS} times, and ended again.`,
-      hint: 'Check its output below, then try again.',
+      hint: 'Check its output, then try again.',
       detail,
     });
   return [
@@ -124,7 +129,7 @@ export function step(state: Lifecycle, event: LifecycleEvent): [Lifecycle, Effec
 function fromAgent(state: Lifecycle, event: LifecycleEvent): [Lifecycle, Effect[]] {
   switch (event.type) {
     case 'ready':
-      return delivering({ ...state, phase: 'running' });
+      return delivering({ ...state, phase: 'running', afresh: undefined });
     case 'busy':
       return [{ ...state, busy: true }, []];
     case 'idle':

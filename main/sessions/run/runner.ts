@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SlashCommand } from '../../../shared/agent.ts';
-import { messageOf, type Problem, ProblemError } from '../../../shared/problem.ts';
+import { messageOf, ProblemError } from '../../../shared/problem.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { SettingsState } from '../../../shared/settings.ts';
 import type { TurnItem } from '../../../shared/transcript.ts';
@@ -48,6 +48,7 @@ export class Runner {
   readonly #limit: LimitTimer;
   readonly #checkpoints: TurnCheckpoints;
   readonly #followUp = new FollowUp();
+  readonly #ready = Promise.withResolvers<boolean>();
   readonly #finished = Promise.withResolvers<void>();
   readonly #sending = new Serial();
   readonly #heldPrompts: Prompt[] = [];
@@ -84,6 +85,11 @@ export class Runner {
     );
     this.#run = this.#startAgent();
     if (record.session.limit?.continues) this.continueAfterLimit(true);
+  }
+
+  /** Resolves true when the agent is first ready for a message, and false if the session ends before that. */
+  get ready(): Promise<boolean> {
+    return this.#ready.promise;
   }
 
   /** Resolves once the agent has gone and everything about it is on disk. */
@@ -222,7 +228,7 @@ export class Runner {
 
   #onEvent(event: AgentEvent): void {
     if (event.type === 'exit') {
-      void this.#onExit(event.problem);
+      void this.#onExit(event);
       return;
     }
     const now = this.#services.clock.now();
@@ -271,18 +277,20 @@ export class Runner {
     this.#cutOff = false;
   }
 
-  async #onExit(reported: Problem | undefined): Promise<void> {
+  async #onExit({ problem: reported, startAfresh }: AgentEvent & { type: 'exit' }): Promise<void> {
     const { breaker, clock } = this.#services;
-    const { folder, repoPath } = this.record.session;
+    const { session } = this.record;
     this.gate.close();
-    const missing = isCrash(this.#lifecycle, reported) ? await missingFolderProblem(folder) : undefined;
+    const unasked = reported?.lasting || isCrash(this.#lifecycle, reported);
+    const missing = unasked ? await missingFolderProblem(session.folder) : undefined;
     const problem = missing ?? reported;
     await this.#run.sandbox.close();
     await this.gate.drained();
     this.#advance({
       type: 'exit',
       problem,
-      breaker: isCrash(this.#lifecycle, problem) ? breaker.crashed(repoPath, clock.now()) : undefined,
+      startAfresh,
+      breaker: isCrash(this.#lifecycle, problem) ? breaker.crashed(session, clock.now()) : undefined,
     });
   }
 
@@ -293,6 +301,7 @@ export class Runner {
     const state = stateOf(lifecycle);
     const attention = attentionAfter(this.record, state, this.#outcome, this.#services.clock.now());
     this.record.journal.patch({ state, attention, problem: lifecycle.problem });
+    if (lifecycle.phase === 'running') this.#ready.resolve(true);
     if (state === 'idle') {
       this.#outcome = undefined;
       this.record.denials = [];
@@ -379,5 +388,6 @@ export class Runner {
     await record.journal.save();
     this.#services.onTurnEnd(record.session);
     this.#finished.resolve();
+    this.#ready.resolve(false);
   }
 }
