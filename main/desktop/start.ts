@@ -3,7 +3,7 @@ import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 
 import { builtInAdapters } from '../agents/built-in.ts';
-import { systemClock } from '../common/clock.ts';
+import { Coalescer, systemClock } from '../common/clock.ts';
 import { Redactor } from '../common/redactor.ts';
 import { type Core, openCore } from '../core.ts';
 import { systemSpawner } from '../process/spawner.ts';
@@ -21,6 +21,9 @@ import { SystemStatus } from './system-status.ts';
 import { StatusIcon } from './tray.ts';
 import { WindowState } from './window-state.ts';
 import { MainWindow } from './window.ts';
+
+/** An update of the tray and the notifications looks at every request, so a burst of them gets one. */
+const STATUS_AFTER_MS = 50;
 
 export async function start({ folders, logFile }: CommandLine, dataFolder: string, out: string): Promise<void> {
   const built = (path: string): string => join(out, path);
@@ -43,6 +46,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   log.info(`Gatehouse ${app.getVersion()} on Electron ${process.versions.electron}, with its data in ${dataFolder}`);
   process.on('uncaughtException', (error) => log.error('Uncaught', error));
   let ready: { core: Core; systemStatus: SystemStatus } | undefined = undefined;
+  const statusUpdate = new Coalescer(systemClock, STATUS_AFTER_MS, () => ready?.systemStatus.update());
   const core = openCore({
     dataFolder,
     storeWorker: built('main/store-worker.js'),
@@ -57,7 +61,8 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
     push(push) {
       window.push(push);
       if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);
-      if (push.kind !== 'items' && push.kind !== 'repos') ready?.systemStatus.update();
+      if (push.kind !== 'items' && push.kind !== 'repos') statusUpdate.request();
+      if (push.kind === 'settings') statusUpdate.flush();
     },
   });
   const icon = new StatusIcon(built('renderer/icons'), {

@@ -1,5 +1,7 @@
 import { CircleAlert, CircleCheck, Hand, Hourglass, ShieldAlert, ShieldX } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { memo, type ReactNode, useMemo } from 'react';
+import { Virtualizer } from 'virtua';
+import { shallow } from 'zustand/shallow';
 import { attentionInWords, type Need, needsOf } from '../../shared/needs.ts';
 import { goToNeed } from '../requests/attention.ts';
 import { summaryOf } from '../requests/summary.ts';
@@ -45,6 +47,9 @@ function Entry({ need }: { need: Need }): ReactNode {
   );
 }
 
+// Each change makes the whole list anew, so an entry is compared by what it holds.
+const StableEntry = memo(Entry, (before, after) => shallow(before.need, after.need));
+
 export function NeedsYou(): ReactNode {
   const sessions = useApp((app) => app.sessions);
   const requests = useApp((app) => app.requests);
@@ -60,11 +65,12 @@ export function NeedsYou(): ReactNode {
           </>
         )}
       </div>
-      <div className="needs-list">
-        {needs.length === 0 && <p className="side-empty">Nothing is waiting.</p>}
-        {needs.map((need) => (
-          <Entry key={need.key} need={need} />
-        ))}
+      <div className="needs-list virtual">
+        {needs.length === 0 ? (
+          <p className="side-empty">Nothing is waiting.</p>
+        ) : (
+          <Virtualizer data={needs}>{(need) => <StableEntry key={need.key} need={need} />}</Virtualizer>
+        )}
       </div>
     </section>
   );

@@ -11,6 +11,7 @@ const SECTIONS = [
   'streaming',
   'large',
   'review',
+  'requests',
   'gate',
   'sessions',
   'sandbox',
