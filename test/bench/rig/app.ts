@@ -61,6 +61,8 @@ async function openWindow(machine, entry: string, inspect: boolean) {
   }
   const page = await connect(target.webSocketDebuggerUrl);
   const main = inspect && (await connect(/Debugger listening on (\S+)/.exec(output)[1]));
+  // On a busy machine the window can still hold its first, empty document, which would take the tools with it.
+  while (await page.run(() => location.href === 'about:blank')) await pause(200);
   await page.run(pageTools);
   const shownAt = await page.run(
     () =>
