@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
 import { isAlive } from '../support/machine.ts';
@@ -40,6 +40,23 @@ test('after the app is killed, the next start ends what it left, and one click r
   expect(existsSync(join(repo, 'still-granted'))).toBe(true);
   await again.button(/^Idle New session/).click();
   await expect(again.page.getByRole('main')).toContainText('Unattended');
+});
+
+test('a permanent error fails once, and the window offers a way on', async ({ app, machine, model }) => {
+  await app.send('Remember the walrus');
+  await expect(app.transcript).toContainText('Finished in');
+  await app.button('Stop session').click();
+  await expect(app.state).toHaveText('Stopped');
+  writeFileSync(join(machine.home, '.claude.json'), '{{{');
+  await app.send('Go on');
+  const trouble = app.page.getByRole('region', { name: 'Trouble' });
+  await expect(trouble).toContainText('could not start a session');
+  await expect(app.transcript).toContainText('.claude.json is corrupted');
+
+  writeFileSync(join(machine.home, '.claude.json'), '{}');
+  await trouble.getByRole('button', { name: 'Continue with…' }).click();
+  await app.button('Continue').click();
+  await expect.poll(() => JSON.stringify(model.requests.at(-1).messages)).toMatch(/taking over.*Remember the walrus/);
 });
 
 test(
