@@ -59,7 +59,8 @@ export function DestinationCard({ name, title, sends, example, secretLabel, chil
           }
         >
           {(id) => (
-            <div className="secret-field">
+            <>
+              {status.hasToken && <Button onClick={() => fireAndForget('removeToken', name)}>Remove</Button>}
               <input
                 id={id}
                 className="field"
@@ -70,8 +71,7 @@ export function DestinationCard({ name, title, sends, example, secretLabel, chil
                   if (key === 'Enter') saveToken(currentTarget);
                 }}
               />
-              {status.hasToken && <Button onClick={() => fireAndForget('removeToken', name)}>Remove</Button>}
-            </div>
+            </>
           )}
         </SettingRow>
         {children}
