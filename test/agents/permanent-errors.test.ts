@@ -65,6 +65,7 @@ test('Claude Code: a deleted conversation, and a broken config', async () => {
   await session.stop();
   writeFiles(machine.home, { '.claude.json': '{{{' });
   expect(await resumed()).toMatch(/^failed: Claude Code could not start a session.*\.claude\.json is corrupted/s);
+  expect([(await session.items('notice')).length, (await session.items('turn')).length]).toEqual([2, 1]);
 });
 
 test('Copilot: a damaged conversation, and a missing setting', async () => {

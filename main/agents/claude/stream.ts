@@ -159,6 +159,8 @@ export class StreamTranslator {
   #result(result: z.infer<typeof wire.resultMessage>): void {
     const detail = result.errors?.join('\n') || result.result || undefined;
     if (result.startup_failure_reason === 'resume_target_not_found') return this.#options.onConversationLost(detail);
+    // No turn has begun, and the exit that follows reports the reason.
+    if (result.startup_failure_reason) return;
     const totals = totalsOf(result);
     // A turn that never reached the model reports no totals at all.
     if (totals.inputTokens > 0) this.#options.resumeState.reportTotals(totals);
