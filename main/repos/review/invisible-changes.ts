@@ -27,11 +27,13 @@ function sideOf(hunks: string, sign: '+' | '-'): { lines: string[]; unended: str
 
 /** `only` when the lines would look the same on both sides. */
 export function invisibleChanges(hunks: string): { sentences: string[]; only: boolean } {
-  const [before, after] = [sideOf(hunks, '-'), sideOf(hunks, '+')];
+  const before = sideOf(hunks, '-');
+  const after = sideOf(hunks, '+');
   const [was, is] = [before, after].map(({ lines, unended }) => [...lines, ...unended].join('\n')) as [string, string];
   if (!was || !is) return { sentences: [], only: false };
   const sentences: string[] = [];
-  const [oldEnds, newEnds] = [lineEndsOf(before.lines), lineEndsOf(after.lines)];
+  const oldEnds = lineEndsOf(before.lines);
+  const newEnds = lineEndsOf(after.lines);
   if (oldEnds && newEnds && oldEnds !== newEnds) sentences.push(`Line ends: ${oldEnds} → ${newEnds}.`);
   // Plain ASCII fits any encoding, so it shows no change of one.
   const bothShowOne =

@@ -65,7 +65,8 @@ function gapRows(
       }),
     );
   const shown = context?.shown[gap] ?? 0;
-  const [top, bottom] = [from + (above ? shown : 0), to - (below ? shown : 0)];
+  const top = from + (above ? shown : 0);
+  const bottom = to - (below ? shown : 0);
   if (top >= bottom) return lines(from, to);
   return [...lines(from, top), { kind: 'gap', gap, hidden: bottom - top }, ...lines(bottom, to)];
 }

@@ -21,9 +21,9 @@ interface Parts {
 /** The list draws a row a frame or two after it has scrolled to it. */
 function focusHunk(name: string, frames = MOST_FRAMES): void {
   const bar = document.querySelector<HTMLElement>(`[data-hunk="${CSS.escape(name)}"]`);
-  if (!bar) return void (frames > 0 && requestAnimationFrame(() => focusHunk(name, frames - 1)));
-  bar.scrollIntoView({ block: 'start' });
-  bar.focus({ preventScroll: true });
+  if (!bar && frames > 0) requestAnimationFrame(() => focusHunk(name, frames - 1));
+  bar?.scrollIntoView({ block: 'start' });
+  bar?.focus({ preventScroll: true });
 }
 
 /** N and P go to the next and previous file, J and K to the next and previous hunk, and V marks a file as viewed. */
