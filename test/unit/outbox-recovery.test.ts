@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // What the outbox does when a whole destination fails, and how it comes back.
 import { describe, expect, test } from 'vitest';
 import { MOST_REFUSED_IN_A_ROW } from '../../main/sharing/outbox/refusals.ts';
