@@ -12,6 +12,11 @@ const files = (system: string): string[] => [
   '!node_modules/node-addon-api/**',
   '!node_modules/better-sqlite3/{build,deps,src}/**',
   `!node_modules/better-sqlite3/prebuilds/!(${system}-\${arch}.node)`,
+  '!node_modules/node-pty/{deps,node_modules,scripts,src,third_party,typings}/**',
+  '!node_modules/node-pty/**/*.{pdb,test.js}',
+  // Only Linux compiles it. The other systems use the builds that come with the package.
+  system === 'linux' ? '!node_modules/node-pty/build/{!(Release),!(Release)/**}' : '!node_modules/node-pty/build/**',
+  `!node_modules/node-pty/prebuilds/!(${system}-\${arch})/**`,
 ];
 
 // Signing and notarising happen when electron-builder finds its variables: see docs/releasing.md.
@@ -21,7 +26,7 @@ const config: Configuration = {
   icon: 'build/icons/icon.png',
   // The package's Node-API builds load in Electron as they are.
   npmRebuild: false,
-  asarUnpack: ['**/*.node'],
+  asarUnpack: ['**/*.node', 'node_modules/node-pty/**'],
   electronLanguages: ['en', 'en-US'],
   electronDist: standIn,
   electronVersion: standIn && readFileSync(join(standIn, 'version'), 'utf8').trim(),

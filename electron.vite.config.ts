@@ -3,7 +3,7 @@ import { defineConfig } from 'electron-vite';
 
 const LICENCES = { fileName: 'third-party-licences.md' };
 
-// Only `dependencies` (SQLite) stay outside the bundles.
+// Only `dependencies` (SQLite) and the pty stay outside the bundles.
 export default defineConfig({
   main: {
     // Only `npm run dev` gives this a value. Every other build drops the code that depends on it.
@@ -11,9 +11,9 @@ export default defineConfig({
     build: {
       license: LICENCES,
       rollupOptions: {
-        // Native modules that the Copilot SDK and ws can use, and that Gatehouse does without.
-        external: ['koffi', 'bufferutil', 'utf-8-validate'],
-        input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts', check: 'main/cli/index.ts' },
+        // The optional pty, and native modules that the Copilot SDK and ws can use, and that Gatehouse does without.
+        external: ['node-pty', 'koffi', 'bufferutil', 'utf-8-validate'],
+        input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts', 'terminal-host': 'main/terminal/host/index.ts', check: 'main/cli/index.ts' },
       },
     },
   },

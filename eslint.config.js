@@ -25,6 +25,7 @@ const LAYERS = [
   'main/agents/',
   'main/repos/',
   'main/sandbox/',
+  'main/terminal/',
   'main/settings/',
   'main/store/',
   'main/process/',

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { manifest, projectRoot } from './shell.mjs';
 
@@ -18,4 +18,7 @@ export function mendGlobalGitInstall() {
   }
   unlinkSync(place);
   mkdirSync(place);
+  // The pty is too large to bundle, and is missing if it could not be built.
+  const pty = join('node_modules', 'node-pty');
+  if (existsSync(join(projectRoot, pty))) cpSync(join(projectRoot, pty), join(place, pty), { recursive: true });
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Push } from '../shared/contract.ts';
 import type { Settings } from '../shared/settings.ts';
+import type { TerminalOutput } from '../shared/terminal.ts';
 import type { Adapter, AdapterTools } from './agents/adapter.ts';
 import { ProcessTree } from './process/process-tree.ts';
 import { AgentRegistry } from './agents/registry.ts';
@@ -41,6 +42,8 @@ import { SearchIndex } from './store/search-index.ts';
 import { SettingsFile } from './settings/settings-file.ts';
 import { Store } from './store/store.ts';
 import { type Cipher, Tokens } from './settings/tokens.ts';
+import type { StartHost } from './terminal/host-protocol.ts';
+import { Terminals } from './terminal/terminals.ts';
 
 const LEFTOVER_GRACE_MS = 500;
 
@@ -57,6 +60,7 @@ export interface CoreOptions {
   cipher?: Cipher;
   version: string;
   push: (push: Push) => void;
+  terminal: { startHost: StartHost; onOutput: (output: TerminalOutput) => void };
 }
 
 /** Everything but the window. It needs no Electron, so tests run it in plain Node. */
@@ -89,6 +93,7 @@ export interface Core {
   supervisor: Supervisor;
   launcher: Launcher;
   sharing: Sharing;
+  terminals: Terminals;
   close(): Promise<void>;
 }
 
@@ -104,6 +109,7 @@ export async function openCore({
   cipher,
   version,
   push,
+  terminal,
 }: CoreOptions): Promise<Core> {
   const home = homeOf(env);
   const environment = new UserEnvironment(env, log);
@@ -244,12 +250,20 @@ export async function openCore({
     },
   });
 
+  const terminals = new Terminals({
+    ...terminal,
+    environment: () => sweep().then(() => environment.get()),
+    dataFolder,
+    onChange: (panels) => push({ kind: 'terminals', panels }),
+    report: (problem) => push({ kind: 'problem', problem }),
+  });
+
   async function close(): Promise<void> {
     settings.close();
     repos.close();
     // Before the sessions, which an operation tells of its outcome.
     await operations.close();
-    await Promise.all([supervisor.close(), agents.settled(), sandboxes.settled(), sweep()]);
+    await Promise.all([supervisor.close(), terminals.close(), agents.settled(), sandboxes.settled(), sweep()]);
     // After the sessions, which would take a trial that is cut short for one that failed.
     await Promise.all([proofs.close(), sharing.close(), checkpoints.settled()]);
     search.close();
@@ -313,6 +327,7 @@ export async function openCore({
     commits,
     merges,
     reviews: new Reviews({ git, store, checkpoints, recordedBase: (folder) => worktrees.at(folder)?.base }),
+    terminals,
     files: new FileFinder(git, clock),
     close,
   };

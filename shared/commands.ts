@@ -11,11 +11,12 @@ const table = {
   addFolders: { label: 'Add folder…', menu: 'File', keys: 'CmdOrCtrl+O' },
   rescan: { label: 'Scan for repositories', menu: 'File' },
   openEditor: { label: 'Open in editor', menu: 'File' },
-  openTerminal: { label: 'Open in terminal', menu: 'File' },
+  openTerminal: { label: 'Open in terminal app', menu: 'File' },
   openFiles: { label: 'Open in file manager', menu: 'File' },
   settings: { label: 'Settings', menu: 'File', keys: 'CmdOrCtrl+,' },
 
   changes: { label: 'Show or hide Changes', menu: 'View', keys: 'CmdOrCtrl+G' },
+  terminal: { label: 'Show or hide the terminal', menu: 'View', keys: 'CmdOrCtrl+`' },
   sidebar: { label: 'Show or hide the sidebar', menu: 'View', keys: 'CmdOrCtrl+B' },
 
   palette: { label: 'Find anything…', menu: 'Go', keys: 'CmdOrCtrl+K' },

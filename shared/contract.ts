@@ -52,6 +52,7 @@ import type { SearchPage } from './search.ts';
 import { MODES, type Session, type UsageRow } from './session.ts';
 import type { SettingsState } from './settings.ts';
 import { DESTINATIONS, type OutboxRecord, type SharingStatus } from './sharing.ts';
+import type { TerminalPanel } from './terminal.ts';
 import type { Item } from './transcript.ts';
 
 export interface Snapshot {
@@ -71,6 +72,9 @@ export interface Snapshot {
   sandboxOffer?: 'pending' | 'made';
   settings: SettingsState;
   sharing: SharingStatus;
+  terminals: TerminalPanel[];
+  /** Whether one is in use. The terminal's support for it is too slow to leave on. */
+  screenReader: boolean;
   /** Why nothing can be stored. */
   storage?: Problem;
   /** What went wrong before the window could be told. */
@@ -139,6 +143,13 @@ export const contract = {
   sandboxBoundary: returns<BoundaryListing>().given(id),
   /** Allows, from now on, the host or folder at `index` in an item's `blocked`. Nothing is run again. */
   allowBlocked: returns().given(z.object({ sessionId: id, seq, index: seq })),
+
+  /** Opens a shell in the session's folder, and shows it. */
+  openTerminalTab: returns<string>().given(id),
+  showTerminalTab: returns().given(id),
+  closeTerminalTab: returns().given(id),
+  /** Takes a session's terminal off the screen. What runs in it goes on. */
+  hideTerminal: returns().given(id),
 
   markSeen: returns().given(id),
   renameSession: returns().given(z.object({ sessionId: id, title: z.string().trim().min(1).max(MAX_TITLE_CHARS) })),
@@ -255,6 +266,7 @@ export type Push =
   | { kind: 'sandbox'; status: SandboxStatus }
   | { kind: 'sandbox-offer'; state: Snapshot['sandboxOffer'] }
   | { kind: 'settings'; settings: SettingsState }
+  | { kind: 'terminals'; panels: TerminalPanel[] }
   | { kind: 'view'; view: View }
   | { kind: 'sharing'; status: SharingStatus }
   | { kind: 'storage'; problem?: Problem }

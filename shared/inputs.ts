@@ -7,6 +7,7 @@ import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_PROMPT_CHARS, MAX_TERM_CHARS, MOST_IM
 import type { Answer } from './request.ts';
 import { RULE_LISTS, type RuleRef } from './rules.ts';
 import { MODES } from './session.ts';
+import { MOST_COLUMNS, MOST_ROWS, type ViewMessage } from './terminal.ts';
 
 export const id = z.string().min(1).max(200);
 export const path = z.string().min(1).max(4096);
@@ -95,11 +96,22 @@ export const comments: z.ZodType<LineComment[], LineComment[]> = z
   .array(z.object({ path, side: z.enum(['old', 'new']), line: seq, code: text, text }))
   .max(1000);
 
+const size = z.object({ cols: z.int().min(1).max(MOST_COLUMNS), rows: z.int().min(1).max(MOST_ROWS) });
+const colour = z.string().regex(/^#[0-9a-f]{6}$/);
+
+export const viewMessage: z.ZodType<ViewMessage, ViewMessage> = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['watch', 'resize']), id, size }),
+  z.object({ kind: z.enum(['unwatch', 'drawn']), id }),
+  z.object({ kind: z.literal('colours'), id, colours: z.object({ foreground: colour, background: colour }) }),
+  z.object({ kind: z.literal('input'), id, data: z.string(), binary: z.boolean().optional() }),
+]);
+
 export const panesSchema = z.object({
   sidebar: z.boolean().catch(true),
   sidebarWidth: z.number().catch(264),
   changes: z.boolean().catch(false),
   changesWidth: z.number().catch(520),
+  terminalHeight: z.number().catch(260),
   split: z.boolean().catch(false),
 });
 export type Panes = z.infer<typeof panesSchema>;

@@ -14,6 +14,7 @@ import { requireKnownFolder } from './known-folder.ts';
 import { launchDemo } from './launch-demo.ts';
 import { openFolderIn, openSettingsFile } from './open-in.ts';
 import { previewRules } from './preview-rules.ts';
+import { removeWorktree } from './remove-worktree.ts';
 import { leaveStopped, resumeAll } from './resume-all.ts';
 import { allowBlocked, listBoundary } from './sandbox-boundary.ts';
 import { changeMode, changeModel, changeSandbox } from './session-options.ts';
@@ -79,6 +80,11 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     slashCommands: (id) => supervisor.runner(id)?.commands ?? [],
     recentPrompts: () => store.tables.items.recentPrompts(),
 
+    openTerminalTab: (id) => core.terminals.openShell(sessionOf(id)),
+    showTerminalTab: (id) => core.terminals.show(id),
+    closeTerminalTab: (id) => core.terminals.closeTab(id),
+    hideTerminal: (id) => core.terminals.hide(id),
+
     markSeen: (id) => supervisor.change(id, { attention: undefined }),
     renameSession: ({ sessionId, title }) => supervisor.change(sessionId, { title }),
     archiveSession: ({ sessionId, archived }) => archiveSession(core, sessionId, archived),
@@ -103,7 +109,7 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     createWorktree: async ({ repoPath, base, branch }) =>
       worktrees.create(await requireKnownFolder(core, repoPath), base, branch),
     worktreeLeftovers: (path) => worktrees.leftovers(path),
-    removeWorktree: ({ path, fingerprint }) => worktrees.remove(path, fingerprint),
+    removeWorktree: ({ path, fingerprint }) => removeWorktree(core, path, fingerprint),
 
     checkpoints: (id) => store.tables.checkpoints.of(id),
     changes: ({ sessionId, view }) => core.reviews.changes(sessionOf(sessionId), view),

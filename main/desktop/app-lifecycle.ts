@@ -22,19 +22,29 @@ interface Parts {
   operations: () => Operations | undefined;
   /** Brings the window forward with a message. */
   tell: (problem: Problem) => void;
+  /** What runs in the terminals. */
+  commands: () => { command: string; folder: string }[];
   hasTray: () => Promise<boolean>;
   /** Stops the agents and flushes the store. */
   close: () => Promise<void>;
 }
 
-function listOf(sessions: Session[]): string {
-  const lines = sessions
-    .slice(0, MOST_LISTED)
-    .map(({ repoPath, title = 'New session', state }) => `${basename(repoPath)}: ${title} (${state})`);
-  return [...lines, ...(sessions.length > MOST_LISTED ? [`and ${sessions.length - MOST_LISTED} more`] : [])].join('\n');
+function listOf({ running, commands }: Parts): string {
+  const lines = [
+    ...running().map(({ repoPath, title = 'New session', state }) => `${basename(repoPath)}: ${title} (${state})`),
+    ...commands().map(({ command, folder }) => `${basename(folder)}: ${command} (in a terminal)`),
+  ];
+  const more = lines.length - MOST_LISTED;
+  return [...lines.slice(0, MOST_LISTED), ...(more > 0 ? [`and ${more} more`] : [])].join('\n');
 }
 
-/** What closing the window and quitting do while sessions run. */
+function headingOf({ running, commands }: Parts): string {
+  const counts = Object.entries({ session: running().length, 'terminal command': commands().length });
+  const named = counts.flatMap(([what, count]) => (count > 0 ? plural(count, what) : []));
+  return `${named.join(' and ')} ${running().length + commands().length === 1 ? 'is' : 'are'} running.`;
+}
+
+/** What closing the window and quitting do while sessions or commands in a terminal run. */
 export class AppLifecycle {
   readonly #parts: Parts;
   #quitting = false;
@@ -46,7 +56,7 @@ export class AppLifecycle {
     let closing: Promise<void> | undefined;
     app.on('before-quit', (event) => {
       // The Dock's Quit bypasses the menu. Elsewhere this event comes from the system or a script, which cannot answer.
-      if (process.platform !== 'darwin' || this.#quitting || parts.running().length === 0) {
+      if (process.platform !== 'darwin' || this.#quitting || this.#isIdle()) {
         this.#quitting = true;
         if (this.#waitForOperations()) event.preventDefault();
         return;
@@ -58,22 +68,19 @@ export class AppLifecycle {
       event.preventDefault();
       closing ??= parts.close().finally(() => app.exit(0));
     });
-    app.on('window-all-closed', () => process.platform !== 'darwin' && parts.running().length === 0 && this.#quit());
+    app.on('window-all-closed', () => process.platform !== 'darwin' && this.#isIdle() && this.#quit());
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => this.#quit());
     if (process.platform === 'darwin') void app.whenReady().then(() => powerMonitor.on('shutdown', () => this.#quit()));
   }
 
   async askToQuit(): Promise<void> {
-    if (
-      this.#parts.running().length === 0 ||
-      (await this.#ask('Quitting stops them. One click resumes them at the next start.', ['Quit', 'Cancel'])) === 'Quit'
-    )
-      this.#quit();
+    const resuming = this.#parts.running().length > 0 ? ' One click resumes the sessions at the next start.' : '';
+    if (this.#isIdle() || (await this.#ask(`Quitting stops them.${resuming}`, ['Quit', 'Cancel'])) === 'Quit') this.#quit();
   }
 
   /** True if the window may close at once, and otherwise the person's answer. */
   mayCloseWindow(): true | Promise<boolean> {
-    return this.#quitting || process.platform === 'darwin' || this.#parts.running().length === 0 || this.#askToClose();
+    return this.#quitting || process.platform === 'darwin' || this.#isIdle() || this.#askToClose();
   }
 
   /** Keeps the window until git has finished, so that the wait has a reason on screen. A second quit ends git. */
@@ -107,17 +114,19 @@ export class AppLifecycle {
   async #ask(consequence: string, buttons: string[]): Promise<string | undefined> {
     if (this.#asking) return undefined;
     this.#asking = true;
-    const running = this.#parts.running();
-    const message = `${plural(running.length, 'session is', 'sessions are')} running.`;
     const { response } = await dialog.showMessageBox({
       type: 'question',
-      message,
-      detail: `${listOf(running)}\n\n${consequence}`,
+      message: headingOf(this.#parts),
+      detail: `${listOf(this.#parts)}\n\n${consequence}`,
       buttons,
       cancelId: buttons.length - 1,
     });
     this.#asking = false;
     return buttons[response];
+  }
+
+  #isIdle(): boolean {
+    return this.#parts.running().length === 0 && this.#parts.commands().length === 0;
   }
 
   #quit(): void {

@@ -47,6 +47,8 @@ export function createHandlers({ core, window, navigation, offer, log, redactor 
         sandbox: core.sandboxes.status,
         sandboxOffer: offer.state,
         settings: settings.state,
+        terminals: core.terminals.panels(),
+        screenReader: app.accessibilitySupportEnabled,
         storage: core.health.problem,
         problems: window.takeUnseenProblems(),
       } satisfies Snapshot),

@@ -18,6 +18,7 @@ import { Navigation } from './navigation.ts';
 import { restrictPages, servePage } from './page.ts';
 import { SandboxOffer } from './sandbox-offer.ts';
 import { SystemStatus } from './system-status.ts';
+import { listenToTerminalView, terminalHost } from './terminal.ts';
 import { StatusIcon } from './tray.ts';
 import { WindowState } from './window-state.ts';
 import { MainWindow } from './window.ts';
@@ -58,6 +59,10 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
     redactor,
     cipher: keyStore,
     version: app.getVersion(),
+    terminal: {
+      startHost: terminalHost(built('main/terminal-host.js'), log),
+      onOutput: (output) => window.showOutput(output),
+    },
     push(push) {
       window.push(push);
       if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);
@@ -77,6 +82,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
       window.push({ kind: 'quitting' });
       window.push({ kind: 'problem', problem });
     },
+    commands: () => ready?.core.terminals.commands() ?? [],
     hasTray: () => icon.available(),
     close: async () => (await core).close(),
   });
@@ -97,6 +103,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
 
   await Promise.all([open(folders), handlers]);
   ready = { core: await core, systemStatus: new SystemStatus(await core, icon, window, await navigation) };
+  listenToTerminalView(window, ready.core.terminals);
   log.setDebug(ready.core.settings.values.debugLog);
   await window.drawn.promise;
   await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll(), (await offer).check()]);

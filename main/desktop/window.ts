@@ -1,7 +1,8 @@
-import { BrowserWindow, dialog, type IpcMainInvokeEvent, Menu, nativeTheme } from 'electron';
-import { PUSH_CHANNEL } from '../../shared/bridge.ts';
+import { BrowserWindow, dialog, type IpcMainEvent, type IpcMainInvokeEvent, Menu, nativeTheme } from 'electron';
+import { PUSH_CHANNEL, TERMINAL_CHANNEL } from '../../shared/bridge.ts';
 import type { Push } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problem.ts';
+import type { TerminalOutput } from '../../shared/terminal.ts';
 import { PAGE_ORIGIN, PAGE_URL } from './page.ts';
 import type { WindowState } from './window-state.ts';
 
@@ -67,6 +68,10 @@ export class MainWindow {
     else this.current?.webContents.send(PUSH_CHANNEL, push);
   }
 
+  showOutput(output: TerminalOutput): void {
+    this.current?.webContents.send(TERMINAL_CHANNEL, output);
+  }
+
   async askWhereToSave(name: string): Promise<string | undefined> {
     const window = this.current;
     const { canceled, filePath } = await (window
@@ -76,7 +81,7 @@ export class MainWindow {
   }
 
   /** True only for our own page in our own window. */
-  sent({ senderFrame }: IpcMainInvokeEvent): boolean {
+  sent({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean {
     return (
       senderFrame !== null && senderFrame === this.current?.webContents.mainFrame && senderFrame.origin === PAGE_ORIGIN
     );

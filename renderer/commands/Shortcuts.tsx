@@ -5,7 +5,7 @@ import { COMMANDS } from '../../shared/commands.ts';
 import { closeDialog } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { formatKeys } from '../ui/format.ts';
+import { formatKeys, isMac } from '../ui/format.ts';
 
 const SECTIONS: Record<string, [label: string, keys: string][]> = {
   Anywhere: [
@@ -33,6 +33,14 @@ const SECTIONS: Record<string, [label: string, keys: string][]> = {
     ['Name a file', '@'],
     ["The agent's commands", '/'],
     ['Earlier messages', '↑ ↓'],
+  ],
+  'In the terminal': [
+    ['Go to the message', 'CmdOrCtrl+Shift+L'],
+    ['Find anything, next in Needs you', 'CmdOrCtrl+Shift+K J'],
+    ['Copy, paste', isMac ? 'CmdOrCtrl+C V' : 'CmdOrCtrl+Shift+C V'],
+    ['Add the selection to the message', 'CmdOrCtrl+Shift+S'],
+    ['New tab, close tab', 'CmdOrCtrl+Shift+T W'],
+    ['Previous, next tab', 'CmdOrCtrl+PgUp PgDn'],
   ],
 };
 

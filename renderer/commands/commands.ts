@@ -12,6 +12,7 @@ import { navigate, setPanes, shownSession, useApp } from '../state/app.ts';
 import { openDialog, type SessionDialog } from '../state/dialogs.ts';
 import { isDialogOpen } from '../state/mounted-dialogs.ts';
 import { showNotice } from '../state/toasts.ts';
+import { reachTerminal } from '../terminal/panels.ts';
 
 /** A command that does not apply at the moment is absent, or `false`. */
 type CommandHandlers = Partial<Record<CommandId, (() => unknown) | false>>;
@@ -61,6 +62,7 @@ function sessionCommands({ id: sessionId, repoPath, folder, state, archived }: S
   return {
     ...folderCommands(repoPath, folder),
     changes: () => setPanes({ changes: !panes.changes }),
+    terminal: () => reachTerminal(sessionId),
     compose: focusComposer,
     find: () => openFindBar(sessionId),
     interrupt: isBusy(state) && (() => fireAndForget('interrupt', sessionId)),

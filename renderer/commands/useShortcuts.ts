@@ -5,10 +5,15 @@ import { isDialogOpen } from '../state/mounted-dialogs.ts';
 import { hasMod } from '../ui/format.ts';
 import { runCommand } from './commands.ts';
 
+/** Some layouts need Shift for punctuation, and others have no Latin letters, or no backtick. */
+export function letterOf({ key, code }: KeyboardEvent): string {
+  if (code === 'Backquote') return '`';
+  return /^[ -~]$/.test(key) ? key.toUpperCase() : code.replace(/^Key/, '');
+}
+
 export function handleShortcut(event: KeyboardEvent): void {
   if (!hasMod(event) || event.altKey || event.defaultPrevented) return;
-  // Some layouts need Shift for punctuation, and others have no Latin letters.
-  const latin = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, '');
+  const latin = letterOf(event);
   const pressed = `CmdOrCtrl+${event.shiftKey && /^[A-Z]$/.test(latin) ? 'Shift+' : ''}${latin}`;
   const id = COMMAND_IDS.find((each) => COMMANDS[each].keys === pressed);
   if (!id) return;

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Session } from '../../shared/session.ts';
 import { useApp } from '../state/app.ts';
+import { useTerminalFocus } from '../terminal/panels.ts';
 import { Button } from '../ui/Button.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { MOD } from '../ui/format.ts';
@@ -15,6 +16,8 @@ import { summaryOf } from './summary.ts';
 export function Requests({ session }: { session: Session }): ReactNode {
   const requests = useApp(useShallow((app) => app.requests.filter((request) => request.sessionId === session.id)));
   const shown = useAttention((attention) => requestToShow(requests, attention));
+  // In a terminal, Ctrl J enters the line.
+  const reviewKeys = useTerminalFocus(({ held }) => (held ? `${MOD} ⇧ J` : `${MOD} J`));
   const shownId = shown?.id;
   // Selecting the shown request keeps it on screen while others arrive and close.
   useEffect(() => useAttention.setState({ selectedId: shownId }), [shownId]);
@@ -29,7 +32,7 @@ export function Requests({ session }: { session: Session }): ReactNode {
       <span className="grow truncate">
         <EscapedText text={summaryOf(first, session.folder)} />
       </span>
-      <Button keys={`${MOD} J`} onClick={() => showRequest(first)}>
+      <Button keys={reviewKeys} onClick={() => showRequest(first)}>
         Review
       </Button>
     </section>

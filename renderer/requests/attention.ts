@@ -5,6 +5,7 @@ import type { PendingRequest } from '../../shared/request.ts';
 import { fireAndForget } from '../state/api.ts';
 import { navigate, useApp } from '../state/app.ts';
 import { isDialogOpen, isInsideDialog } from '../state/mounted-dialogs.ts';
+import { terminalHasKeyboard } from '../terminal/panels.ts';
 
 /** `held`: it arrived while the person was typing, or in another dialog. `later`: the person put it off. */
 type Postponement = 'held' | 'later';
@@ -31,6 +32,8 @@ const requestsOf = (sessionId: string): PendingRequest[] =>
   useApp.getState().requests.filter((request) => request.sessionId === sessionId);
 
 function isTyping(): boolean {
+  // There is no telling whether a line has been begun in a terminal, and Ctrl D there must never deny a call.
+  if (terminalHasKeyboard()) return true;
   const field = document.activeElement;
   const isField = field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement;
   return isField && field.value !== '' && !isInsideDialog(field, 'request');

@@ -8,6 +8,7 @@ import { resume } from '../launch/launch.ts';
 import { BoundaryButton } from '../sandbox/BoundaryButton.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { setPanes, useAgent, useApp, useWorktree } from '../state/app.ts';
+import { TerminalButton } from '../terminal/TerminalButton.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName, formatCost, formatUsage } from '../ui/format.ts';
@@ -96,6 +97,7 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
       >
         <span className="wide-only">Changes</span>
       </Button>
+      <TerminalButton sessionId={id} />
       <Menu trigger={<Button variant="quiet" icon={Ellipsis} aria-label="Session menu" />}>
         <CommandItems groups={MENU} />
       </Menu>

@@ -9,6 +9,7 @@ import { ServerLinks } from '../sandbox/ServerLinks.tsx';
 import { FindBar } from '../search/FindBar.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
+import { TerminalDock } from '../terminal/TerminalDock.tsx';
 import { watchSession } from '../transcript/items.ts';
 import { Transcript, type TranscriptHandle } from '../transcript/Transcript.tsx';
 import { fromHome } from '../ui/format.ts';
@@ -68,6 +69,7 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
           </Suspense>
         )}
       </div>
+      <TerminalDock sessionId={session.id} />
     </>
   );
 }

@@ -52,6 +52,8 @@ function applyPush(push: Push): void {
       return useApp.setState({ storage: push.problem });
     case 'sharing':
       return useApp.setState({ sharing: push.status });
+    case 'terminals':
+      return useApp.setState({ terminals: push.panels });
     case 'view':
       return useApp.setState({ view: push.view });
     case 'quitting':

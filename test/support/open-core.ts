@@ -6,11 +6,14 @@ import { Redactor } from '../../main/common/redactor.ts';
 import { openCore } from '../../main/core.ts';
 import { systemSpawner } from '../../main/process/spawner.ts';
 import type { Push } from '../../shared/contract.ts';
+import type { TerminalOutput } from '../../shared/terminal.ts';
 import { type Machine, projectRoot } from './machine.ts';
+import { nodeTerminalHost } from './terminal-host.ts';
 
 /** The whole app but its window, in this process. */
 export async function openTestCore(machine: Pick<Machine, 'data' | 'env'>, options = {}) {
   const pushes: Push[] = [];
+  const terminalOutput: TerminalOutput[] = [];
   const logged: string[] = [];
   const note = (...parts: unknown[]) => void logged.push(format(...parts));
   const core = await openCore({
@@ -24,7 +27,8 @@ export async function openTestCore(machine: Pick<Machine, 'data' | 'env'>, optio
     redactor: new Redactor(),
     version: '0.0.0',
     push: (push) => pushes.push(push),
+    terminal: { startHost: nodeTerminalHost(machine.env), onOutput: (output) => terminalOutput.push(output) },
     ...options,
   });
-  return { ...core, pushes, logged };
+  return { ...core, pushes, terminalOutput, logged };
 }

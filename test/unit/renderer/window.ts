@@ -28,6 +28,7 @@ export const snapshot = (more = {}) =>
   ok(
     JSON.stringify({
       view: { kind: 'session', id: 'a' },
+      terminals: [],
       panes: { sidebar: true, sidebarWidth: 264, changes: false, changesWidth: 500, split: false },
       repos: [repo('shop')],
       worktrees: [],
