@@ -16,7 +16,7 @@ const table = {
   settings: { label: 'Settings', menu: 'File', keys: 'CmdOrCtrl+,' },
 
   changes: { label: 'Show or hide Changes', menu: 'View', keys: 'CmdOrCtrl+G' },
-  terminal: { label: 'Show or hide the terminal', menu: 'View', keys: 'CmdOrCtrl+`' },
+  terminal: { label: 'Terminal', menu: 'View', keys: 'CmdOrCtrl+`' },
   sidebar: { label: 'Show or hide the sidebar', menu: 'View', keys: 'CmdOrCtrl+B' },
 
   palette: { label: 'Find anything…', menu: 'Go', keys: 'CmdOrCtrl+K' },

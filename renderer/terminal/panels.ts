@@ -14,7 +14,8 @@ interface Focus {
 export const useTerminalFocus = create<Focus>(() => ({ wanted: false, held: false }));
 
 export function terminalHasKeyboard(): boolean {
-  return useTerminalFocus.getState().wanted || Boolean(document.activeElement?.closest('.terminal-screen'));
+  const { wanted, held } = useTerminalFocus.getState();
+  return wanted || held;
 }
 
 const panelIn = (panels: TerminalPanel[], id: string): TerminalPanel | undefined =>

@@ -1,7 +1,7 @@
 import { FitAddon } from '@xterm/addon-fit';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { WebLinksAddon } from '@xterm/addon-web-links';
-import { type ILinkHandler, Terminal } from '@xterm/xterm';
+import { Terminal } from '@xterm/xterm';
 import {
   MOST_COLUMNS,
   MOST_ROWS,
@@ -26,8 +26,10 @@ interface Options {
   onSelection: (selecting: boolean) => void;
 }
 
+type Links = Record<'activate' | 'hover' | 'leave', (event: MouseEvent, url: string) => void>;
+
 /** A link's text can differ from its address, so the address is shown before a click opens it. */
-const linksIn = (parent: HTMLElement): Required<Omit<ILinkHandler, 'allowNonHttpProtocols'>> => ({
+const linksIn = (parent: HTMLElement): Links => ({
   activate(event, url) {
     if (hasMod(event)) fireAndForget('openLink', url);
   },
@@ -60,7 +62,7 @@ export class TerminalView {
     this.#terminal = terminal;
     terminal.loadAddon(this.#fit);
     terminal.loadAddon(new Unicode11Addon());
-    terminal.loadAddon(new WebLinksAddon(links.activate as () => void, links));
+    terminal.loadAddon(new WebLinksAddon(links.activate, links));
     terminal.unicode.activeVersion = '11';
     leaveQueriesToMain(terminal);
     this.#followScheme();
@@ -78,8 +80,9 @@ export class TerminalView {
     terminal.onData((data) => bridge.terminal.send({ kind: 'input', id, data }));
     terminal.onBinary((data) => bridge.terminal.send({ kind: 'input', id, data, binary: true }));
     terminal.onSelectionChange(() => onSelection(terminal.hasSelection()));
-    terminal.textarea?.addEventListener('focus', () => useTerminalFocus.setState({ held: true }));
-    terminal.textarea?.addEventListener('blur', () => useTerminalFocus.setState({ held: false }));
+    // When the whole window loses the focus, the terminal is still where the next key goes.
+    const noteFocus = (): void => useTerminalFocus.setState({ held: document.activeElement === terminal.textarea });
+    for (const type of ['focus', 'blur']) terminal.textarea?.addEventListener(type, noteFocus);
 
     this.#cleanUps.push(
       bridge.terminal.listen((output) => {

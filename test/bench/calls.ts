@@ -9,7 +9,7 @@ import { END, markdown, paced } from './rig/texts.ts';
 const [ASKS, CALLS, FRAME_MS] = [7, 100, 1000 / 60];
 
 /** The median time from the model's call to whatever `ask` returns the time of. */
-async function delay(model, ask: () => Promise<number>) {
+export async function delay(model, ask: () => Promise<number>) {
   const delays = [];
   for (let n = 0; n < ASKS; n++) {
     let emittedAt;

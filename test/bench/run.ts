@@ -12,6 +12,7 @@ const SECTIONS = [
   'large',
   'review',
   'requests',
+  'terminal',
   'gate',
   'sessions',
   'sandbox',

@@ -8,12 +8,14 @@ import { expect, test } from '../support/app.ts';
 import { appEnvironment, electron } from '../support/electron.ts';
 import { projectRoot } from '../support/machine.ts';
 import { bash } from '../support/model.ts';
+import { openTerminal } from '../support/terminal.ts';
 
 const { version } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
 
 /**
- * Starts the installed app with a new profile, where one call is contained and one is approved to leave. Playwright's
- * Electron launcher needs Node's inspector, which a release turns off, so this connects to the window as to a browser.
+ * Starts the installed app with a new profile, where one call is contained and one is approved to leave, and opens a
+ * terminal. Playwright's Electron launcher needs Node's inspector, which a release turns off, so this connects to the
+ * window as to a browser.
  */
 async function passTwoCalls({ machine, model }, command: string, flags: string[], more = {}) {
   const env = { ...appEnvironment(machine), PATH: `${machine.bin}:${machine.env.PATH}`, ...more };
@@ -40,6 +42,10 @@ async function passTwoCalls({ machine, model }, command: string, flags: string[]
   await page.getByRole('button', { name: 'Allow once' }).click();
   await expect(page.getByRole('log', { name: 'Transcript' })).toContainText('1 file changed');
   expect(readFileSync(join(repo, 'places'), 'utf8'), 'once inside, then once outside').toBe('1\n0\n');
+
+  const terminal = await openTerminal(page);
+  await terminal.run('tty');
+  await expect(terminal.screen).toContainText('/dev/pts/');
 }
 
 test('the tar.gz holds the app alone, and it contains one call and approves another', async ({ machine, model }) => {
@@ -58,12 +64,13 @@ test('the tar.gz holds the app alone, and it contains one call and approves anot
   expect(
     packed.filter(
       (path) =>
-        !/^\/(out|node_modules$|node_modules\/better-sqlite3|package\.json|LICENSE)/.test(path) ||
+        !/^\/(out|node_modules$|node_modules\/(better-sqlite3|node-pty)|package\.json|LICENSE)/.test(path) ||
         /\.(map|ts|c)$/.test(path),
     ),
   ).toEqual([]);
-  expect(packed.filter((path) => path.endsWith('.node'))).toEqual([
+  expect(packed.filter((path) => path.endsWith('.node')).sort()).toEqual([
     `/node_modules/better-sqlite3/prebuilds/linux-${process.arch}.node`,
+    '/node_modules/node-pty/build/Release/pty.node',
   ]);
   const fuses = await getCurrentFuseWire(binary);
   const on = (name: string) => String.fromCharCode(fuses[FuseV1Options[name]]) === '1';

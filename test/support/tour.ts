@@ -7,6 +7,7 @@ import { startService } from './local-service.ts';
 import { writeFiles } from './machine.ts';
 import { bash, never, say, sayInTwo, think, tool } from './model.ts';
 import { RELAY_TOKEN, startRelay } from './relay.ts';
+import { openTerminal } from './terminal.ts';
 
 const CART = `export function total(items, discount = 0) {
   const sum = items.reduce((all, item) => all + item.price * item.count, 0);
@@ -95,6 +96,21 @@ async function aTurn({ app, at, model, folder }) {
   await app.page.getByRole('option').first().waitFor();
   await at('session');
   await app.message.fill('');
+}
+
+async function terminal({ app, at, machine }) {
+  writeFiles(machine.home, { '.bashrc': String.raw`PS1='\[\e[34m\]\W\[\e[0m\] $ '` });
+  const shell = await openTerminal(app.page);
+  await shell.run('node --watch-path=src src/cart.js');
+  await shell.tab('node, running').waitFor();
+  await app.button('New tab').click();
+  await expect(shell.screen).toHaveText('round-totals $');
+  await shell.run('git status -s && git --no-pager diff -U1');
+  await expect(shell.screen).toContainText('Math.round');
+  await shell.select('Math.round');
+  await at('terminal');
+  await app.button('Close node').click();
+  await app.button('Close bash').click();
 }
 
 async function others({ app, at, model }) {
@@ -282,6 +298,6 @@ export async function tour({ machine, model, start }, visit: (app, name: string)
   const world = { app, machine, model, repo, relay, at: (name: string) => visit(app, name) };
   await firstStart(world);
   await aTurn({ ...world, folder: machine.worktree(repo, 'round-totals') });
-  for (const leg of [others, changes, sandbox, pages]) await leg(world);
+  for (const leg of [terminal, others, changes, sandbox, pages]) await leg(world);
   relay.close();
 }
