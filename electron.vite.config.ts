@@ -8,6 +8,8 @@ export default defineConfig({
   main: {
     // Only `npm run dev` gives this a value. Every other build drops the code that depends on it.
     define: { DEV_PAGE_ORIGIN: 'undefined' },
+    // Plain Node, which runs the same source under test, loads these builds. The others export different names.
+    resolve: { alias: [{ find: /^@xterm\/(addon-\w+)$/, replacement: '@xterm/$1/lib/$1.js' }] },
     build: {
       license: LICENCES,
       rollupOptions: {

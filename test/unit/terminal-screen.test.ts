@@ -2,7 +2,7 @@ import headless from '@xterm/headless';
 import { expect, test } from 'vitest';
 import { Screen } from '../../main/terminal/host/screen.ts';
 import { MOST_WAITING_CHARS, ViewFeed } from '../../main/terminal/host/view-feed.ts';
-import { FakeClock } from '../support/fake-clock.ts';
+import { fakeClock } from '../support/fake-clock.ts';
 
 const SIZE = { cols: 20, rows: 6 };
 const written = (target, data: string) => new Promise((resolve) => target.write(data, resolve));
@@ -33,8 +33,8 @@ test.each([
   expect(await stateAfter(`\x1b[?25lstale${screen.snapshot()}${after}`)).toEqual(await stateAfter(before + after));
 });
 
-test('a page gets one message at a time, and skips to the screen once it is far behind', async () => {
-  const clock = new FakeClock();
+test('a page gets one message at a time, and skips to the screen once it is far behind', () => {
+  const clock = fakeClock();
   const sent = [];
   const feed = new ViewFeed(clock, () => 'screen', (data) => sent.push(data));
   feed.add('a');
@@ -44,7 +44,7 @@ test('a page gets one message at a time, and skips to the screen once it is far 
   for (let count = 0; count < 100; count++) feed.add('y'.repeat(MOST_WAITING_CHARS));
   feed.drawn();
   expect(sent, 'snapshots are spaced out').toEqual(['screen', 'ab']);
-  await clock.advance(1000);
+  clock.advance(1000);
   feed.drawn();
   feed.add('c');
   expect(sent).toEqual(['screen', 'ab', 'screen', 'c']);

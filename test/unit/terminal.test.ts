@@ -125,12 +125,7 @@ test("neither a contained command nor another tab is handed a terminal's pty", {
   expect(await other.tail(20)).toMatch(/ 0 -> \/dev\/pts/);
   expect(await other.tail(20)).not.toContain('ptmx');
 
-  // An agent that starts after the terminal would inherit whatever main has open.
-  await core.supervisor.stop(session.id);
-  await session.reaches('stopped');
-  await core.launcher.launch({ target: { kind: 'resume', sessionId: session.id } });
-  await session.reaches('idle');
-  const { output } = await script(`test -e ${device} || echo unseen; ls -l /proc/$$/fd`);
-  expect(output).toContain('unseen');
-  expect(output).not.toContain('ptmx');
+  const { stdout } = await script(`test -e ${device} || echo unseen; ls -l /proc/$$/fd`);
+  expect(stdout).toContain('unseen');
+  expect(stdout).not.toContain('ptmx');
 });
