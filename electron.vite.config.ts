@@ -15,7 +15,12 @@ export default defineConfig({
       rollupOptions: {
         // The optional pty, and native modules that the Copilot SDK and ws can use, and that Gatehouse does without.
         external: ['node-pty', 'koffi', 'bufferutil', 'utf-8-validate'],
-        input: { index: 'main/index.ts', 'store-worker': 'main/store/worker.ts', 'terminal-host': 'main/terminal/host/index.ts', check: 'main/cli/index.ts' },
+        input: {
+          index: 'main/index.ts',
+          'store-worker': 'main/store/worker.ts',
+          'terminal-host': 'main/terminal/host/index.ts',
+          check: 'main/cli/index.ts',
+        },
       },
     },
   },

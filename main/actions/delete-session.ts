@@ -1,7 +1,10 @@
 import type { Core } from '../core.ts';
 
 /** The audit log and the usage totals stay. */
-export async function deleteSession({ supervisor, store, checkpoints, sandboxes, terminals }: Core, id: string): Promise<void> {
+export async function deleteSession(
+  { supervisor, store, checkpoints, sandboxes, terminals }: Core,
+  id: string,
+): Promise<void> {
   await supervisor.forget(id);
   await Promise.all([checkpoints.forget([id]), sandboxes.forget(id), terminals.closeSession(id)]);
   // A little at a time, so that other sessions' decisions get their turn.

@@ -75,7 +75,8 @@ export class AppLifecycle {
 
   async askToQuit(): Promise<void> {
     const resuming = this.#parts.running().length > 0 ? ' One click resumes the sessions at the next start.' : '';
-    if (this.#isIdle() || (await this.#ask(`Quitting stops them.${resuming}`, ['Quit', 'Cancel'])) === 'Quit') this.#quit();
+    if (this.#isIdle() || (await this.#ask(`Quitting stops them.${resuming}`, ['Quit', 'Cancel'])) === 'Quit')
+      this.#quit();
   }
 
   /** True if the window may close at once, and otherwise the person's answer. */

@@ -9,7 +9,10 @@ import type { MainWindow } from './window.ts';
 /** A release cannot run Electron as plain Node, so the host is a utility process. */
 export function terminalHost(script: string, log: Log): StartHost {
   return ({ onMessage, onExit }) => {
-    const child = utilityProcess.fork(script, [], { serviceName: 'Gatehouse terminal', stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = utilityProcess.fork(script, [], {
+      serviceName: 'Gatehouse terminal',
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
     child.stderr?.on('data', (text) => log.warn(`The terminal's process: ${String(text)}`));
     child.on('message', onMessage).once('exit', onExit);
     return { send: (message) => child.postMessage(message), stop: () => void child.kill() };

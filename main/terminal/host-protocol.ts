@@ -8,7 +8,11 @@ export interface Program {
   cwd: string;
 }
 
-export type ToHost = ViewMessage | { kind: 'start'; id: string; program: Program } | { kind: 'tail'; id: string; lines: number } | { kind: 'close'; id: string };
+export type ToHost =
+  | ViewMessage
+  | { kind: 'start'; id: string; program: Program }
+  | { kind: 'tail'; id: string; lines: number }
+  | { kind: 'close'; id: string };
 
 export type FromHost =
   | TerminalOutput

@@ -4,10 +4,9 @@ import { type ReactNode, useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Session } from '../../shared/session.ts';
 import { useApp } from '../state/app.ts';
-import { useTerminalFocus } from '../terminal/panels.ts';
+import { useNextNeedKeys } from '../terminal/panels.ts';
 import { Button } from '../ui/Button.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
-import { MOD } from '../ui/format.ts';
 import { requestToShow, showRequest, useAttention } from './attention.ts';
 import { RequestDialog } from './RequestDialog.tsx';
 import { summaryOf } from './summary.ts';
@@ -16,8 +15,7 @@ import { summaryOf } from './summary.ts';
 export function Requests({ session }: { session: Session }): ReactNode {
   const requests = useApp(useShallow((app) => app.requests.filter((request) => request.sessionId === session.id)));
   const shown = useAttention((attention) => requestToShow(requests, attention));
-  // In a terminal, Ctrl J enters the line.
-  const reviewKeys = useTerminalFocus(({ held }) => (held ? `${MOD} ⇧ J` : `${MOD} J`));
+  const reviewKeys = useNextNeedKeys();
   const shownId = shown?.id;
   // Selecting the shown request keeps it on screen while others arrive and close.
   useEffect(() => useAttention.setState({ selectedId: shownId }), [shownId]);

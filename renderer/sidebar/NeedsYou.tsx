@@ -7,8 +7,9 @@ import { goToNeed } from '../requests/attention.ts';
 import { summaryOf } from '../requests/summary.ts';
 import { titleOf } from '../session/labels.ts';
 import { useApp } from '../state/app.ts';
+import { useNextNeedKeys } from '../terminal/panels.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
-import { baseName, formatWait, MOD } from '../ui/format.ts';
+import { baseName, formatWait } from '../ui/format.ts';
 import { useNow } from '../ui/useNow.ts';
 
 const ICONS = {
@@ -51,6 +52,7 @@ function Entry({ need }: { need: Need }): ReactNode {
 const StableEntry = memo(Entry, (before, after) => shallow(before.need, after.need));
 
 export function NeedsYou(): ReactNode {
+  const nextKeys = useNextNeedKeys();
   const sessions = useApp((app) => app.sessions);
   const requests = useApp((app) => app.requests);
   const needs = useMemo(() => needsOf(sessions, requests), [sessions, requests]);
@@ -61,7 +63,7 @@ export function NeedsYou(): ReactNode {
         {needs.length > 0 && (
           <>
             <span className="count">{needs.length}</span>
-            <kbd title="Go to the next">{MOD} J</kbd>
+            <kbd title="Go to the next">{nextKeys}</kbd>
           </>
         )}
       </div>

@@ -74,7 +74,12 @@ export function TerminalPane({ panel }: { panel: TerminalPanel }): ReactNode {
             Add to message
           </Button>
         )}
-        <Button variant="quiet" icon={ChevronDown} aria-label="Hide the panel" onClick={() => hideTerminal(sessionId)} />
+        <Button
+          variant="quiet"
+          icon={ChevronDown}
+          aria-label="Hide the panel"
+          onClick={() => hideTerminal(sessionId)}
+        />
       </header>
       <div ref={screen} className="terminal-screen" />
     </section>

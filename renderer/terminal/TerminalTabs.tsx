@@ -1,9 +1,8 @@
 import { Check, CircleAlert, type LucideIcon, Play, Terminal, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { TerminalPanel, TerminalTab } from '../../shared/terminal.ts';
-import { fireAndForget } from '../state/api.ts';
 import { Button } from '../ui/Button.tsx';
-import { showTab } from './panels.ts';
+import { closeTab, showTab } from './panels.ts';
 
 function stateOf({ command, exitCode }: TerminalTab): { Icon: LucideIcon; word?: string } {
   if (exitCode === 0) return { Icon: Check, word: 'finished' };
@@ -32,12 +31,7 @@ export function TerminalTabs({ panel: { tabs, selectedId } }: { panel: TerminalP
               <Icon aria-hidden />
               <span className="truncate">{label}</span>
             </button>
-            <Button
-              variant="quiet"
-              icon={X}
-              aria-label={`Close ${label}`}
-              onClick={() => fireAndForget('closeTerminalTab', tab.id)}
-            />
+            <Button variant="quiet" icon={X} aria-label={`Close ${label}`} onClick={() => closeTab(tab.id)} />
           </div>
         );
       })}

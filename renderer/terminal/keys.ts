@@ -1,10 +1,10 @@
-import { COMMAND_IDS, COMMANDS } from '../../shared/commands.ts';
+import { COMMAND_IDS, type CommandId, COMMANDS } from '../../shared/commands.ts';
 import { runCommand } from '../commands/commands.ts';
 import { letterOf } from '../commands/useShortcuts.ts';
 import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { hasMod, isMac } from '../ui/format.ts';
-import { openTab, showTab } from './panels.ts';
+import { closeTab, openTab, showTab } from './panels.ts';
 import { quoteInComposer } from './quote.ts';
 
 export interface KeyTarget {
@@ -31,10 +31,9 @@ function withShift(letter: string, target: KeyTarget): (() => void) | undefined 
     C: () => copy(target.selection()),
     S: () => quoteInComposer(target.sessionId, target.takeSelection()),
     T: () => void openTab(target.sessionId),
-    W: () => fireAndForget('closeTerminalTab', target.tabId),
+    W: () => closeTab(target.tabId),
   };
-  const commandOn = (keys: string): (typeof COMMAND_IDS)[number] | undefined =>
-    COMMAND_IDS.find((id) => COMMANDS[id].keys === keys);
+  const commandOn = (keys: string): CommandId | undefined => COMMAND_IDS.find((id) => COMMANDS[id].keys === keys);
   const command = commandOn(`CmdOrCtrl+Shift+${letter}`) ?? commandOn(`CmdOrCtrl+${letter}`);
   return own[letter] ?? (command && (() => runCommand(command)));
 }

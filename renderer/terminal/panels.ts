@@ -4,6 +4,7 @@ import type { TerminalPanel } from '../../shared/terminal.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { fireAndForget, invokeWithToast } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
+import { isMac, MOD } from '../ui/format.ts';
 
 interface Focus {
   /** The person has asked for the terminal, and it takes the keyboard as soon as it is drawn. */
@@ -17,6 +18,10 @@ export function terminalHasKeyboard(): boolean {
   const { wanted, held } = useTerminalFocus.getState();
   return wanted || held;
 }
+
+/** The keys for the next entry in Needs you. In a terminal, Ctrl J would enter the line. */
+export const useNextNeedKeys = (): string =>
+  useTerminalFocus(({ held }) => (held && !isMac ? `${MOD} ⇧ J` : `${MOD} J`));
 
 const panelIn = (panels: TerminalPanel[], id: string): TerminalPanel | undefined =>
   panels.find(({ sessionId }) => sessionId === id);
@@ -39,6 +44,11 @@ export async function openTab(sessionId: string): Promise<void> {
 export function showTab(id: string): void {
   useTerminalFocus.setState({ wanted: true });
   fireAndForget('showTerminalTab', id);
+}
+
+export function closeTab(id: string): void {
+  useTerminalFocus.setState({ wanted: true });
+  fireAndForget('closeTerminalTab', id);
 }
 
 export function hideTerminal(sessionId: string): void {

@@ -1,3 +1,4 @@
+import { flushSync } from 'react-dom';
 import { editDraft } from '../composer/drafts.ts';
 import { focusComposer } from '../composer/focus.ts';
 
@@ -7,6 +8,7 @@ export function quoteInComposer(sessionId: string, output: string): void {
   const longestRun = (output.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = '`'.repeat(longestRun + 1);
   const quote = `From my terminal:\n${fence}\n${output.trimEnd()}\n${fence}\n`;
-  editDraft(sessionId, (draft) => (draft.trim() === '' ? quote : `${draft.trimEnd()}\n\n${quote}`));
+  // Drawn first, so that the focus brings the end of the message into view.
+  flushSync(() => editDraft(sessionId, (draft) => (draft.trim() === '' ? quote : `${draft.trimEnd()}\n\n${quote}`)));
   focusComposer();
 }

@@ -2,12 +2,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
-import {
-  MOST_COLUMNS,
-  MOST_ROWS,
-  SCROLLBACK_LINES,
-  type TerminalSize,
-} from '../../shared/terminal.ts';
+import { MOST_COLUMNS, MOST_ROWS, SCROLLBACK_LINES, type TerminalSize } from '../../shared/terminal.ts';
 import { bridge, fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { hasMod, MOD } from '../ui/format.ts';
@@ -122,6 +117,8 @@ export class TerminalView {
   #fitToParent(): TerminalSize {
     const { cols, rows } = this.#fit.proposeDimensions() ?? this.#terminal;
     const size = { cols: Math.min(cols, MOST_COLUMNS), rows: Math.min(rows, MOST_ROWS) };
+    // Lines are wrapped anew, which would leave the selection on other text.
+    if (size.cols !== this.#terminal.cols) this.#terminal.clearSelection();
     this.#terminal.resize(size.cols, size.rows);
     return size;
   }

@@ -19,7 +19,11 @@ export function Splitter({ pane, label, edge, min, max }: Props): ReactNode {
   function moveTo(handle: HTMLElement, place: (edgeAt: number) => number, save: boolean): void {
     const box = handle.parentElement?.getBoundingClientRect();
     if (!box) return;
-    const wanted = { right: place(box.right) - box.left, left: box.right - place(box.left), top: box.bottom - place(box.top) }[edge];
+    const wanted = {
+      right: place(box.right) - box.left,
+      left: box.right - place(box.left),
+      top: box.bottom - place(box.top),
+    }[edge];
     setPanes({ [pane]: Math.round(Math.min(max, Math.max(min, wanted))) }, save);
   }
   return (
@@ -37,11 +41,14 @@ export function Splitter({ pane, label, edge, min, max }: Props): ReactNode {
         event.currentTarget.setPointerCapture(event.pointerId);
       }}
       onPointerMove={({ currentTarget, pointerId, clientX, clientY }) => {
-        if (currentTarget.hasPointerCapture(pointerId)) moveTo(currentTarget, () => (upright ? clientX : clientY), false);
+        if (currentTarget.hasPointerCapture(pointerId))
+          moveTo(currentTarget, () => (upright ? clientX : clientY), false);
       }}
       onLostPointerCapture={() => setPanes({})}
       onKeyDown={({ key, currentTarget }) => {
-        const steps: Record<string, number> = upright ? { ArrowLeft: -1, ArrowRight: 1 } : { ArrowUp: -1, ArrowDown: 1 };
+        const steps: Record<string, number> = upright
+          ? { ArrowLeft: -1, ArrowRight: 1 }
+          : { ArrowUp: -1, ArrowDown: 1 };
         const step = steps[key];
         if (step) moveTo(currentTarget, (at) => at + step * KEY_STEP_PX, true);
       }}

@@ -24,7 +24,11 @@ const throughApp = ({ machine, model, repo }, run: number) =>
       await app.tool('until', '.xterm-rows', '@');
       const quiet = await ask();
 
-      await app.page.run((message) => window.gatehouse.terminal.send(message), { kind: 'input', id: tab, data: 'yes\r' });
+      await app.page.run((message) => window.gatehouse.terminal.send(message), {
+        kind: 'input',
+        id: tab,
+        data: 'yes\r',
+      });
       await app.tool('until', '.xterm-rows', 'yyyy');
       const stalls = await app.watchStalls();
       const flooded = await ask();

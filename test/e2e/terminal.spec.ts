@@ -32,7 +32,10 @@ test('a terminal runs in the folder, outside the gate, and survives a reload and
   await app.command('Scan for repositories');
   await app.launch('blog');
   await expect(terminal.panel).toBeHidden();
-  await app.button(/^Idle New session/).last().click();
+  await app
+    .button(/^Idle New session/)
+    .last()
+    .click();
   await expect(terminal.screen).toContainText('EDITOR');
   await terminal.input.press('ArrowUp');
   await expect(terminal.screen, 'the cursor keys are still in the mode that it chose').toContainText('keys:1b4f41');
@@ -43,7 +46,11 @@ test('a terminal runs in the folder, outside the gate, and survives a reload and
   expect(query(machine, 'SELECT * FROM audit').join()).not.toContain('README');
 });
 
-test('its keys are its own, an approval waits for them, and the keyboard can leave', async ({ app, machine, model }) => {
+test('its keys are its own, an approval waits for them, and the keyboard can leave', async ({
+  app,
+  machine,
+  model,
+}) => {
   const { keyboard } = app.page;
   machine.script('editor', FULL_SCREEN);
   const typing = Promise.withResolvers();
@@ -104,10 +111,13 @@ test('a selection is copied or quoted, tabs are apart, and the last exit closes 
   await expect(app.message).toBeFocused();
 });
 
-test('it follows the size and the scheme, answers a query once, and loosens no policy', { tag: '@provokes-errors' }, async ({ app, machine, repo }) => {
-  machine.script(
-    'ask',
-    String.raw`
+test(
+  'it follows the size and the scheme, answers a query once, and loosens no policy',
+  { tag: '@provokes-errors' },
+  async ({ app, machine, repo }) => {
+    machine.script(
+      'ask',
+      String.raw`
 let answers = '';
 process.stdin.setRawMode(true).on('data', (text) => {
   answers += text;
@@ -117,31 +127,34 @@ process.stdin.setRawMode(true).on('data', (text) => {
   process.exit();
 });
 process.stdout.write('\x1b]11;?\x07\x1b[5n');`,
-  );
-  const terminal = await openTerminal(app.page);
-  async function ask() {
-    writeFiles(repo, { answers: '' });
-    await terminal.run('clear; ask; clear; echo "done" asking');
-    await expect(terminal.screen).toContainText('answered');
-    await terminal.input.press('q');
-    await expect(terminal.screen).toContainText('done asking');
-    return JSON.parse(readFileSync(join(repo, 'answers'), 'utf8'));
-  }
-  await app.page.emulateMedia({ colorScheme: 'light' });
-  const [light, wide] = await ask();
-  await app.page.emulateMedia({ colorScheme: 'dark' });
-  await app.resize(900, 600);
-  await expect(terminal.screen).toHaveCSS('color', 'rgb(231, 232, 236)');
-  const [dark, narrow] = await ask();
-  expect([light, dark]).toEqual(['f7f7/f7f7/f9f9', '1313/1414/1717'].map((rgb) => `\x1b]11;rgb:${rgb}\x1b\\\x1b[0nq`));
-  expect(narrow).toBeLessThan(wide);
+    );
+    const terminal = await openTerminal(app.page);
+    async function ask() {
+      writeFiles(repo, { answers: '' });
+      await terminal.run('clear; ask; clear; echo "done" asking');
+      await expect(terminal.screen).toContainText('answered');
+      await terminal.input.press('q');
+      await expect(terminal.screen).toContainText('done asking');
+      return JSON.parse(readFileSync(join(repo, 'answers'), 'utf8'));
+    }
+    await app.page.emulateMedia({ colorScheme: 'light' });
+    const [light, wide] = await ask();
+    await app.page.emulateMedia({ colorScheme: 'dark' });
+    await app.resize(900, 600);
+    await expect(terminal.screen).toHaveCSS('color', 'rgb(231, 232, 236)');
+    const [dark, narrow] = await ask();
+    expect([light, dark]).toEqual(
+      ['f7f7/f7f7/f9f9', '1313/1414/1717'].map((rgb) => `\x1b]11;rgb:${rgb}\x1b\\\x1b[0nq`),
+    );
+    expect(narrow).toBeLessThan(wide);
 
-  await app.page.evaluate(() => {
-    document.head.append(Object.assign(document.createElement('style'), { textContent: 'body { opacity: 0.5 }' }));
-    document.body.setAttribute('style', 'opacity: 0.5');
-  });
-  await expect(app.page.locator('body')).toHaveCSS('opacity', '1');
-});
+    await app.page.evaluate(() => {
+      document.head.append(Object.assign(document.createElement('style'), { textContent: 'body { opacity: 0.5 }' }));
+      document.body.setAttribute('style', 'opacity: 0.5');
+    });
+    await expect(app.page.locator('body')).toHaveCSS('opacity', '1');
+  },
+);
 
 test('a call is approved while `yes` runs, and Ctrl C ends it', async ({ app, model, repo }) => {
   const terminal = await openTerminal(app.page);

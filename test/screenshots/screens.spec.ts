@@ -5,7 +5,14 @@ import { test } from '../support/app.ts';
 import { projectRoot } from '../support/machine.ts';
 import { tour } from '../support/tour.ts';
 
-const IN_DOCS = { approval: 'light', overview: 'light', changes: 'dark', palette: 'light', sandbox: 'light' };
+const IN_DOCS = {
+  approval: 'light',
+  overview: 'light',
+  changes: 'dark',
+  palette: 'light',
+  sandbox: 'light',
+  terminal: 'dark',
+};
 const SIZES = { small: [900, 600], large: [1800, 1100], usual: [1240, 800] };
 
 test('screens', ({ machine, model, start }) =>

@@ -36,7 +36,11 @@ test.each([
 test('a page gets one message at a time, and skips to the screen once it is far behind', () => {
   const clock = fakeClock();
   const sent = [];
-  const feed = new ViewFeed(clock, () => 'screen', (data) => sent.push(data));
+  const feed = new ViewFeed(
+    clock,
+    () => 'screen',
+    (data) => sent.push(data),
+  );
   feed.add('a');
   feed.add('b');
   expect(sent).toEqual(['screen']);

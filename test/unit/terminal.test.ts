@@ -44,7 +44,10 @@ test('running a name again ends its earlier tab, and a signal or a missing progr
   const second = await terminals.run(place, sh('kill -9 $$'));
   expect([await first.exited, await first.tail(1), await second.exited]).toEqual([undefined, '', 137]);
   const third = await terminals.run(place, { name: 'Set-up', path: 'no-such-program', args: [] });
-  expect([await third.exited, await third.tail(1)]).toEqual([127, expect.stringContaining('no-such-program: not found')]);
+  expect([await third.exited, await third.tail(1)]).toEqual([
+    127,
+    expect.stringContaining('no-such-program: not found'),
+  ]);
   expect(tabs()).toHaveLength(1);
 });
 

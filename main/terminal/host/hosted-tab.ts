@@ -36,7 +36,9 @@ export class HostedTab {
     const { path, args, env, cwd } = withoutInheritedFiles(program);
     this.#pty = spawnPty(path, args, { ...FIRST_SIZE, env, cwd });
     this.#screen = new Screen(FIRST_SIZE, (reply) => this.#write(reply));
-    this.#foreground = new ForegroundWatch(this.#pty, program.path, (command) => send({ kind: 'foreground', id, command }));
+    this.#foreground = new ForegroundWatch(this.#pty, program.path, (command) =>
+      send({ kind: 'foreground', id, command }),
+    );
     this.#pty.onData((data) => this.#print(data));
     this.#pty.onExit(({ exitCode, signal }) => {
       this.#ended = true;
