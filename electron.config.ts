@@ -1,6 +1,7 @@
 import type { Configuration } from 'electron-builder';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeSpawnHelperRunnable } from './main/terminal/host/spawn-helper.ts';
 
 // Set where GitHub cannot be reached. The deb and AppImage tools come from there too.
 const standIn = process.env.ELECTRON_OVERRIDE_DIST_PATH;
@@ -26,6 +27,7 @@ const config: Configuration = {
   icon: 'build/icons/icon.png',
   // The package's Node-API builds load in Electron as they are.
   npmRebuild: false,
+  beforePack: () => makeSpawnHelperRunnable(join('node_modules', 'node-pty')),
   asarUnpack: ['**/*.node', 'node_modules/node-pty/**'],
   electronLanguages: ['en', 'en-US'],
   electronDist: standIn,

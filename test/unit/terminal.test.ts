@@ -11,11 +11,11 @@ import { nodeTerminalHost } from '../support/terminal-host.ts';
 
 const sh = (script: string, env = {}) => ({ name: 'Set-up', path: 'sh', args: ['-c', script], env });
 
-async function setUp(optionsFor = (_machine) => ({})) {
+async function setUp(optionsFor?: (machine) => object) {
   const machine = testMachine();
   machine.settings({ defaultAgent: 'scripted' });
   const repo = machine.repo('shop');
-  const core = await startCore(machine, { adapters: () => [scriptedAgent().adapter], ...optionsFor(machine) });
+  const core = await startCore(machine, { adapters: () => [scriptedAgent().adapter], ...optionsFor?.(machine) });
   const { terminals } = core;
   return {
     machine,

@@ -1,8 +1,10 @@
 // The process that holds every pty. It is apart from main because node-pty leaves a pty open in each child that its
 // process starts later. In main those are the agents, which could then type into the person's shell.
+import { fileURLToPath } from 'node:url';
 import { messageOf } from '../../../shared/problem.ts';
 import type { FromHost, Program, ToHost } from '../host-protocol.ts';
 import { HostedTab } from './hosted-tab.ts';
+import { makeSpawnHelperRunnable } from './spawn-helper.ts';
 
 interface ParentPort {
   postMessage(message: FromHost): void;
@@ -22,6 +24,9 @@ function send(message: FromHost): void {
 function start(id: string, program: Program): void {
   if (typeof library === 'string') return send({ kind: 'failed', id, cause: 'load', detail: library });
   try {
+    const folder = fileURLToPath(new URL('..', import.meta.resolve('node-pty')));
+    // An installer's copy was mended when it was packed.
+    if (process.platform === 'darwin' && !folder.includes('app.asar')) makeSpawnHelperRunnable(folder);
     tabs.set(id, new HostedTab(id, program, library.spawn, send));
     send({ kind: 'started', id });
   } catch (error) {
