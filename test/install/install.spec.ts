@@ -1,7 +1,7 @@
 import { listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium } from '@playwright/test';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '../support/app.ts';
@@ -27,6 +27,10 @@ async function passTwoCalls({ machine, model }, command: string, flags: string[]
 
   rmSync(join(machine.data, 'settings.json'));
   const repo = machine.repo('shop', { 'where.sh': 'echo "${GATEHOUSE_SANDBOX:-0}" >> places' }, machine.home);
+  const checked = (line: string) =>
+    spawnSync(command, [...flags, 'check', line], { env: { ...env, DISPLAY: undefined }, cwd: repo }).status;
+  expect([checked('git status'), checked('make deploy')], 'check needs no display').toEqual([0, 2]);
+
   const child = spawn(command, [...flags, '--remote-debugging-port=0', '.'], { env, cwd: repo });
   let output = '';
   child.stderr.on('data', (text) => (output += text));

@@ -27,7 +27,9 @@ interface Found {
   isLink: boolean;
   savable: boolean;
   fresh: boolean;
+  /** Changes with any write, even one that puts the file's time back. */
   stamp: string;
+  sizeAndTime: string;
 }
 
 interface Tools {
@@ -53,7 +55,8 @@ async function look(disk: Disk, path: RawPath): Promise<Found | undefined> {
     permissions: stats.mode & 0o7777,
     savable: isLink || (stats.size <= MAX_CHECKPOINT_FILE_BYTES && (await isReadable(onDisk(disk.top, path), stats))),
     fresh: Date.now() - stats.ctimeMs < FRESH_MS,
-    stamp: `${stats.size} ${stats.mtimeMs} ${stats.ino}`,
+    stamp: `${stats.size} ${stats.ctimeMs} ${stats.ino}`,
+    sizeAndTime: `${stats.size} ${stats.mtimeMs}`,
   };
 }
 
@@ -67,11 +70,11 @@ function mostCommonPermissions(files: Found[]): number | undefined {
 async function externalId(
   memory: ScanMemory,
   large: LargeFiles,
-  { path, savable, fresh, stamp }: Found,
+  { path, savable, fresh, stamp, sizeAndTime }: Found,
 ): Promise<string> {
   const known = memory.external.get(path);
   if (known?.stamp === stamp) return known.id;
-  const id = savable ? await large.save(onDisk(memory.top, path)) : large.unsaved(stamp);
+  const id = savable ? await large.save(onDisk(memory.top, path)) : large.unsaved(sizeAndTime);
   memory.external.set(path, { id, stamp: fresh ? '' : stamp });
   return id;
 }
