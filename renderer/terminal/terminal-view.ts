@@ -13,7 +13,7 @@ import { openWithStrictStyles } from './strict-styles.ts';
 import { currentTheme, terminalFont } from './theme.ts';
 
 /** xterm lets other work in only between two writes. */
-const WRITE_CHARS = 8 * 1024;
+const WRITE_CHARS = 1024;
 
 interface Options {
   sessionId: string;
