@@ -144,7 +144,7 @@ async function changes({ app, at, machine, repo }) {
   const { page } = app;
   await app.button(/^Idle Cart totals/).click();
   await app.button('Changes').click();
-  await app.button('Comment on line 3').click();
+  await app.button('Comment on line 3').first().click();
   await page.getByRole('textbox', { name: /^Your comment/ }).fill('Keep prices in whole cents instead.');
   await at('changes');
   await app.button('Show side by side').click();
