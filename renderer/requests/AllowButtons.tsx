@@ -42,16 +42,15 @@ export function AllowButtons({ request, repoPath, draft, armed, answer }: Props)
           variant={scope === suggestedScope(request) ? 'primary' : 'plain'}
           keys={BUTTONS[scope].keys}
           shortcut={BUTTONS[scope].shortcut}
-          aria-labelledby={`${id}-${scope}`}
-          aria-describedby={`${id}-${scope}-words`}
+          aria-describedby={`${id}-${scope}`}
           aria-disabled={!armed || !possible[scope]}
           onClick={() => {
             if (possible[scope])
               answer(scope === 'once' ? { kind: 'allow', scope } : { kind: 'allow', scope, rules, everywhere });
           }}
         >
-          <span id={`${id}-${scope}`}>{BUTTONS[scope].label}</span>
-          <span id={`${id}-${scope}-words`} className="grant">
+          <span>{BUTTONS[scope].label}</span>
+          <span id={`${id}-${scope}`} className="grant" aria-hidden>
             <EscapedText text={words[scope]} />
           </span>
         </ShortcutButton>

@@ -11,7 +11,7 @@ import { useAgentName, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
-import { baseName, fromHome, hasMod } from '../ui/format.ts';
+import { fromHome, hasMod } from '../ui/format.ts';
 import { Approval } from './Approval.tsx';
 import { postpone, showRequest } from './attention.ts';
 import { QuestionBody } from './QuestionBody.tsx';
@@ -75,8 +75,8 @@ export function RequestDialog({ request, siblings, session }: Props): ReactNode 
             <span>
               <EscapedText text={titleOf(session)} />
             </span>
-            <span title={fromHome(session.folder, home)}>
-              <EscapedText text={[...new Set([session.repoPath, session.folder].map(baseName))].join(' / ')} />
+            <span>
+              <EscapedText text={fromHome(session.folder, home)} />
             </span>
             {request.kind === 'approval' && request.call.subagent && <span>Sub-agent: {request.call.subagent}</span>}
           </p>

@@ -11,8 +11,9 @@ async function standIn(messages: object[], version = '0.177.3') {
     require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
       const { id, method, params, result, error } = JSON.parse(line);
       if (!method) return send({ method: 'item/agentMessage/delta', params: { itemId: 'log', delta: JSON.stringify(error?.code ?? result) } });
-      if (id !== undefined) send({ id, result: { ...params, data: [], config: {}, requiresOpenaiAuth: false, thread: { id: 't' }, turn: { id: 'u' } } });
-      if (method === 'turn/start') setTimeout(() => ${JSON.stringify(messages)}.forEach(send));
+      const reply = { id, result: { ...params, data: [], config: {}, requiresOpenaiAuth: false, thread: { id: 't' }, turn: { id: 'u' } } };
+      // In one write, so that they are read together with the reply.
+      if (id !== undefined) console.log([reply, ...(method === 'turn/start' ? ${JSON.stringify(messages)} : [])].map((each) => JSON.stringify(each)).join('\\n'));
     });`,
   );
   const session = await (await startCore(machine)).launch(machine.repo('app'), { agentId: 'codex' });

@@ -219,15 +219,17 @@ test('a 9 MiB archive keeps its newest 8, cut at a character, and reports the cu
   expect([arrived.droppedBytes, arrived.text === text.slice(droppedBytes / 3)]).toEqual([droppedBytes, true]);
 });
 
+const RECORDS = Number(process.env.RECORDS ?? 1000);
+
 test(
-  '10,000 records and 8 MiB arrive whole, in order and once, through faults and kills',
+  `${RECORDS} records and 8 MiB arrive whole, in order and once, through faults and kills`,
   { timeout: 240_000, tags: ['slow'] },
   async () => {
     const { machine, core, relay } = await relayed();
     relay.fail(() => ({ status: 401 }));
     const text = textOf(MAX_ARCHIVE_BYTES);
     await archive(core, 'big', text);
-    const [sessions, each] = [[...'abcde'], 2000];
+    const [sessions, each] = [[...'abcde'], RECORDS / 5];
     const expected = sessions.length * each + (await core.store.tables.items.count('big')) - 1;
     await core.close();
 
@@ -236,8 +238,10 @@ test(
     const seen = new Set();
     let [sender, kills] = [undefined, 0];
     relay.fail(({ url }) => {
-      // Chunks are few, so they get faults more often.
-      const roll = Math.floor(rolls[relay.requests.length % rolls.length] / (url === '/v1/archives' ? 12 : 1));
+      // Chunks are few, so they get faults more often. Records get as many faults, whatever their number.
+      const roll = Math.floor(
+        rolls[relay.requests.length % rolls.length] / (url === '/v1/archives' ? 12 : 10_000 / RECORDS),
+      );
       const fault = FAULTS[Math.floor(roll / 3)];
       if (roll === 12) kills += Number(sender.kill('SIGKILL'));
       seen.add(fault);

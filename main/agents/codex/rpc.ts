@@ -19,6 +19,7 @@ export class Rpc {
   readonly #process: AgentProcess;
   readonly #log: Log;
   readonly #requests: RequestTracker;
+  readonly #onResult = new Map<unknown, (result: unknown) => void>();
   #nextId = 0;
 
   constructor(process: AgentProcess, log: Log) {
@@ -37,8 +38,10 @@ export class Rpc {
     this.#process.write({ method: 'initialized' });
   }
 
-  call(method: string, params: object): Promise<unknown> {
+  /** `onResult` runs before the next message is handled. The promise may not, if both come in one read. */
+  call(method: string, params: object, onResult?: (result: unknown) => void): Promise<unknown> {
     const id = this.#nextId++;
+    if (onResult) this.#onResult.set(id, onResult);
     this.#process.write({ id, method, params });
     return this.#requests.expectReply(id);
   }
@@ -46,8 +49,11 @@ export class Rpc {
   #receive(message: unknown): void {
     const { id, method, params, result, error } = envelope.parse(message);
     if (method === undefined) {
-      if (error) this.#requests.reject(id, error.message);
-      else this.#requests.resolve(id, result);
+      const onResult = this.#onResult.get(id);
+      this.#onResult.delete(id);
+      if (error) return this.#requests.reject(id, error.message);
+      this.#requests.resolve(id, result);
+      onResult?.(result);
     } else if (id !== undefined) {
       void this.#requests.answer(
         id,

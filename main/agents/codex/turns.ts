@@ -51,8 +51,7 @@ export class Turns {
   send({ id, text, images = [] }: Prompt): void {
     this.#start(async (threadId) => {
       if (text.trim() === '/compact') {
-        await this.#parts.rpc.call('thread/compact/start', { threadId });
-        this.started(threadId, undefined);
+        await this.#parts.rpc.call('thread/compact/start', { threadId }, () => this.started(threadId, undefined));
         return this.#parts.host.emit({ type: 'prompt-taken', id });
       }
       const pictures = images.map(({ mimeType, data }) => ({ type: 'image', url: `data:${mimeType};base64,${data}` }));
@@ -175,10 +174,11 @@ export class Turns {
   async #startTurn(params: object): Promise<void> {
     const { rpc, open, resumeState, sandboxInUse } = this.#parts;
     const options = sandboxInUse() ? { ...this.options, ...IN_OUR_SANDBOX } : this.options;
-    const reply = turnEvent.parse(await rpc.call('turn/start', { threadId: open.mainThread, ...options, ...params }));
-    // A thread can be resumed only once it has had a turn.
-    resumeState.setSessionId(open.mainThread);
-    this.started(open.mainThread, reply.turn.id ?? undefined);
+    await rpc.call('turn/start', { threadId: open.mainThread, ...options, ...params }, (reply) => {
+      // A thread can be resumed only once it has had a turn.
+      resumeState.setSessionId(open.mainThread);
+      this.started(open.mainThread, turnEvent.safeParse(reply).data?.turn.id ?? undefined);
+    });
   }
 
   /** For requests that can lose a race with the end of a turn. */

@@ -22,7 +22,7 @@ export function requestHandlers(host: AgentHost, stream: StreamTranslator, folde
     async onPermissionRequest(request) {
       const signal = stream.beginTurn();
       const id = request.toolCallId ?? randomUUID();
-      const announced = stream.calls.get(id);
+      const announced = request.toolCallId ? await stream.announced(id) : undefined;
       const read = request.kind === 'read' ? request.path : undefined;
       if (announced && read && allowedReads.get(announced) === read) return { kind: 'approve-once' };
 

@@ -1,10 +1,12 @@
 import type { SessionEvent } from '@github/copilot-sdk';
+import { EventEmitter, once } from 'node:events';
 import type { ToolCall } from '../../../shared/action.ts';
 import type { AgentEvent, Prompt, ToolEnd } from '../adapter.ts';
 import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
 import { announcedCall } from './calls.ts';
 import { VENDOR } from './client.ts';
 
+const ANNOUNCEMENT_MS = 1000;
 const FAULTS: Record<string, ModelFault> = {
   authentication: 'signed-out',
   authorization: 'signed-out',
@@ -22,6 +24,8 @@ export class StreamTranslator {
   readonly #emit: (event: AgentEvent) => void;
   readonly #folder: string;
   readonly #subagents = new Map<string, string>();
+  /** Emits each call's id as the call is announced. */
+  readonly #announcements = new EventEmitter();
   readonly #streamed = new Set<string>();
   /** Copilot does not tell a handler that its request has lapsed. */
   #turn?: AbortController;
@@ -34,6 +38,15 @@ export class StreamTranslator {
 
   get inTurn(): boolean {
     return this.#turn !== undefined;
+  }
+
+  /** A sub-agent's events travel apart from its requests, and can come after them. */
+  async announced(id: string): Promise<ToolCall | undefined> {
+    if (!this.calls.has(id))
+      await once(this.#announcements, `call ${id}`, { signal: AbortSignal.timeout(ANNOUNCEMENT_MS) }).catch(
+        () => undefined,
+      );
+    return this.calls.get(id);
   }
 
   /** Aborted when the turn ends. */
@@ -87,6 +100,7 @@ export class StreamTranslator {
         if (event.data.toolName === 'ask_user') return;
         const call = { ...announcedCall(event.data, this.#folder), subagent };
         this.calls.set(call.id, call);
+        this.#announcements.emit(`call ${call.id}`);
         return this.#emit({ type: 'tool-start', call });
       }
       case 'tool.execution_complete':
