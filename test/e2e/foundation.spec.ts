@@ -81,6 +81,8 @@ test('the settings screen keeps comments, and reports a broken file without touc
   const file = join(machine.data, 'settings.json');
   writeFiles(machine.data, { 'settings.json': '\uFEFF{\r\n  // mine\r\n  "wallpaper": "plaid",\r\n}\r\n' });
   const app = await start();
+  await expect(app.alert).toContainText('wallpaper');
+  await app.button('Dismiss').click();
   await app.button('Settings').click();
   const unattended = app.page.getByRole('switch', { name: 'Allow Unattended mode' });
   await unattended.click();

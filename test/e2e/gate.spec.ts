@@ -106,9 +106,9 @@ test("the user's Claude Code rules are imported after a preview", async ({ machi
   await expect(app.page.getByRole('dialog')).toContainText('Bash(x is not a valid rule');
   await app.page.getByRole('checkbox', { name: /curl/ }).uncheck();
   await app.button('Import 2 rules').click();
-  await expect(app.page.getByRole('group', { name: 'Bash(npm test:*)' })).toBeVisible();
+  await expect(app.page.getByRole('group', { name: 'Bash(npm test *)' })).toBeVisible();
   expect(JSON.parse(readFileSync(join(machine.data, 'settings.json'), 'utf8')).rules).toEqual({
-    allow: ['Bash(npm test:*)'],
+    allow: ['Bash(npm test *)'],
     deny: ['Read(.env)'],
   });
 });
