@@ -3,7 +3,7 @@ import { writeFiles } from '../support/machine.ts';
 import { alone, ratio } from './figures.ts';
 import { pause, repeat, withApp } from './rig/app.ts';
 import { emptyProfile } from './rig/profiles.ts';
-import { installReplay, record } from './rig/replay.ts';
+import { installReplay, record, spoken } from './rig/replay.ts';
 
 const filesOf = (count: number, middle: string) =>
   Object.fromEntries(
@@ -15,7 +15,7 @@ const filesOf = (count: number, middle: string) =>
 
 export async function measure() {
   const { machine } = await emptyProfile();
-  await installReplay(machine, (await record({})).hello, () => []);
+  await installReplay(machine, (await record({ reply: () => [spoken('Hello')] })).hello, () => []);
   const repos = [10, 1000].map((count) => {
     const repo = machine.repo(`review-${count}`, filesOf(count, 'before'));
     writeFiles(repo, filesOf(count, 'after'));
@@ -32,11 +32,12 @@ export async function measure() {
           await pause(2500);
           const longest = await app.watchStalls();
           figures[`open ${count}`] = await app.page.run(async () => {
-            const { until, inView, now } = window.bench;
+            const { until, appears, now } = window.bench;
             const button = await until('.page-header button', 'Changes');
+            const shown = appears('const value30');
             const started = now();
             button.click();
-            return (await inView('.review-scroll .diff-row', 'after')) - started;
+            return (await shown) - started;
           });
           await app.page.run(async () => {
             const box = document.querySelector('.review-scroll');
