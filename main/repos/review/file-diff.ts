@@ -10,6 +10,7 @@ import {
 import { shownPath } from '../checkpoints/raw-path.ts';
 import { EXTERNAL } from '../checkpoints/snapshot.ts';
 import type { SessionCheckout } from '../checkpoints/tracks.ts';
+import type { Version } from '../index-file.ts';
 import { encodingOf, invisibleChanges } from './invisible-changes.ts';
 
 const MAX_IMAGE_BYTES = 5 * 2 ** 20;
@@ -27,12 +28,6 @@ const IMAGE_TYPES: Record<string, string> = {
 
 export type ComparedFile = Range & Pick<ChangedFile, 'path' | 'oldPath'>;
 type Reader = Pick<SessionCheckout, 'store' | 'large'>;
-
-/** A file in one snapshot. */
-export interface Version {
-  mode: string;
-  id: string;
-}
 
 interface Content {
   size: number;

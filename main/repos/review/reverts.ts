@@ -15,8 +15,8 @@ import {
 import type { SessionCheckout } from '../checkpoints/tracks.ts';
 import type { Git } from '../git.ts';
 import { spliceLines } from '../hunks.ts';
-import { IndexFile, isSame } from '../index-file.ts';
-import { type ComparedFile, type Version, versionsOf } from './file-diff.ts';
+import { IndexFile, isSame, type Version } from '../index-file.ts';
+import { type ComparedFile, versionsOf } from './file-diff.ts';
 import { uncommittedTree } from './uncommitted-tree.ts';
 
 export type Revert = ComparedFile & { hunk?: Hunk };
