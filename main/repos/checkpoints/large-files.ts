@@ -1,9 +1,10 @@
 // Files in git LFS are named by their SHA-256, as LFS names them. One that LFS holds already is borrowed from there.
 import { createHash } from 'node:crypto';
 import { constants, createReadStream } from 'node:fs';
-import { access, chmod, copyFile, mkdir, readdir, rename } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, readdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { kindOfPath } from '../../common/paths.ts';
 import type { ObjectStore } from './object-store.ts';
 
 export const LARGE_FOLDER = 'large';
@@ -53,10 +54,7 @@ export class LargeFiles {
     const name = (await readdir(borrowed).catch(() => [])).find((each) => each.startsWith(id));
     if (name) return join(borrowed, name);
     const own = join(this.#store.folder, LARGE_FOLDER, id);
-    return access(own).then(
-      () => own,
-      () => undefined,
-    );
+    return (await kindOfPath(own)) === 'missing' ? undefined : own;
   }
 
   #cut(digest: string): string {

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { access } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { realPathOrSelf } from '../../common/paths.ts';
+import { kindOfPath, realPathOrSelf } from '../../common/paths.ts';
 import { ReadWriteLock } from '../../common/read-write-lock.ts';
 import type { Git } from '../git.ts';
 import { LargeFiles } from './large-files.ts';
@@ -13,11 +12,7 @@ const RECENT_SNAPSHOTS = 20;
 
 const keyOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
-const exists = (path: string): Promise<boolean> =>
-  access(path).then(
-    () => true,
-    () => false,
-  );
+const exists = async (path: string): Promise<boolean> => (await kindOfPath(path)) !== 'missing';
 
 /** One checkout, with all that its snapshots need. */
 export interface Checkout {
