@@ -33,7 +33,7 @@ export function missingTestPackages() {
     ...missingSandboxPackages(),
     ...(canMakeVenv ? [] : ['python3-venv']),
     ...(onPath('pkill') ? [] : ['procps']),
-    ...['git-lfs', 'git-crypt'].filter((program) => !onPath(program)),
+    ...['git-lfs', 'git-crypt', 'gh'].filter((program) => !onPath(program)),
   ];
 }
 

@@ -71,7 +71,7 @@ export function succeeded(result: ProgramResult, problem: Problem): string {
 export const asFailure = (error: unknown): ProgramResult => ({ code: null, stdout: '', stderr: messageOf(error) });
 
 /** Unlike `-c`, these variables take a key that contains "=". */
-const variablesOf = (config: Config): Environment => ({
+export const variablesOf = (config: Config): Environment => ({
   GIT_CONFIG_COUNT: String(config.length),
   ...Object.fromEntries(
     config.flatMap(([key, value], index) => [
