@@ -16,6 +16,7 @@ const LAYERS = [
   'main/sharing/hub/',
   'main/sharing/relay/',
   'main/sharing/outbox/',
+  'main/sessions/shipping/',
   'main/sessions/',
   'main/sessions/launch/',
   'main/sessions/run/',

@@ -22,11 +22,14 @@ import { Commits } from './repos/commits.ts';
 import { FileFinder } from './repos/file-finder.ts';
 import { trustIn } from './repos/filter-trust.ts';
 import { Git } from './repos/git.ts';
+import { Gh } from './repos/github/gh.ts';
+import { PullRequests } from './repos/github/pull-requests.ts';
 import { Merges } from './repos/merges.ts';
 import { Operations } from './repos/operations.ts';
 import { RepoList } from './repos/repo-list.ts';
 import { BranchOperations } from './repos/branch-operations.ts';
 import { Reviews } from './repos/review/reviews.ts';
+import { Updates } from './repos/updates.ts';
 import { Worktrees } from './repos/worktrees.ts';
 import { servicePorts } from './sandbox/service-ports.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
@@ -35,6 +38,7 @@ import { Breaker } from './sessions/run/breaker.ts';
 import { Feed } from './sessions/record/feed.ts';
 import { Launcher } from './sessions/launch/launcher.ts';
 import { tellOfRestore } from './sessions/restore-notices.ts';
+import { WorkTracker } from './sessions/shipping/work-tracker.ts';
 import { Supervisor } from './sessions/supervisor.ts';
 import { Backups } from './store/backups.ts';
 import { StoreHealth } from './store/health.ts';
@@ -82,6 +86,9 @@ export interface Core {
   branches: BranchOperations;
   commits: Commits;
   merges: Merges;
+  updates: Updates;
+  pulls: PullRequests;
+  tracker: WorkTracker;
   files: FileFinder;
   agents: AgentRegistry;
   pending: PendingRequests;
@@ -132,9 +139,12 @@ export async function openCore({
     (filters) => trustIn(store, filters),
   );
   const operations = new Operations(store, (problem) => push({ kind: 'problem', problem }));
-  const branches = new BranchOperations(git, operations, () => environment.get());
+  const gh = new Gh(() => environment.get());
+  const pulls = new PullRequests(gh);
+  const branches = new BranchOperations(git, operations, gh);
   const commits = new Commits(git, operations);
   const merges = new Merges(git, operations);
+  const updates = new Updates(git, operations, merges);
   const hasSessions = (path: string): boolean => supervisor.all().some((session) => session.repoPath === path);
   const repos = new RepoList({ git, store, settings, home, hasSessions, clock, log, push });
   const worktrees = new Worktrees({
@@ -217,8 +227,13 @@ export async function openCore({
     log,
     settings: () => settings.state,
     report: (problem) => push({ kind: 'problem', problem }),
-    onTurnEnd: (session) => repos.refresh([session.repoPath]),
+    onTurnEnd(session) {
+      repos.refresh([session.repoPath]);
+      tracker.turnEnded(session.id);
+    },
   });
+  const recordedBase = (folder: string): string | undefined => worktrees.at(folder)?.base;
+  const tracker: WorkTracker = new WorkTracker({ supervisor, git, pulls, store, clock, log, recordedBase });
   const launcher = new Launcher({
     supervisor,
     git,
@@ -262,7 +277,7 @@ export async function openCore({
     settings.close();
     repos.close();
     // Before the sessions, which an operation tells of its outcome.
-    await operations.close();
+    await Promise.all([operations.close(), tracker.close()]);
     await Promise.all([supervisor.close(), terminals.close(), agents.settled(), sandboxes.settled(), sweep()]);
     // After the sessions, which would take a trial that is cut short for one that failed.
     await Promise.all([proofs.close(), sharing.close(), checkpoints.settled()]);
@@ -282,7 +297,15 @@ export async function openCore({
     ]);
     if (loss) push({ kind: 'problem', problem: loss });
     operations.recover(
-      [commits.kind, merges.kind, branches.kind, worktrees.creation, worktrees.removal, checkpoints.restores.operation],
+      [
+        commits.kind,
+        merges.kind,
+        branches.kind,
+        updates.kind,
+        worktrees.creation,
+        worktrees.removal,
+        checkpoints.restores.operation,
+      ],
       sweep,
     );
     backups.start();
@@ -326,7 +349,10 @@ export async function openCore({
     branches,
     commits,
     merges,
-    reviews: new Reviews({ git, store, checkpoints, recordedBase: (folder) => worktrees.at(folder)?.base }),
+    updates,
+    pulls,
+    tracker,
+    reviews: new Reviews({ git, store, checkpoints, recordedBase }),
     terminals,
     files: new FileFinder(git, clock),
     close,

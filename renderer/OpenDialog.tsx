@@ -11,6 +11,10 @@ import { ContinueDialog } from './session/ContinueDialog.tsx';
 import { DeleteDialog } from './session/DeleteDialog.tsx';
 import { RenameDialog } from './session/RenameDialog.tsx';
 import { RemoveCheckpointsDialog } from './settings/CheckpointSettings.tsx';
+import { CleanUpDialog } from './ship/CleanUpDialog.tsx';
+import { ConflictDialog } from './ship/ConflictDialog.tsx';
+import { PullDialog } from './ship/PullDialog.tsx';
+import { SyncDialog } from './ship/SyncDialog.tsx';
 import { useApp } from './state/app.ts';
 import { useDialog } from './state/dialogs.ts';
 import { NewWorktreeDialog } from './worktrees/NewWorktreeDialog.tsx';
@@ -19,6 +23,8 @@ import { RemoveWorktreeDialog } from './worktrees/RemoveWorktreeDialog.tsx';
 const SESSION_DIALOGS = {
   merge: MergeDialog,
   pullRequest: PullRequestDialog,
+  pullDetails: PullDialog,
+  cleanUp: CleanUpDialog,
   continueWith: ContinueDialog,
   rename: RenameDialog,
   delete: DeleteDialog,
@@ -46,6 +52,10 @@ export function OpenDialog(): ReactNode {
       return <UndoDialog {...open} />;
     case 'commit':
       return session && <CommitDialog session={session} only={open.only} part={open.part} />;
+    case 'sync':
+      return session && <SyncDialog key={open.step} session={session} step={open.step} refusal={open.refusal} />;
+    case 'conflict':
+      return session && <ConflictDialog session={session} conflict={open.conflict} />;
     case 'switchSandbox':
       return session && <SwitchDialog session={session} on={open.on} />;
     default: {

@@ -45,11 +45,11 @@ export function Workspace(): ReactNode {
             <Page />
           </Suspense>
         </ErrorBoundary>
+        <Toasts />
       </main>
       <OpenDialog />
       <LaunchDialog />
       <DropTarget />
-      <Toasts />
     </>
   );
 }

@@ -119,6 +119,7 @@ export interface BranchStatus {
   branch?: string;
   uncommitted: { path: string; status: string }[];
   lastSubject: string;
+  lastBody: string;
   hasRemote: boolean;
   hasGh: boolean;
 }
@@ -150,6 +151,17 @@ export interface CommitOutcome {
   /** The commit's short id. */
   id: string;
   warnings: Problem[];
+}
+
+/** What Pull or Update from base did. `from` is a name that `git merge` takes. */
+export type UpdateOutcome = MergeOutcome & { from: string };
+
+/** What a clean-up after a merge would do. */
+export interface CleanUpPlan {
+  /** Absent for a session that works in place. */
+  worktree?: { path: string; branch: string; leftovers: Leftovers; deletesBranch: boolean };
+  /** How many sessions are archived. */
+  sessions: number;
 }
 
 export type MergeOutcome =

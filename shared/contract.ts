@@ -3,6 +3,7 @@ import type { AgentStatus, SlashCommand } from './agent.ts';
 import type { AuditEntry, AuditRow } from './audit.ts';
 import {
   type Checkpoint,
+  type CleanUpPlan,
   type CommitOutcome,
   type CommitPreview,
   type Comparison,
@@ -14,6 +15,7 @@ import {
   REACHES,
   type RestorePreview,
   type BranchStatus,
+  type UpdateOutcome,
   type Worktree,
   type WorktreeOptions,
 } from './changes.ts';
@@ -52,6 +54,7 @@ import type { SearchPage } from './search.ts';
 import { MODES, type Session, type UsageRow } from './session.ts';
 import type { SettingsState } from './settings.ts';
 import { DESTINATIONS, type OutboxRecord, type SharingStatus } from './sharing.ts';
+import { type Drafted, MERGE_METHODS, type PullRequest, SYNCS } from './ship.ts';
 import type { TerminalPanel } from './terminal.ts';
 import type { Item } from './transcript.ts';
 
@@ -208,8 +211,30 @@ export const contract = {
   push: returns<string>().given(id),
   merge: returns<MergeOutcome>().given(id),
   pullRequest: returns<string>().given(
-    z.object({ sessionId: id, title: z.string().trim().min(1).max(256), body: text }),
+    z.object({ sessionId: id, title: z.string().trim().min(1).max(256), body: text, draft: z.boolean().optional() }),
   ),
+  /** The names of the git hooks that this step can run. */
+  hooks: returns<string[]>().given(z.object({ sessionId: id, step: z.enum([...SYNCS, 'commit', 'merge']) })),
+  fetch: returns().given(id),
+  /** Merges the branch's remote commits, or its base, into the session's folder. */
+  update: returns<UpdateOutcome>().given(z.object({ sessionId: id, from: z.enum(['remote', 'base']) })),
+  /** Asks the agent to merge `with` and resolve the conflicts. Without it, to resolve those that are in its folder. */
+  handOverConflict: returns().given(z.object({ sessionId: id, with: path.optional(), files: z.array(path) })),
+  /** The name of the agent that would draft for this session, if one can. */
+  drafter: returns<string | undefined>().given(id),
+  draftCommit: returns<Drafted>().given(z.object({ sessionId: id, paths: z.array(path) })),
+  draftPullRequest: returns<Drafted>().given(id),
+  /** Brings `work` and `pull` up to date. A session that is `opened` is in use, so its pull request is followed. */
+  refreshWork: returns().given(z.object({ sessionId: id, opened: z.boolean().optional() })),
+  /** Asks GitHub now. If that fails, the last answer comes with the reason. */
+  pullDetails: returns<{ pull?: PullRequest; problem?: Problem }>().given(id),
+  /** Takes these checks and comments out of Needs you. With `send`, they go to the agent. */
+  settlePullNews: returns().given(z.object({ sessionId: id, keys: z.array(path).max(5000), send: z.boolean() })),
+  /** Only if `head` is still its last commit. False if GitHub has queued the merge. */
+  mergePull: returns<boolean>().given(z.object({ sessionId: id, method: z.enum(MERGE_METHODS), head: tree })),
+  planCleanUp: returns<CleanUpPlan>().given(id),
+  /** `fingerprint` is that of the plan's leftovers. */
+  cleanUp: returns().given(z.object({ sessionId: id, fingerprint: id.optional() })),
   /** `folder` is a repository's or a session's, and `file` is relative to it. */
   openIn: returns().given(z.object({ opener: z.enum(OPENERS), folder: path, file: path.optional() })),
 

@@ -3,7 +3,7 @@ import type { Attention, Session } from './session.ts';
 
 /** One entry of Needs you. */
 export type Need = { key: string; session: Session; since: number } & (
-  { kind: 'request'; request: PendingRequest } | Pick<Attention, 'kind' | 'denials'>
+  { kind: 'request'; request: PendingRequest } | { kind: 'pull'; words: string } | Pick<Attention, 'kind' | 'denials'>
 );
 
 const ATTENTION_WORDS: Record<Attention['kind'], string> = {
@@ -31,18 +31,28 @@ export function gistOf(denial: string): string {
   return host ?? words ?? 'a call';
 }
 
+/** For all but a request, whose words depend on who is shown them. */
+export const needInWords = (need: Exclude<Need, { kind: 'request' }>): string =>
+  need.kind === 'pull' ? need.words : attentionInWords(need);
+
 const rankOf = ({ kind }: Need): number => (kind === 'request' ? 0 : kind === 'finished' ? 2 : 1);
 
-/** Requests, then trouble, then finished turns; within each, the longest wait first. */
+/** Requests, then trouble and news of pull requests, then finished turns; within each, the longest wait first. */
 export function needsOf(sessions: ReadonlyMap<string, Session>, requests: PendingRequest[]): Need[] {
   const needs: Need[] = [];
   for (const request of requests) {
     const session = sessions.get(request.sessionId);
     if (session) needs.push({ kind: 'request', key: request.id, session, since: request.openedAt, request });
   }
+  // Sessions that share a pull request get one entry, which leads to the latest of them.
+  const pulls = new Map<string, Need>();
   for (const session of sessions.values()) {
-    const { id, attention } = session;
+    const { id, attention, pull, archived, updatedAt } = session;
+    if (pull?.news && !archived && updatedAt >= (pulls.get(pull.url)?.session.updatedAt ?? 0)) {
+      const { words, since } = pull.news;
+      pulls.set(pull.url, { kind: 'pull', key: `${pull.url} ${since}`, session, since, words });
+    }
     if (attention) needs.push({ ...attention, key: `${id} ${attention.kind} ${attention.since}`, session });
   }
-  return needs.sort((a, b) => rankOf(a) - rankOf(b) || a.since - b.since);
+  return [...needs, ...pulls.values()].sort((a, b) => rankOf(a) - rankOf(b) || a.since - b.since);
 }

@@ -11,6 +11,8 @@ export interface Problem {
   lasting?: boolean;
   /** Trying again will work once the person has trusted these. */
   untrusted?: FilterQuestion;
+  /** A push was refused because the remote has commits that the branch lacks. */
+  behind?: boolean;
 }
 
 export type Result<T> = { ok: true; value: T } | { ok: false; problem: Problem };

@@ -1,6 +1,7 @@
 import type { Billing } from './agent.ts';
 import type { Problem } from './problem.ts';
 import type { PublishedPort } from './sandbox.ts';
+import type { PullSummary, Work } from './ship.ts';
 
 export const GATE_MODES = ['ask', 'guarded', 'unattended'] as const;
 /** In `reviewer` mode the agent's own reviewer decides, and the gate only records. */
@@ -70,6 +71,7 @@ export interface Session {
   title?: string;
   state: SessionState;
   createdAt: number;
+  /** When the person or the agent last did something in it. Starting, stopping and looking at it do not count. */
   updatedAt: number;
   usage: Usage;
   turns?: number;
@@ -97,7 +99,22 @@ export interface Session {
   doing?: string;
   turnStartedAt?: number;
   attention?: Attention;
+  /** The end of the agent's latest reply. */
+  lastSaid?: string;
+  work?: Work;
+  pull?: PullSummary;
   archived?: boolean;
   /** A note from Gatehouse, such as word of an undo, that the agent gets ahead of the next message. */
   pendingNote?: string;
+}
+
+/** The sessions whose folder still shows their own work: those that run, and the last to be active in each folder. */
+export function currentSessions(sessions: Iterable<Session>): Set<string> {
+  const latest = new Map<string, Session>();
+  const live: string[] = [];
+  for (const session of sessions) {
+    if (isLive(session.state)) live.push(session.id);
+    if (session.updatedAt >= (latest.get(session.folder)?.updatedAt ?? 0)) latest.set(session.folder, session);
+  }
+  return new Set([...live, ...[...latest.values()].map(({ id }) => id)]);
 }

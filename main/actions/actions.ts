@@ -18,6 +18,7 @@ import { removeWorktree } from './remove-worktree.ts';
 import { leaveStopped, resumeAll } from './resume-all.ts';
 import { allowBlocked, listBoundary } from './sandbox-boundary.ts';
 import { changeMode, changeModel, changeSandbox } from './session-options.ts';
+import { shipActions } from './ship.ts';
 import { suggestRules } from './suggest-rules.ts';
 import { revert, undo } from './undo.ts';
 
@@ -29,14 +30,6 @@ type WindowMethod =
 export function createActions(core: Core, desktop: Desktop): Omit<Handlers, WindowMethod> {
   const { store, settings, repos, worktrees, checkpoints, branches, agents, feed, supervisor, sharing } = core;
   const sessionOf = (id: string): Session => supervisor.session(id);
-  const thenRefreshRepo = <T>(id: string, work: Promise<T>): Promise<T> =>
-    work.finally(() => repos.refresh([sessionOf(id).repoPath]));
-  /** The session's folder, with the hooks that a push should run. */
-  async function withHooks(id: string): Promise<string> {
-    const { folder } = sessionOf(id);
-    for (const problem of await worktrees.provideHooks(folder)) desktop.showProblem(problem);
-    return folder;
-  }
   return {
     savePanes: (panes) => store.tables.appState.put('panes', panes).catch(() => undefined),
     removeRepo: (path) => repos.remove(path),
@@ -134,14 +127,7 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
       const preview = await core.commits.preview(folder);
       return { ...preview, warnings: [...preview.warnings, ...missingHooks] };
     },
-    commit: ({ sessionId, ...request }) =>
-      thenRefreshRepo(sessionId, core.commits.commit(sessionOf(sessionId).folder, request)),
-    push: async (id) => branches.push(await withHooks(id)),
-    merge: (id) => thenRefreshRepo(id, core.merges.merge(worktrees.require(sessionOf(id).folder))),
-    async pullRequest({ sessionId, ...text }) {
-      const folder = await withHooks(sessionId);
-      return branches.pullRequest(folder, { ...text, base: worktrees.at(folder)?.base });
-    },
+    ...shipActions(core, desktop),
 
     listRules: () => core.rules.list(),
     addRules: (refs) => core.rules.add(refs),

@@ -66,7 +66,10 @@ export function createHandlers({ core, window, navigation, offer, log, redactor 
 
     chooseFolders: () => navigation.chooseFolders(),
     addFolders: (folders) => navigation.addFolders(folders),
-    drawn: () => window.drawn.resolve(),
+    drawn() {
+      window.drawn.resolve();
+      core.tracker.start();
+    },
     async exportDiagnostics() {
       const file = await window.askWhereToSave('gatehouse-diagnostics.txt');
       if (file) await exportDiagnostics(core, log.file, redactor, file);

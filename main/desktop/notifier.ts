@@ -4,6 +4,8 @@ import { attentionInWords, gistOf, type Need } from '../../shared/needs.ts';
 
 /** A notification's body. It leaves out a command's arguments and a diff, since a locked screen may show it. */
 function wordsFor(need: Need): string {
+  // Its words hold names that came from GitHub.
+  if (need.kind === 'pull') return 'Its pull request needs you';
   if (need.kind !== 'request') return attentionInWords(need, gistOf);
   const { request } = need;
   return request.kind === 'question'

@@ -1,17 +1,20 @@
-import which from 'which';
 import type { BranchStatus } from '../../shared/changes.ts';
-import { ProblemError } from '../../shared/problem.ts';
-import { type Environment, runProgram } from '../process/run-program.ts';
-import { type Git, succeeded } from './git.ts';
+import { ProblemError, problemOf } from '../../shared/problem.ts';
+import { NEEDS_BRANCH, GH_MISSING } from '../../shared/ship.ts';
+import { baseOf } from './base-branch.ts';
+import type { Git } from './git.ts';
+import type { Gh } from './github/gh.ts';
 import type { OperationKind, Operations } from './operations.ts';
+import { pushRemoteOf, remoteProblem } from './remotes.ts';
 
-const GH_LIMIT_MS = 120_000;
+/** A line of `git push --porcelain`, which is not translated. */
+const BEHIND = /^!\t.*\t\[rejected\] \((fetch first|non-fast-forward)\)/m;
 
-/** Pushes and pull requests. The person asks for each, so their hooks apply. */
+/** Pushes, and opens pull requests. The person asks for each, so their hooks apply. */
 export class BranchOperations {
   readonly #git: Git;
   readonly #operations: Operations;
-  readonly #environment: () => Promise<Environment>;
+  readonly #gh: Gh;
 
   readonly kind: OperationKind<{ branch: string; remote: string }> = {
     name: 'push',
@@ -23,80 +26,69 @@ export class BranchOperations {
       }),
   };
 
-  constructor(git: Git, operations: Operations, environment: () => Promise<Environment>) {
+  constructor(git: Git, operations: Operations, gh: Gh) {
     this.#git = git;
     this.#operations = operations;
-    this.#environment = environment;
+    this.#gh = gh;
   }
 
   async status(folder: string): Promise<BranchStatus> {
     const git = this.#git;
-    const [branch, uncommitted, lastSubject = '', remotes, gh] = await Promise.all([
+    const [branch, uncommitted, last = '', remotes, hasGh] = await Promise.all([
       git.branch(folder),
       git.uncommitted(folder),
-      git.value(folder, ['log', '-1', '--format=%s', '--ignore-missing', 'HEAD', '--']),
+      git.value(folder, ['log', '-1', '--format=%s%x00%b', '--ignore-missing', 'HEAD', '--']),
       git.value(folder, ['remote']),
-      this.#gh(),
+      this.#gh.isInstalled(),
     ]);
-    return { branch, uncommitted, lastSubject, hasRemote: Boolean(remotes), hasGh: gh !== null };
+    const [lastSubject = '', body = ''] = last.split('\0');
+    return { branch, uncommitted, lastSubject, lastBody: body.trim(), hasRemote: Boolean(remotes), hasGh };
   }
 
   /** Pushes the branch under its own name, never by force. Returns where to. */
   async push(folder: string): Promise<string> {
     const git = this.#git;
     const branch = await git.requireBranch(folder);
-    const config = (key: string): Promise<string | undefined> => git.value(folder, ['config', key]);
-    const remotes = await git.names(folder, ['remote'], '\n');
-    const tracked = await config(`branch.${branch}.remote`);
-    const preferred = [
-      await config(`branch.${branch}.pushRemote`),
-      await config('remote.pushDefault'),
-      tracked,
-      'origin',
-      ...remotes,
-    ];
-    const remote = preferred.find((name) => name && remotes.includes(name));
-    if (!remote)
+    const remote = await pushRemoteOf(git, folder, branch);
+    const tracked = await git.value(folder, ['config', `branch.${branch}.remote`]);
+    const flags = ['--porcelain', ...(tracked ? [] : ['--set-upstream'])];
+    const args = ['push', ...flags, '--', remote, `refs/heads/${branch}:refs/heads/${branch}`];
+    await this.#operations.run(this.kind, { branch, remote }, async (_, mark) => {
+      const result = await git.with(mark).asUser(folder, args);
+      if (result.code === 0) return;
+      if (!BEHIND.test(result.stdout))
+        throw new ProblemError(remoteProblem(result, remote, `${branch} was not pushed.`));
       throw new ProblemError({
-        message: 'This repository has no remote.',
-        hint: 'Add one with `git remote add origin <url>`.',
+        message: `${branch} was not pushed, since ${remote}/${branch} has commits that it lacks.`,
+        hint: 'Pull them, then push again. If you rewrote the branch on purpose, force the push from a terminal.',
+        behind: true,
       });
-    const args = [
-      'push',
-      ...(tracked ? [] : ['--set-upstream']),
-      '--',
-      remote,
-      `refs/heads/${branch}:refs/heads/${branch}`,
-    ];
-    await this.#operations.run(this.kind, { branch, remote }, async (_, mark) =>
-      succeeded(await git.with(mark).asUser(folder, args), {
-        message: `${branch} was not pushed.`,
-        hint: 'If the remote is ahead, pull first. If it wants a password, push once from a terminal.',
-      }),
-    );
+    });
     return `${remote}/${branch}`;
   }
 
-  /** Pushes, then returns the address of the new pull request. */
+  /** Pushes, then returns the address of the branch's pull request. */
   async pullRequest(
     folder: string,
-    { title, body, base }: { title: string; body: string; base?: string },
+    { title, body, base, draft }: { title: string; body: string; base?: string; draft?: boolean },
   ): Promise<string> {
-    const gh = await this.#gh();
-    if (!gh)
-      throw new ProblemError({ message: 'gh was not found.', hint: "Install GitHub's CLI and run `gh auth login`." });
+    if (!(await this.#gh.isInstalled())) throw new ProblemError(GH_MISSING);
+    const [branch, target] = await Promise.all([this.#git.requireBranch(folder), baseOf(this.#git, folder, base)]);
+    // The push would put the work straight into the base.
+    if (branch === target?.name) throw new ProblemError(NEEDS_BRANCH);
+    // gh runs `git status`, and with it the filters.
+    await this.#git.requireFilters(folder);
     await this.push(folder);
-    const args = ['pr', 'create', `--title=${title}`, '--body-file=-', ...(base ? [`--base=${base}`] : [])];
-    const env = { ...(await this.#environment()), GH_PROMPT_DISABLED: '1' };
-    const output = succeeded(await runProgram(gh, args, { env, cwd: folder, input: body, timeoutMs: GH_LIMIT_MS }), {
-      message: 'The branch was pushed, but gh opened no pull request.',
-      hint: 'If it is not signed in, run `gh auth login`.',
-    });
-    return output.trim().split('\n').at(-1) ?? '';
-  }
-
-  async #gh(): Promise<string | null> {
-    const { PATH: path = '', PATHEXT: pathExt } = await this.#environment();
-    return which('gh', { path, pathExt, nothrow: true });
+    const flags = [...(base ? [`--base=${base}`] : []), ...(draft ? ['--draft'] : [])];
+    const args = ['pr', 'create', `--title=${title}`, '--body-file=-', ...flags];
+    const failure = { message: 'gh opened no pull request.', hint: 'Its reason is below.' };
+    try {
+      return (await this.#gh.run(folder, args, { input: body, failure })).trim().split('\n').at(-1) ?? '';
+    } catch (error) {
+      const problem = problemOf(error);
+      const existing = /already exists:\s+(https?:\S+)/.exec(problem.detail ?? '')?.[1];
+      if (existing) return existing;
+      throw new ProblemError({ ...problem, message: `The branch was pushed. ${problem.message}` });
+    }
   }
 }

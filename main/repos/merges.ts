@@ -21,7 +21,13 @@ interface MergeIntent extends PlannedMerge {
   startedAt: number;
 }
 
-/** Merges a worktree's commits into its base, where that is checked out. What it reports is read from the repository. */
+interface Plan {
+  intent: MergeIntent;
+  commits: number;
+  changes: Change[];
+}
+
+/** Merges a worktree into its base, or a commit into a folder's branch. What it reports is read from the repository. */
 export class Merges {
   readonly #git: Git;
   readonly #operations: Operations;
@@ -38,14 +44,26 @@ export class Merges {
     this.#operations = operations;
   }
 
-  /** A merge that does not finish is taken back. */
+  /** Into its base, where that is checked out. */
   merge(worktree: Worktree): Promise<MergeOutcome> {
+    return this.#run(() => this.#planIntoBase(worktree));
+  }
+
+  /** Into the folder's own branch, around its uncommitted work. `name` is what the person calls the commit. */
+  mergeInto(folder: string, source: { name: string; tip: string }): Promise<MergeOutcome> {
+    return this.#run(() => this.#planInto(folder, source), ['--ff']);
+  }
+
+  /** A merge that does not finish is taken back. */
+  #run(plan: () => Promise<Plan | undefined>, flags: string[] = []): Promise<MergeOutcome> {
     return this.#serial.run(async () => {
       await this.#operations.recovered();
-      const { intent, commits, changes } = await this.#plan(worktree);
+      const planned = await plan();
+      if (!planned) return { kind: 'merged', commits: 0, warnings: [] };
+      const { intent, commits, changes } = planned;
       const { checkout, branch, tip } = intent;
       return this.#operations.run(this.kind, intent, async (_, mark): Promise<MergeOutcome> => {
-        const args = ['merge', ...FLAGS, `--message=Merge branch '${branch}'`, tip];
+        const args = ['merge', ...FLAGS, ...flags, `--message=Merge branch '${branch}'`, tip];
         const result = await this.#git.with(mark).asUser(checkout.top, args).catch(asFailure);
         if (result.code === null) await this.#removeStaleLocks(intent);
         if (!(await this.#isMerged(intent))) return this.#takeBack(intent, changes, result);
@@ -57,11 +75,30 @@ export class Merges {
     });
   }
 
-  async #plan({
-    path,
-    repoPath,
-    base,
-  }: Worktree): Promise<{ intent: MergeIntent; commits: number; changes: Change[] }> {
+  /** Nothing if the branch has the commit already. */
+  async #planInto(folder: string, { name, tip }: { name: string; tip: string }): Promise<Plan | undefined> {
+    const git = this.#git;
+    const [base, { top }, before] = await Promise.all([
+      git.requireBranch(folder),
+      git.checkout(folder),
+      git.commitOf(folder, 'HEAD'),
+    ]);
+    if (!before)
+      throw new ProblemError({ message: `${base} has no commit yet.`, hint: 'Run `git pull` in a terminal.' });
+    const commits = Number(await git.value(top, ['rev-list', '--count', `${before}..${tip}`]));
+    if (commits === 0) return undefined;
+    const plan = await this.#plan(top, { branch: name, base, before, tip }, commits);
+    // git would refuse too, but by way of a reset and a stash that a kill could cut in two.
+    const staged = (await git.uncommitted(top)).filter(({ status }) => /^[^ ?]/.test(status));
+    if (staged.length > 0 && !(await git.isAncestor(top, before, tip)))
+      throw new ProblemError({
+        message: `${name} was not merged, since these changes are staged: ${someOf(staged.map(({ path }) => path))}`,
+        hint: 'Commit or unstage them, then try again.',
+      });
+    return plan;
+  }
+
+  async #planIntoBase({ path, repoPath, base }: Worktree): Promise<Plan> {
     const git = this.#git;
     const branch = await git.requireBranch(path);
     const [tip = 'HEAD', before] = await Promise.all([
@@ -85,8 +122,16 @@ export class Merges {
         message: `${base} is not checked out anywhere.`,
         hint: `Switch ${repoPath} to it, then merge again.`,
       });
-    await this.#checkTarget(target, base, tip);
+    return this.#plan(target, { branch, base, before, tip }, commits);
+  }
 
+  async #plan(
+    target: string,
+    { branch, base, before, tip }: Pick<MergeIntent, 'branch' | 'base' | 'before' | 'tip'>,
+    commits: number,
+  ): Promise<Plan> {
+    const git = this.#git;
+    await this.#checkTarget(target, base, tip);
     const trial = await git.asUser(target, ['merge-tree', '--write-tree', '--no-messages', 'HEAD', tip]);
     const result = /^[0-9a-f]{40,}/.exec(trial.stdout)?.[0];
     const checkout = await git.checkout(target);
@@ -97,7 +142,7 @@ export class Merges {
     if (inTheWay.length > 0)
       throw new ProblemError({
         message: `${branch} was not merged, since it would overwrite ${someOf(inTheWay)} in ${target}.`,
-        hint: 'Commit, stash or move what is there, then merge again.',
+        hint: 'Commit, stash or move what is there, then try again.',
       });
     return { intent, commits, changes };
   }
@@ -137,7 +182,7 @@ export class Merges {
     if (moved.length > 0)
       warnings.push({
         message: `The merge moved the submodule ${someOf(moved)}, whose files git does not update.`,
-        hint: `Push the submodule's commits from the worktree, then run \`git submodule update --init\` in ${top}.`,
+        hint: `Once the submodule's commits are pushed, run \`git submodule update --init\` in ${top}.`,
       });
     return warnings;
   }

@@ -11,10 +11,10 @@ import { copyIgnored } from './ignored-files.ts';
 
 const HOOK_NAME = /^((pre|post|prepare)-[a-z-]+|commit-msg|reference-transaction)$/;
 
-const hooksPathOf = async (git: Git, folder: string): Promise<string | undefined> =>
+export const hooksPathOf = async (git: Git, folder: string): Promise<string | undefined> =>
   (await git.settings(folder, '^core\\.hookspath$')).at(-1)?.value;
 
-async function hooksIn(folder: string): Promise<string[]> {
+export async function hooksIn(folder: string): Promise<string[]> {
   const hooks: string[] = [];
   for (const name of (await readdir(folder).catch(() => [])).filter((each) => HOOK_NAME.test(each))) {
     const stats = await stat(join(folder, name)).catch(() => undefined);

@@ -76,6 +76,10 @@ export class Supervisor implements SessionStarter {
       .filter((session) => isLive(session.state));
   }
 
+  has(id: string): boolean {
+    return this.#stored.has(id);
+  }
+
   session(id: string): Session {
     const session = this.#runners.get(id)?.record.session ?? this.#stored.get(id);
     if (!session)

@@ -180,6 +180,19 @@ const MIGRATIONS: string[] = [
   `,
   'ALTER TABLE audit ADD COLUMN place TEXT',
   'CREATE TABLE intents (id TEXT PRIMARY KEY, kind TEXT NOT NULL, details TEXT NOT NULL) STRICT',
+  // Until now a stop or a quit moved a session's time, and its last words were only in the transcript.
+  `
+  UPDATE sessions SET
+    updated_at = coalesce(
+      (SELECT preview ->> 'at' FROM items
+        WHERE session_id = sessions.id AND preview ->> 'kind' IN ('prompt', 'reply', 'tool', 'question', 'turn')
+        ORDER BY seq DESC LIMIT 1),
+      created_at),
+    details = json_patch(details, json_object('lastSaid',
+      (SELECT substr(preview ->> 'text', -300) FROM items
+        WHERE session_id = sessions.id AND preview ->> 'kind' = 'reply' AND preview ->> 'subagent' IS NULL
+        ORDER BY seq DESC LIMIT 1)))
+  `,
 ];
 
 export const versionOf = (db: Database): number => db.pragma('user_version', { simple: true }) as number;

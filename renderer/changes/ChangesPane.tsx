@@ -5,7 +5,8 @@ import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { runCommand } from '../commands/commands.ts';
-import { invoke } from '../state/api.ts';
+import { NextStep } from '../ship/NextStep.tsx';
+import { fireAndForget, invoke } from '../state/api.ts';
 import { setPanes, useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
 import { useLoaded } from '../state/useLoaded.ts';
@@ -64,6 +65,7 @@ function Footer({ session }: { session: Session }): ReactNode {
           </Button>
         </span>
       )}
+      {comments.length === 0 && <NextStep session={session} />}
       <span className="split-button">
         <Button icon={GitCommitHorizontal} onClick={() => runCommand('commit')}>
           Commit…
@@ -71,7 +73,8 @@ function Footer({ session }: { session: Session }): ReactNode {
         <Menu trigger={<Button icon={ChevronDown} aria-label="Push, merge or open" />}>
           <CommandItems
             groups={[
-              ['push', 'merge', 'pullRequest'],
+              ['push', 'pullRequest', 'merge'],
+              ['fetch', 'pull', 'update'],
               ['openEditor', 'openTerminal', 'openFiles'],
             ]}
           />
@@ -89,6 +92,8 @@ export function ChangesPane({ session }: { session: Session }): ReactNode {
     useCallback(() => invoke('changes', { sessionId, view: scope }), [sessionId, scope]),
   );
   useEffect(reload, [checkpoints, revision, reload]);
+  // A revert or an undo changes what is left to ship.
+  useEffect(() => fireAndForget('refreshWork', { sessionId }), [sessionId, checkpoints]);
   useEffect(() => void loadViewed(sessionId), [sessionId]);
   useEffect(() => {
     const timer = doing ? setTimeout(reload, RELOAD_AFTER_STEP_MS) : undefined;

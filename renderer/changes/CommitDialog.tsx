@@ -1,8 +1,9 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
-import { useDrafts } from '../composer/drafts.ts';
 import { withTrustedFilters } from '../launch/launch.ts';
+import { HooksNote } from '../ship/HooksNote.tsx';
+import { MessageFields, useKeptText } from '../ship/MessageFields.tsx';
 import { invoke } from '../state/api.ts';
 import type { CommitChoice } from '../state/dialogs.ts';
 import { showNotice, showWarnings } from '../state/toasts.ts';
@@ -14,19 +15,15 @@ import { Rows } from '../ui/Rows.tsx';
 import { refreshChanges } from './changes.ts';
 import { ChangeLetter } from './FileLine.tsx';
 
-export function CommitDialog({
-  session: { id: sessionId, title = '' },
-  only,
-  part,
-}: { session: Session } & CommitChoice): ReactNode {
+export function CommitDialog({ session, only, part }: { session: Session } & CommitChoice): ReactNode {
+  const sessionId = session.id;
   const [preview, reload, problem] = useLoaded(
     useCallback(() => withTrustedFilters(() => invoke('previewCommit', sessionId)), [sessionId]),
   );
   const files = (preview?.files ?? []).filter(({ path }) => !part || path === part.path);
   const { branch, whole = false, warnings = [], fingerprint = '' } = preview ?? {};
-  // The message is kept after the dialog closes, so that it need not be typed again when a hook rejects the commit.
-  const key = `commit ${sessionId}`;
-  const message = useDrafts((drafts) => drafts[key]) ?? title;
+  const [text = { title: '', body: '' }, setText] = useKeptText(`commit ${sessionId}`);
+  const message = `${text.title.trim()}\n\n${text.body}`.trim();
   const [toggled, setToggled] = useState(new Set<string>());
   const isTicked = (path: string): boolean => whole || (only?.includes(path) ?? true) !== toggled.has(path);
   const paths = files.map(({ path }) => path).filter(isTicked);
@@ -37,7 +34,7 @@ export function CommitDialog({
       reload();
       return result.problem;
     }
-    useDrafts.setState({ [key]: undefined });
+    setText(undefined);
     refreshChanges();
     showNotice(`Committed ${result.value.id}.`);
     showWarnings(result.value.warnings);
@@ -46,19 +43,20 @@ export function CommitDialog({
     <FormDialog
       title={`Commit${branch ? ` to ${branch}` : ''}`}
       submitLabel={`Commit ${part ? '1 hunk' : plural(paths.length, 'file')}`}
-      disabled={(paths.length === 0 && !whole) || !message.trim()}
+      disabled={(paths.length === 0 && !whole) || !text.title.trim()}
       problem={problem}
       submit={commit}
     >
       {warnings.map((warning) => (
         <Note key={warning.message} level="warning" problem={warning} />
       ))}
-      <textarea
-        className="field text"
-        aria-label="Summary of the commit"
-        data-autofocus
-        value={message}
-        onChange={({ target }) => useDrafts.setState({ [key]: target.value })}
+      <MessageFields
+        sessionId={sessionId}
+        labels={{ title: 'Summary of the commit', body: 'Description of the commit' }}
+        placeholders={{ title: 'Summary', body: 'Why, if the summary does not say' }}
+        value={text}
+        onChange={setText}
+        draft={part || paths.length === 0 ? undefined : () => invoke('draftCommit', { sessionId, paths })}
       />
       <Listing label="Files to commit">
         {!preview && !problem && <span className="muted">Reading the files…</span>}
@@ -81,10 +79,8 @@ export function CommitDialog({
           )}
         </Rows>
       </Listing>
-      <small>
-        {whole && 'This commit concludes a merge, so it takes every file. '}The repository's hooks run, as they would in
-        a terminal.
-      </small>
+      {whole && <small>This commit concludes a merge, so it takes every file.</small>}
+      <HooksNote session={session} step="commit" />
     </FormDialog>
   );
 }

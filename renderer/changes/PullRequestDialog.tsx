@@ -2,52 +2,60 @@ import { type ReactNode, useState } from 'react';
 import type { BranchStatus } from '../../shared/changes.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { Session } from '../../shared/session.ts';
-import { fireAndForget, invokeFromForm } from '../state/api.ts';
+import { GH_MISSING, NEEDS_BRANCH, NO_REMOTE } from '../../shared/ship.ts';
+import { withTrustedFilters } from '../launch/launch.ts';
+import { HooksNote } from '../ship/HooksNote.tsx';
+import { MessageFields, useKeptText } from '../ship/MessageFields.tsx';
+import { offerPull } from '../ship/sync.ts';
+import { invoke } from '../state/api.ts';
 import { showNotice } from '../state/toasts.ts';
-import { FormDialog, LabelledField, type SubmitResult } from '../ui/FormDialog.tsx';
+import { FormDialog, type SubmitResult } from '../ui/FormDialog.tsx';
 import { UncommittedWarning } from './UncommittedWarning.tsx';
 import { useBranchStatus } from './useBranchStatus.ts';
 
-function missingPrerequisite({ hasGh, hasRemote }: BranchStatus): Problem | undefined {
-  if (!hasGh)
-    return { message: "This needs GitHub's CLI, which was not found.", hint: 'Install `gh`, and run `gh auth login`.' };
-  return hasRemote
-    ? undefined
-    : { message: 'This repository has no remote.', hint: 'Add one with `git remote add origin <url>`.' };
+function missingPrerequisite({ hasGh, hasRemote, branch }: BranchStatus, base?: string): Problem | undefined {
+  if (!hasRemote) return NO_REMOTE;
+  if (!hasGh) return GH_MISSING;
+  return !branch || branch === base ? NEEDS_BRANCH : undefined;
 }
 
-export function PullRequestDialog({ session: { id: sessionId } }: { session: Session }): ReactNode {
+export function PullRequestDialog({ session }: { session: Session }): ReactNode {
+  const { id: sessionId, work } = session;
   const [branchStatus, problem] = useBranchStatus(sessionId);
-  const [typed, setTitle] = useState<string>();
-  const [body, setBody] = useState('');
-  const title = typed ?? branchStatus?.lastSubject ?? '';
-  const missing = branchStatus && missingPrerequisite(branchStatus);
-  const open = (): Promise<SubmitResult> =>
-    invokeFromForm('pullRequest', { sessionId, title, body }, (url) => {
-      showNotice(`Opened ${url}`);
-      if (url.startsWith('https://')) fireAndForget('openLink', url);
-    });
+  const [typed, setText] = useKeptText(`pull request ${sessionId}`);
+  const [draft, setDraft] = useState(false);
+  const { lastSubject = '', lastBody = '' } = branchStatus ?? {};
+  const text = typed ?? { title: lastSubject, body: work?.commits === 1 ? lastBody : '' };
+  const missing = branchStatus && missingPrerequisite(branchStatus, work?.base);
+  async function open(): Promise<SubmitResult> {
+    const result = await withTrustedFilters(() => invoke('pullRequest', { sessionId, ...text, draft }));
+    if (!result.ok) return result.problem.behind ? offerPull(sessionId, result.problem) : result.problem;
+    setText(undefined);
+    showNotice(`Opened ${result.value}`);
+  }
   return (
     <FormDialog
-      title="Open a pull request"
+      title={`Open a pull request${work?.base && !missing ? ` into ${work.base}` : ''}`}
       submitLabel="Push and open"
-      disabled={!branchStatus || !!missing || !title.trim()}
+      disabled={!branchStatus || !!missing || !text.title.trim()}
       problem={problem ?? missing}
       submit={open}
     >
-      <LabelledField label="Title">
-        <input
-          className="field"
-          data-autofocus
-          maxLength={256}
-          value={title}
-          onChange={({ target }) => setTitle(target.value)}
-        />
-      </LabelledField>
-      <LabelledField label="Description">
-        <textarea className="field text" value={body} onChange={({ target }) => setBody(target.value)} />
-      </LabelledField>
+      <MessageFields
+        sessionId={sessionId}
+        labels={{ title: 'Title', body: 'Description' }}
+        placeholders={{ title: 'Title', body: 'What changes, and why' }}
+        value={text}
+        onChange={setText}
+        draft={() => invoke('draftPullRequest', sessionId)}
+      >
+        <label className="inline-choice">
+          <input type="checkbox" checked={draft} onChange={({ target }) => setDraft(target.checked)} />
+          Not ready for review
+        </label>
+      </MessageFields>
       <UncommittedWarning branchStatus={branchStatus} />
+      <HooksNote session={session} step="push" />
     </FormDialog>
   );
 }

@@ -2,11 +2,13 @@ import type { Opener } from '../../shared/changes.ts';
 import type { CommandId } from '../../shared/commands.ts';
 import { needsOf } from '../../shared/needs.ts';
 import { isBusy, isLive, type Session } from '../../shared/session.ts';
+import { isOpen } from '../../shared/ship.ts';
 import { useChanges } from '../changes/changes.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { launch, launchDemo, resume } from '../launch/launch.ts';
 import { goToNeed, useAttention } from '../requests/attention.ts';
 import { openFindBar } from '../search/find.ts';
+import { fetchRemotes, startSync } from '../ship/sync.ts';
 import { fireAndForget, invokeWithToast } from '../state/api.ts';
 import { navigate, setPanes, shownSession, useApp } from '../state/app.ts';
 import { openDialog, type SessionDialog } from '../state/dialogs.ts';
@@ -26,12 +28,6 @@ function goToNextNeed(): void {
   const next = current >= 0 ? needs[(current + 1) % needs.length] : (own ?? needs[0]);
   if (next) goToNeed(next);
   else showNotice('Nothing is waiting.');
-}
-
-async function push(id: string): Promise<void> {
-  showNotice('Pushing…');
-  const result = await invokeWithToast('push', id);
-  showNotice(result.ok ? `Pushed to ${result.value}.` : '');
 }
 
 async function exportToFile(method: 'exportSession' | 'exportDiagnostics', id?: string): Promise<void> {
@@ -55,7 +51,7 @@ function folderCommands(repoPath: string, folder: string): CommandHandlers {
   };
 }
 
-function sessionCommands({ id: sessionId, repoPath, folder, state, archived }: Session): CommandHandlers {
+function sessionCommands({ id: sessionId, repoPath, folder, state, archived, pull }: Session): CommandHandlers {
   const { panes, worktrees } = useApp.getState();
   const dialog = (kind: SessionDialog) => () => openDialog({ kind, sessionId });
   const checkpoint = useChanges.getState().checkpoints.findLast(({ kind }) => kind === 'turn');
@@ -70,9 +66,12 @@ function sessionCommands({ id: sessionId, repoPath, folder, state, archived }: S
     resume: !isLive(state) && (() => resume(sessionId)),
     undoTurn: checkpoint && (() => openDialog({ kind: 'undo', sessionId, checkpoint })),
     commit: dialog('commit'),
-    push: () => push(sessionId),
+    push: () => startSync(sessionId, 'push'),
+    pull: () => startSync(sessionId, 'pull'),
+    fetch: () => fetchRemotes(sessionId),
+    update: () => startSync(sessionId, 'update'),
     merge: worktrees.some(({ path }) => path === folder) && dialog('merge'),
-    pullRequest: dialog('pullRequest'),
+    pullRequest: dialog(isOpen(pull) ? 'pullDetails' : 'pullRequest'),
     continueWith: dialog('continueWith'),
     sessionAudit: () => navigate({ kind: 'audit', sessionId }),
     rename: dialog('rename'),

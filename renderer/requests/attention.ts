@@ -4,6 +4,7 @@ import type { FieldValues } from '../../shared/question.ts';
 import type { PendingRequest } from '../../shared/request.ts';
 import { fireAndForget } from '../state/api.ts';
 import { navigate, useApp } from '../state/app.ts';
+import { openDialog } from '../state/dialogs.ts';
 import { isDialogOpen, isInsideDialog } from '../state/mounted-dialogs.ts';
 import { terminalHasKeyboard } from '../terminal/panels.ts';
 
@@ -88,7 +89,8 @@ export function showRequest({ id, sessionId }: PendingRequest): void {
 export function goToNeed(need: Need): void {
   if (need.kind === 'request') return showRequest(need.request);
   navigate({ kind: 'session', id: need.session.id });
-  fireAndForget('markSeen', need.session.id);
+  if (need.kind === 'pull') openDialog({ kind: 'pullDetails', sessionId: need.session.id });
+  else fireAndForget('markSeen', need.session.id);
 }
 
 export function editAnswerDraft(id: string, change: AnswerDraft): void {

@@ -7,6 +7,7 @@ import { Requests } from '../requests/Requests.tsx';
 import { isContained } from '../sandbox/containment.ts';
 import { ServerLinks } from '../sandbox/ServerLinks.tsx';
 import { FindBar } from '../search/FindBar.tsx';
+import { ShipBar } from '../ship/ShipBar.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { useAgent, useApp } from '../state/app.ts';
 import { TerminalDock } from '../terminal/TerminalDock.tsx';
@@ -52,6 +53,7 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
   return (
     <>
       <SessionHeader session={session} />
+      <ShipBar session={session} />
       <div className="session-body">
         <div className="conversation">
           {session.ports && <ServerLinks ports={session.ports} />}

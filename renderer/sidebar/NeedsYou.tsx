@@ -1,19 +1,22 @@
-import { CircleAlert, CircleCheck, Hand, Hourglass, ShieldAlert, ShieldX } from 'lucide-react';
+import { CircleAlert, CircleCheck, Forward, GitPullRequest, Hand, Hourglass, ShieldAlert, ShieldX } from 'lucide-react';
 import { memo, type ReactNode, useMemo } from 'react';
 import { Virtualizer } from 'virtua';
 import { shallow } from 'zustand/shallow';
-import { attentionInWords, type Need, needsOf } from '../../shared/needs.ts';
+import { type Need, needInWords, needsOf } from '../../shared/needs.ts';
 import { goToNeed } from '../requests/attention.ts';
 import { summaryOf } from '../requests/summary.ts';
 import { titleOf } from '../session/labels.ts';
+import { sendNews } from '../ship/hand-over.ts';
 import { useApp } from '../state/app.ts';
 import { useNextNeedKeys } from '../terminal/panels.ts';
+import { AsyncButton } from '../ui/AsyncButton.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { baseName, formatWait } from '../ui/format.ts';
 import { useNow } from '../ui/useNow.ts';
 
 const ICONS = {
   request: Hand,
+  pull: GitPullRequest,
   failed: CircleAlert,
   stalled: Hourglass,
   limit: Hourglass,
@@ -25,7 +28,7 @@ function Entry({ need }: { need: Need }): ReactNode {
   const { session } = need;
   const request = need.kind === 'request' ? need.request : undefined;
   const Icon = request?.kind === 'approval' && request.review ? ShieldAlert : ICONS[need.kind];
-  return (
+  const row = (
     <button
       type="button"
       className={`side-row need ${need.kind}`}
@@ -35,9 +38,7 @@ function Entry({ need }: { need: Need }): ReactNode {
       <Icon aria-hidden />
       <span className="side-text">
         <span className="truncate">
-          <EscapedText
-            text={need.kind === 'request' ? summaryOf(need.request, session.folder) : attentionInWords(need)}
-          />
+          <EscapedText text={need.kind === 'request' ? summaryOf(need.request, session.folder) : needInWords(need)} />
         </span>
         <small className="truncate">
           {baseName(session.repoPath)} · {titleOf(session)}
@@ -45,6 +46,13 @@ function Entry({ need }: { need: Need }): ReactNode {
       </span>
       <small>{formatWait(useNow(15_000) - need.since)}</small>
     </button>
+  );
+  if (need.kind !== 'pull') return row;
+  return (
+    <div className="need-with-action">
+      {row}
+      <AsyncButton variant="quiet" icon={Forward} aria-label="Send to the agent" action={() => sendNews(session)} />
+    </div>
   );
 }
 

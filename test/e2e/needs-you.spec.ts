@@ -23,7 +23,9 @@ test('three agents in three worktrees are answered by keyboard', async ({ machin
   const finish = Promise.withResolvers();
   model.replies(...agents.map(() => [sayInTwo('Written. ', finish.promise, 'Done.')]));
   await keyboard.press('Control+1');
-  await expect(page.getByRole('region', { name: 'Running' })).toContainText(/(Waiting for you.*echo \w+ >.*){3}/);
+  await expect(page.getByRole('region', { name: 'Waiting for you' })).toContainText(
+    /(Waiting for you.*echo \w+ >.*){3}/,
+  );
   for (const { id } of agents) {
     await keyboard.press('Control+j');
     await expect(app.approval).toContainText(`${id}.txt`);

@@ -143,3 +143,6 @@ export function verdictOf(decision: string, risk: string, through = 'claude') {
   const verdict = { decision, risk, score: 30, rationale: `It is ${risk} risk.` };
   return [through === 'claude' ? tool('StructuredOutput', verdict) : say(JSON.stringify(verdict))];
 }
+
+/** A commit's message or a pull request, as Claude Code drafts it. */
+export const draftOf = (title: string, body: string) => tool('StructuredOutput', { title, body });

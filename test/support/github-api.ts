@@ -47,7 +47,8 @@ export function schemaRoot(state) {
       isCrossRepository: pull.headOwner !== owner,
       maintainerCanModify: true,
       mergeStateStatus: pull.mergeable === 'CONFLICTING' ? 'DIRTY' : 'CLEAN',
-      commits: connection([{ commit }]),
+      commits: ({ last = 100 }) =>
+        connection(pull.history.slice(-last).map((each) => ({ commit: each === oid ? commit : { oid: each } }))),
       comments: connection(comments(({ path, state: verdict }) => !path && !verdict)),
       reviews: connection(comments(({ state: verdict }) => verdict)),
       reviewThreads: connection(

@@ -41,10 +41,14 @@ export async function startGitHub(machine: Machine, repo: string) {
   let offline = false;
 
   /** `refs/pull/N/head` follows the branch while the pull request is open. */
-  function headOf({ number, state, headOwner, headRefName }) {
+  function headOf(pull) {
+    const { number, state, headOwner, headRefName, baseRefName } = pull;
     const ref = `refs/pull/${number}/head`;
-    if (state === 'OPEN') git(remote, 'fetch', '-q', bareOf(headOwner), `+refs/heads/${headRefName}:${ref}`);
-    return git(remote, 'rev-parse', ref).trim();
+    if (state === 'OPEN') {
+      git(remote, 'fetch', '-q', bareOf(headOwner), `+refs/heads/${headRefName}:${ref}`);
+      pull.history = git(remote, 'rev-list', '--reverse', `${baseRefName}..${ref}`).trim().split('\n');
+    }
+    return pull.history.at(-1);
   }
 
   function open(fields) {

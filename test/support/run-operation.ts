@@ -6,5 +6,6 @@ const { machine, operation, repo } = JSON.parse(process.argv[2]);
 const core = await openTestCore(machine);
 if (operation === 'commit') await commitFiles(core, repo, ['a.txt']);
 if (operation === 'merge') await core.merges.merge(core.worktrees.all()[0]);
+if (operation === 'update') await core.updates.updateFromBase(core.worktrees.all()[0].path, 'main');
 if (operation === 'create') await core.worktrees.create(repo, 'main', 'second');
 await core.close();

@@ -2,7 +2,9 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from './app.ts';
-import { CLIS, guardianSays, verdictOf } from './clis.ts';
+import { CLIS, draftOf, guardianSays, verdictOf } from './clis.ts';
+import { hook } from './git.ts';
+import { startGitHub } from './github.ts';
 import { startService } from './local-service.ts';
 import { writeFiles } from './machine.ts';
 import { bash, never, say, sayInTwo, think, tool } from './model.ts';
@@ -137,10 +139,9 @@ async function others({ app, at, model }) {
   await at('waiting');
   await app.button('Gatehouse').click();
   await expect(app.needsYou).toContainText('Finished');
-  await at('overview');
 }
 
-async function changes({ app, at, machine, repo }) {
+async function changes({ app, at, machine, model, repo }) {
   const { page } = app;
   await app.button(/^Idle Cart totals/).click();
   await app.button('Changes').click();
@@ -154,6 +155,8 @@ async function changes({ app, at, machine, repo }) {
   await at('undo');
   await app.button('Cancel').click();
   await app.button('Commit…').click();
+  model.replies([draftOf('Round cart totals to whole cents', 'A discount left fractions of a cent.')]);
+  await app.button('Draft with Claude Code').click();
   await expect(app.button('Commit 2 files')).toBeEnabled();
   await at('commit');
   await app.button('Commit 2 files').click();
@@ -168,7 +171,6 @@ async function changes({ app, at, machine, repo }) {
   await at('conflict');
   await app.button('Cancel').click();
   for (const [command, name] of [
-    ['pull request', 'pull-request'],
     ['Continue with', 'continue'],
     ['Rename', 'rename'],
     ['Delete', 'delete'],
@@ -186,6 +188,46 @@ async function changes({ app, at, machine, repo }) {
   await page.getByRole('option', { name: /worked out/ }).click();
   await expect(page.getByRole('search')).toContainText(' of ');
   await at('find');
+}
+
+async function ship({ app, at, machine, repo, github }) {
+  const { page } = app;
+  await page.keyboard.press('Escape');
+  hook(repo, 'pre-push', 'true');
+  await app.command('Push');
+  await page.getByRole('dialog').getByText('pre-push').waitFor();
+  await at('push');
+  await app.button('Cancel').click();
+  await app.command('Pull request');
+  await page.getByRole('dialog').getByText('pre-push').waitFor();
+  await expect(app.button('Push and open')).toBeEnabled();
+  await at('pull-request');
+  await app.button('Push and open').click();
+  await app.button(/^#1 Open/).waitFor();
+  github.check(1, 'lint', 'SUCCESS');
+  github.check(1, 'test', 'FAILURE');
+  github.check(1, 'preview');
+  github.comment(1, { body: 'Refunds are negative. Do they round the same way?', path: 'src/cart.js', line: 3 });
+  await app.button(/^#1 Open/).click();
+  await page.getByRole('list', { name: 'Comments' }).waitFor();
+  await at('pull-details');
+  await app.button('Merge…').click();
+  await at('merge-pull');
+  await app.button('Cancel').click();
+  await at('pull-news');
+  writeFiles(join(machine.code, 'mobile-app'), { 'login.js': 'export const avoidKeyboard = true;\n' });
+  await app.button('Gatehouse').click();
+  await expect(page.getByRole('main')).toContainText('Uncommitted');
+  await at('overview');
+  await app.button(/^Idle Cart totals/).click();
+  github.merge(1);
+  await app.button(/^#1 Open/).click();
+  await page.getByRole('dialog').getByText('#1 Merged').waitFor();
+  await app.button('Close').click();
+  await app.button('Clean up…').click();
+  await expect(app.button('Clean up')).toBeEnabled();
+  await at('clean-up');
+  await app.button('Cancel').click();
 }
 
 async function sandbox({ app, at, machine, model }) {
@@ -294,10 +336,12 @@ export async function tour({ machine, model, start }, visit: (app, name: string)
   machine.repo('design-system', {
     '.mcp.json': { mcpServers: { storybook: { command: 'npx', args: ['storybook-mcp'] } } },
   });
+  const github = await startGitHub(machine, repo);
   const app = await start();
-  const world = { app, machine, model, repo, relay, at: (name: string) => visit(app, name) };
+  const world = { app, machine, model, repo, relay, github, at: (name: string) => visit(app, name) };
   await firstStart(world);
   await aTurn({ ...world, folder: machine.worktree(repo, 'round-totals') });
-  for (const leg of [terminal, others, changes, sandbox, pages]) await leg(world);
+  for (const leg of [terminal, others, changes, ship, sandbox, pages]) await leg(world);
   relay.close();
+  github.close();
 }

@@ -172,6 +172,17 @@ describe('after a kill', { tags: ['slow'] }, () => {
     expect(state()).toEqual(before);
   });
 
+  test('in an update from the base, it is taken back around the uncommitted work', async () => {
+    const { repo, worktree, pause, killDuring, restart } = await setUp();
+    hook(repo, 'pre-merge-commit', pause.code);
+    writeFiles(worktree.path, { 'b.txt': 'mine\n' });
+    const before = contentsOf(worktree.path);
+    await killDuring('update', { everything: true });
+    expect(contentsOf(worktree.path)).not.toEqual(before);
+    expect((await restart()).told).toContain('It was not merged, and fix is as it was.');
+    expect(contentsOf(worktree.path)).toEqual(before);
+  });
+
   test('in a merge, a file that was edited since is left alone', async () => {
     const { repo, pause, killDuring, restart } = await setUp();
     hook(repo, 'pre-merge-commit', pause.code);

@@ -22,6 +22,13 @@ async function openRelease({ moreSql = '', relayStatus = 200, dataFiles = {} } =
   return { machine, relay, read, app, archived, claude, codex, repo, worktree };
 }
 
+test("each session has its last words, and the time of its last activity in place of the quit's", async () => {
+  const { app, claude } = await openRelease();
+  const { lastSaid, updatedAt } = app.drive(claude).current();
+  expect(lastSaid).toBe((await app.drive(claude).items('reply')).at(-1).text);
+  expect(updatedAt).toBe((await app.drive(claude).items('turn')).at(-1).at);
+});
+
 test('sessions, repositories and usage are as they were left', async () => {
   const { app, repo, worktree } = await openRelease();
   const common = { repoPath: repo, mode: 'ask', state: 'stopped' };

@@ -172,23 +172,6 @@ describe('commit, push and merge', () => {
     expect(await merges.merge(worktree)).toEqual({ kind: 'merged', commits: 2, warnings: [] });
     expect(readFileSync(join(repo, 'b.txt'), 'utf8')).toBe('b');
   });
-
-  test('pushes without force, and opens a pull request through gh', async () => {
-    const { branches, machine, repo, path, git, commit } = await withWorktree();
-    await expect(branches.push(path)).rejects.toThrow('no remote');
-    git(machine.root, 'init', '-q', '--bare', 'remote');
-    git(repo, 'remote', 'add', 'origin', join(machine.root, 'remote'));
-    commit(path, { 'b.txt': 'b' });
-    machine.script(
-      'gh',
-      `console.log(JSON.stringify([...process.argv.slice(2), require('fs').readFileSync(0, 'utf8')]))`,
-    );
-    const said = await branches.pullRequest(path, { title: '--web', body: 'Why', base: 'main' });
-    expect(JSON.parse(said)).toEqual(['pr', 'create', '--title=--web', '--body-file=-', '--base=main', 'Why']);
-    expect(git(path, 'rev-parse', '@{upstream}')).toBe(git(path, 'rev-parse', 'HEAD'));
-    git(path, 'commit', '-q', '--amend', '-m', 'Rewritten');
-    await expect(branches.push(path)).rejects.toThrow('was not pushed');
-  });
 });
 
 test('an editor is found or named, and gets the path as one argument', async () => {

@@ -1,6 +1,7 @@
 import which from 'which';
 import type { z } from 'zod';
 import { type Problem, ProblemError } from '../../../shared/problem.ts';
+import { GH_MISSING, NO_REMOTE } from '../../../shared/ship.ts';
 import { type Environment, runProgram } from '../../process/run-program.ts';
 import { without } from '../../process/user-environment.ts';
 import { asFailure, detailOf, NO_HOOKS, variablesOf } from '../git.ts';
@@ -9,18 +10,6 @@ const LIMIT_MS = 60_000;
 /** These would send gh to another repository, or put colours and traces into its output. */
 const DISTURBING = /^(GH_(REPO|FORCE_TTY|DEBUG)|DEBUG|CLICOLOR_FORCE|GIT_(DIR|WORK_TREE|COMMON_DIR))$/;
 const QUIET = { GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1', NO_COLOR: '1', GIT_TERMINAL_PROMPT: '0' };
-
-export const GH_MISSING: Problem = {
-  message: "This needs GitHub's CLI, which was not found.",
-  hint: 'Install `gh`, and run `gh auth login`.',
-  lasting: true,
-};
-
-export const NO_REMOTE: Problem = {
-  message: 'This repository has no remote.',
-  hint: 'Add one with `git remote add origin <url>`.',
-  lasting: true,
-};
 
 /** In this order, since gh also suggests signing in when it knows none of the remotes. */
 const CAUSES: [RegExp, Problem][] = [

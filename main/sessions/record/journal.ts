@@ -58,7 +58,8 @@ export class Journal {
 
   patch(change: Partial<Session>): void {
     if (Object.entries(change).every(([key, value]) => this.#session[key as keyof Session] === value)) return;
-    this.#session = { ...this.#session, ...change, updatedAt: this.#services.clock.now() };
+    const isActivity = (change.doing ?? change.turnStartedAt ?? change.turns) !== undefined;
+    this.#session = { ...this.#session, ...change, ...(isActivity && { updatedAt: this.#services.clock.now() }) };
     this.#sessionUnsaved = true;
     this.#show(() => this.#services.feed.sessionChanged(this.#session));
     this.#soon.request();

@@ -32,6 +32,7 @@ export function recordEvent(record: RecordedSession, event: AgentEvent): void {
       record.confirmTurn();
       return timeline.addText(event);
     case 'text-end':
+      journal.patch({ lastSaid: timeline.lastSaid ?? session.lastSaid });
       return timeline.endText(event.id);
     case 'tool-start':
       journal.patch({ doing: shortDescription(event.call.action, session.folder) });

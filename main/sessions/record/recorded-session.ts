@@ -77,7 +77,8 @@ export class RecordedSession implements GatedSession {
       durationMs: clock.now() - startedAt,
       forHub: feed.isMirrored(this.session.id) || undefined,
     });
-    this.journal.patch({ turns: (this.session.turns ?? 0) + 1, doing: undefined, turnStartedAt: undefined });
+    const { lastSaid } = this.timeline;
+    this.journal.patch({ turns: (this.session.turns ?? 0) + 1, lastSaid, doing: undefined, turnStartedAt: undefined });
   }
 
   countUsage(usage: Usage): void {

@@ -1,0 +1,92 @@
+import { Sparkles } from 'lucide-react';
+import { type ReactNode, useCallback, useState } from 'react';
+import { create } from 'zustand';
+import type { Problem, Result } from '../../shared/problem.ts';
+import type { Drafted } from '../../shared/ship.ts';
+import { invoke } from '../state/api.ts';
+import { useLoaded } from '../state/useLoaded.ts';
+import { AsyncButton } from '../ui/AsyncButton.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+
+const useKept = create<Record<string, Drafted | undefined>>(() => ({}));
+
+/** Text that outlasts its dialog, so that it need not be typed again after a hook or the remote has refused. */
+export function useKeptText(key: string): [Drafted | undefined, (text: Drafted | undefined) => void] {
+  return [useKept((all) => all[key]), (text) => useKept.setState({ [key]: text })];
+}
+
+interface Props {
+  sessionId: string;
+  labels: Drafted;
+  placeholders: Drafted;
+  value: Drafted;
+  onChange: (value: Drafted) => void;
+  /** Absent while there is nothing to draft from. */
+  draft?: () => Promise<Result<Drafted>>;
+  /** Shown beside the button that drafts. */
+  children?: ReactNode;
+}
+
+/** A title and a body, which an agent can draft. */
+export function MessageFields({ sessionId, labels, placeholders, value, onChange, draft, children }: Props): ReactNode {
+  const [drafter] = useLoaded(
+    useCallback(async () => {
+      const result = await invoke('drafter', sessionId);
+      return { ok: true as const, value: { name: result.ok ? result.value : undefined } };
+    }, [sessionId]),
+  );
+  const [problem, setProblem] = useState<Problem>();
+  const [own, setOwn] = useState<Drafted>();
+  function edit(change: Partial<Drafted>): void {
+    setOwn({ ...value, ...change });
+    onChange({ ...value, ...change });
+  }
+  async function ask(): Promise<void> {
+    const result = await draft?.();
+    setProblem(result?.ok ? undefined : result?.problem);
+    if (result?.ok) onChange(result.value);
+  }
+  const wasReplaced = own && own.title + own.body !== '' && (own.title !== value.title || own.body !== value.body);
+  return (
+    <>
+      <input
+        className="field"
+        aria-label={labels.title}
+        placeholder={placeholders.title}
+        data-autofocus
+        maxLength={256}
+        value={value.title}
+        onChange={({ target }) => edit({ title: target.value })}
+      />
+      <textarea
+        className="field text message-body"
+        aria-label={labels.body}
+        placeholder={placeholders.body}
+        maxLength={19_000}
+        value={value.body}
+        onChange={({ target }) => edit({ body: target.value })}
+      />
+      <div className="message-tools">
+        {drafter?.name && (
+          <AsyncButton icon={Sparkles} disabled={!draft} action={ask}>
+            Draft with {drafter.name}
+          </AsyncButton>
+        )}
+        {drafter && !drafter.name && <small>Claude Code or Codex can draft this, once one is signed in.</small>}
+        {wasReplaced && (
+          <Button variant="quiet" onClick={() => onChange(own)}>
+            Back to my text
+          </Button>
+        )}
+        <span className="grow" />
+        {children}
+      </div>
+      {problem && (
+        <div role="alert">
+          <Note level="warning" problem={problem} />
+        </div>
+      )}
+    </>
+  );
+}
