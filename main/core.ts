@@ -169,6 +169,7 @@ export async function openCore({
     async onRestored(restored) {
       await tellOfRestore(supervisor, restored);
       repos.refresh([supervisor.session(restored.place.id).repoPath]);
+      tracker.filesChanged(restored.place.id);
     },
   });
   const search = new SearchIndex(store, clock);
@@ -229,7 +230,7 @@ export async function openCore({
     report: (problem) => push({ kind: 'problem', problem }),
     onTurnEnd(session) {
       repos.refresh([session.repoPath]);
-      tracker.turnEnded(session.id);
+      tracker.filesChanged(session.id);
     },
   });
   const recordedBase = (folder: string): string | undefined => worktrees.at(folder)?.base;

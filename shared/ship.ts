@@ -32,6 +32,8 @@ export interface Work {
   commits: number;
   /** Commits that no remote has. Absent without a remote. */
   unpushed?: number;
+  /** Some of its commits are on a remote, or it was checked out from a pull request. */
+  published?: boolean;
   /** Commits of the base that the branch lacks, as of the last fetch. */
   behindBase: number;
   /** The branch's last commit while the base lacked it. Only this tells a merged branch from a new one. */

@@ -5,7 +5,7 @@ import { baseOf } from './base-branch.ts';
 import type { Git } from './git.ts';
 import type { Gh } from './github/gh.ts';
 import type { OperationKind, Operations } from './operations.ts';
-import { pushRemoteOf, remoteProblem } from './remotes.ts';
+import { pushRemoteOf, remoteProblem, tracksPullRequest } from './remotes.ts';
 
 /** A line of `git push --porcelain`, which is not translated. */
 const BEHIND = /^!\t.*\t\[rejected\] \((fetch first|non-fast-forward)\)/m;
@@ -50,6 +50,12 @@ export class BranchOperations {
     const git = this.#git;
     const branch = await git.requireBranch(folder);
     const remote = await pushRemoteOf(git, folder, branch);
+    const chosen = await git.value(folder, ['config', `branch.${branch}.pushRemote`]);
+    if (chosen !== remote && (await tracksPullRequest(git, folder, branch)))
+      throw new ProblemError({
+        message: `${branch} comes from someone else's pull request, which a push to ${remote} would not update.`,
+        hint: 'Push to their fork from a terminal, with `git push <its address> HEAD:<their branch>`.',
+      });
     const tracked = await git.value(folder, ['config', `branch.${branch}.remote`]);
     const flags = ['--porcelain', ...(tracked ? [] : ['--set-upstream'])];
     const args = ['push', ...flags, '--', remote, `refs/heads/${branch}:refs/heads/${branch}`];

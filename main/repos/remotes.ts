@@ -20,6 +20,11 @@ export async function pushRemoteOf(git: Git, folder: string, branch: string): Pr
   return remote;
 }
 
+/** As a branch does that was checked out from a fork's pull request. GitHub takes no push to such a ref. */
+export async function tracksPullRequest(git: Git, folder: string, branch: string): Promise<boolean> {
+  return (await git.value(folder, ['config', `branch.${branch}.merge`]))?.startsWith('refs/pull/') ?? false;
+}
+
 /** Why a fetch or a push failed. `outcome` is a sentence that says what did not happen. */
 export function remoteProblem(result: ProgramResult, remote: string, outcome: string): Problem {
   const detail = detailOf(result);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Work } from '../../shared/ship.ts';
 import { baseOf, forkPoint } from './base-branch.ts';
 import type { Git } from './git.ts';
+import { tracksPullRequest } from './remotes.ts';
 
 /** Past these, a new file is counted but its lines are not. */
 const MOST_NEW_FILES = 200;
@@ -26,12 +27,20 @@ async function diffSince(git: Git, top: string, from: string | undefined, untrac
   return { files: count('file') + untracked.length, added, removed: count('deletion') };
 }
 
-/** Nothing outside a repository. `before` is the last answer for this folder. */
+interface Known {
+  /** The base that was chosen, if one was. */
+  base?: string;
+  /** The last answer for this folder. */
+  before?: Work;
+  /** The last commit of its pull request. A fork's is on no remote-tracking branch. */
+  pullHead?: string;
+}
+
+/** Nothing outside a repository. */
 export async function readWork(
   anyGit: Git,
   folder: string,
-  recordedBase: string | undefined,
-  before?: Work,
+  { base: recordedBase, before, pullHead }: Known,
 ): Promise<{ work: Work; head?: string } | undefined> {
   const top = await anyGit.topLevel(folder);
   if (!top) return undefined;
@@ -48,11 +57,12 @@ export async function readWork(
   const refs = base?.refs ?? [];
   const untracked = status.filter((line) => line.startsWith('??')).map((line) => line.slice(3));
   const fork = head && base && (await forkPoint(git, top, base));
-  const [diff, commits, behindBase, unpushed] = await Promise.all([
+  const [diff, commits, behindBase, unpushed, fromPull] = await Promise.all([
     diffSince(git, top, fork ?? head, untracked),
     refs.length > 0 ? count('HEAD', '--not', ...refs) : 0,
     refs.length > 0 ? count(...refs, '--not', 'HEAD') : 0,
-    remotes ? count('HEAD', '--not', '--remotes') : undefined,
+    remotes ? count('--ignore-missing', 'HEAD', '--not', '--remotes', ...(pullHead ? [pullHead] : [])) : undefined,
+    branch !== undefined && tracksPullRequest(git, top, branch),
   ]);
 
   const onOwnBranch = branch !== undefined && branch !== base?.name;
@@ -61,5 +71,6 @@ export async function readWork(
   const merged = commits === 0 && tip !== undefined && (await git.isAncestor(top, tip, 'HEAD').catch(() => false));
   const conflicts = status.filter((line) => CONFLICTED.test(line)).length;
   const counts = { uncommitted: status.length, conflicts, commits, unpushed, behindBase };
-  return { head, work: { branch, base: base?.name, diff, ...counts, tip, merged } };
+  const published = fromPull || (unpushed !== undefined && unpushed < commits);
+  return { head, work: { branch, base: base?.name, diff, ...counts, published, tip, merged } };
 }

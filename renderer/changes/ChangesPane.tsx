@@ -92,8 +92,7 @@ export function ChangesPane({ session }: { session: Session }): ReactNode {
     useCallback(() => invoke('changes', { sessionId, view: scope }), [sessionId, scope]),
   );
   useEffect(reload, [checkpoints, revision, reload]);
-  // A revert or an undo changes what is left to ship.
-  useEffect(() => fireAndForget('refreshWork', { sessionId }), [sessionId, checkpoints]);
+  useEffect(() => fireAndForget('refreshWork', { sessionId }), [sessionId]);
   useEffect(() => void loadViewed(sessionId), [sessionId]);
   useEffect(() => {
     const timer = doing ? setTimeout(reload, RELOAD_AFTER_STEP_MS) : undefined;

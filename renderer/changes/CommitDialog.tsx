@@ -58,6 +58,7 @@ export function CommitDialog({ session, only, part }: { session: Session } & Com
         onChange={setText}
         draft={part || paths.length === 0 ? undefined : () => invoke('draftCommit', { sessionId, paths })}
       />
+      <HooksNote session={session} step="commit" />
       <Listing label="Files to commit">
         {!preview && !problem && <span className="muted">Reading the files…</span>}
         {preview?.files.length === 0 && <span className="muted">No file differs from the last commit.</span>}
@@ -80,7 +81,6 @@ export function CommitDialog({ session, only, part }: { session: Session } & Com
         </Rows>
       </Listing>
       {whole && <small>This commit concludes a merge, so it takes every file.</small>}
-      <HooksNote session={session} step="commit" />
     </FormDialog>
   );
 }

@@ -25,7 +25,10 @@ function goToNextNeed(): void {
   const needs = needsOf(sessions, requests);
   const current = needs.findIndex(({ key }) => key === useAttention.getState().selectedId && isDialogOpen('request'));
   const own = needs.find(({ kind, session }) => kind === 'request' && session.id === shownSession()?.id);
-  const next = current >= 0 ? needs[(current + 1) % needs.length] : (own ?? needs[0]);
+  // News of a pull request stays once it has been seen, so it is stepped over.
+  const seen = needs.findIndex(({ kind, session }) => kind === 'pull' && session.id === shownSession()?.id);
+  const first = needs[0]?.kind === 'request' ? needs[0] : needs[(seen + 1) % needs.length];
+  const next = current >= 0 ? needs[(current + 1) % needs.length] : (own ?? first);
   if (next) goToNeed(next);
   else showNotice('Nothing is waiting.');
 }

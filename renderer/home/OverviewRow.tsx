@@ -27,8 +27,9 @@ function DiffSize({ diff: { files, added, removed } }: Work): ReactNode {
   return (
     files > 0 && (
       <small className="diff-size">
-        {plural(files, 'file')} <span className="count-added">+{formatCount(added)}</span>{' '}
-        <span className="count-removed">−{formatCount(removed)}</span>
+        {plural(files, 'file')}
+        {added > 0 && <span className="count-added"> +{formatCount(added)}</span>}
+        {removed > 0 && <span className="count-removed"> −{formatCount(removed)}</span>}
       </small>
     )
   );
@@ -76,7 +77,9 @@ export function OverviewRow({ session, need, isCurrent, now }: Props): ReactNode
     <button type="button" className="card-row overview-row" onClick={() => navigate({ kind: 'session', id })}>
       <strong className="truncate">{titleOf(session)}</strong>
       <StateIndicator state={state} />
-      <span className="overview-news truncate">{news && <EscapedText text={news} />}</span>
+      <span className={`overview-news truncate ${need && need.kind !== 'finished' ? 'pressing' : ''}`}>
+        {news && <EscapedText text={news} />}
+      </span>
       <small className="overview-place truncate">
         {baseName(session.repoPath)}
         {branch && (

@@ -18,6 +18,6 @@ export function HooksNote({ session, step }: { session: Session; step: Input<'ho
         message: `This runs ${names} outside the sandbox.`,
         hint: 'A hook has your rights, and can run code that the agent changed.',
       }
-    : { message: `This runs ${names}, with your rights and outside any sandbox.` };
+    : { message: `This runs ${names}, outside any sandbox.` };
   return <Note level={contained ? 'warning' : 'info'} problem={problem} />;
 }

@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import type { Problem, Result } from '../../shared/problem.ts';
 import type { Drafted } from '../../shared/ship.ts';
 import { invoke } from '../state/api.ts';
+import { useDialog } from '../state/dialogs.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { AsyncButton } from '../ui/AsyncButton.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -43,7 +44,10 @@ export function MessageFields({ sessionId, labels, placeholders, value, onChange
     onChange({ ...value, ...change });
   }
   async function ask(): Promise<void> {
+    const { open } = useDialog.getState();
     const result = await draft?.();
+    // The person may have committed meanwhile, and this is no message for the next commit.
+    if (useDialog.getState().open !== open) return;
     setProblem(result?.ok ? undefined : result?.problem);
     if (result?.ok) onChange(result.value);
   }

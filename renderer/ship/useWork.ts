@@ -12,16 +12,21 @@ export function useWork({ id, work }: Session): Work | undefined {
   return useApp((app) => currentSessions(app.sessions.values()).has(id)) ? work : undefined;
 }
 
-/** Has a session's work read when it comes on screen, and whenever the person comes back to the window. */
+/** Has a session's work read when it comes on screen, and whenever the person comes back from a terminal or another app. */
 export function useFreshWork(sessionId: string, { wanted = true, opened = false }): void {
   useEffect(() => {
     if (!wanted) return;
     const refresh = (): void => void invoke('refreshWork', { sessionId, opened });
     const timer = setTimeout(refresh, SETTLE_MS);
+    const onFocusOut = ({ target }: FocusEvent): void => {
+      if (target instanceof Element && target.closest('.xterm')) refresh();
+    };
     window.addEventListener('focus', refresh);
+    window.addEventListener('focusout', onFocusOut);
     return () => {
       clearTimeout(timer);
       window.removeEventListener('focus', refresh);
+      window.removeEventListener('focusout', onFocusOut);
     };
   }, [sessionId, wanted, opened]);
 }

@@ -73,7 +73,7 @@ test('a pull request is opened, its failed check goes to the agent, and it is me
   await button('Close').click();
   await page.keyboard.press('Control+1');
   await expect(page.getByRole('region', { name: 'Waiting for you' })).toContainText(
-    /CI \/ test failed.*by-claude.*2 files \+2 −0In review/,
+    /CI \/ test failed.*by-claude.*2 files \+2In review/,
   );
   model.replies([say('The test expected the old price.')]);
   await app.needsYou.getByRole('button', { name: 'Send to the agent' }).click();

@@ -194,10 +194,6 @@ async function ship({ app, at, machine, repo, github }) {
   const { page } = app;
   await page.keyboard.press('Escape');
   hook(repo, 'pre-push', 'true');
-  await app.command('Push');
-  await page.getByRole('dialog').getByText('pre-push').waitFor();
-  await at('push');
-  await app.button('Cancel').click();
   await app.command('Pull request');
   await page.getByRole('dialog').getByText('pre-push').waitFor();
   await expect(app.button('Push and open')).toBeEnabled();
@@ -219,7 +215,7 @@ async function ship({ app, at, machine, repo, github }) {
   await app.button('Gatehouse').click();
   await expect(page.getByRole('main')).toContainText('Uncommitted');
   await at('overview');
-  await app.button(/^Idle Cart totals/).click();
+  await app.button(/^Cart totals/).click();
   github.merge(1);
   await app.button(/^#1 Open/).click();
   await page.getByRole('dialog').getByText('#1 Merged').waitFor();

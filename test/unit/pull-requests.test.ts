@@ -99,6 +99,17 @@ test(
   },
 );
 
+test("a fork's pull request is followed and pulled, but not pushed to the wrong place", slow, async () => {
+  const { actions, id, github, git, session, core } = await shippingSession();
+  github.openPull({ branch: 'typo', files: { 'c.txt': 'c\n' }, fork: true });
+  git('config', 'branch.fix.remote', 'origin');
+  git('config', 'branch.fix.merge', 'refs/pull/1/head');
+  expect(await core.updates.pull(session.current().folder)).toMatchObject({ kind: 'merged', commits: 1 });
+  await actions.refreshWork({ sessionId: id });
+  expect(stageOf(session.current())).toBe('in review');
+  await expect(actions.push(id)).rejects.toThrow("someone else's pull request");
+});
+
 test('a draft is made from the chosen files, and a secret is only named', slow, async () => {
   const { actions, id, folder, agent, commit } = await shippingSession();
   writeFiles(folder, { 'a.txt': 'chosen\n', 'b.txt': 'unticked\n', '.env': 'KEY=secret\n' });

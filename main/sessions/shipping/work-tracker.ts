@@ -56,7 +56,8 @@ export class WorkTracker {
     for (const { id, pull } of this.#deps.supervisor.all()) if (pull) this.#schedule(id);
   }
 
-  turnEnded(id: string): void {
+  /** By a turn or an undo. */
+  filesChanged(id: string): void {
     if (this.#phase === 'started') this.changed(id);
   }
 
@@ -86,7 +87,9 @@ export class WorkTracker {
     return this.#gitReads.run(async () => {
       const session = this.#session(id);
       if (!session) return;
-      const found = await readWork(git, session.folder, this.baseOf(session), session.work);
+      const known = session.pull && (await this.known(session.pull.url))?.pull;
+      const facts = { base: this.baseOf(session), before: session.work, pullHead: known?.head };
+      const found = await readWork(git, session.folder, facts);
       tracked.head = found?.head;
       if (!found) return this.#change(id, { work: session.work && withoutFolder(session.work) });
       const { work, head = '' } = found;
@@ -118,7 +121,7 @@ export class WorkTracker {
       // A branch's name can be used again, and gh then finds the pull request of its namesake.
       if (!url && !isKnown && !isOpen(pull) && !pull.commits.includes(this.#of(id).head ?? '')) return;
       await this.#store(id, pull.url, (known) => ({ pull, settled: known?.settled ?? [] }));
-      if (pull.state === 'merged') await this.readWork(id);
+      if (!isKnown || pull.state === 'merged') await this.readWork(id);
     } catch (error) {
       lasting = error instanceof ProblemError && error.problem.lasting === true;
       const pull = this.#session(id)?.pull;
@@ -174,7 +177,7 @@ export class WorkTracker {
   /** Whether the branch has been pushed, so that the agent or the person may have opened a pull request elsewhere. */
   #mayHavePull({ id, work }: Session): boolean {
     if (!work?.branch || work.branch === work.base || work.merged) return false;
-    return work.unpushed !== undefined && work.unpushed < work.commits && this.#isCurrent(id);
+    return work.published === true && this.#isCurrent(id);
   }
 
   async #poll(id: string): Promise<void> {

@@ -53,6 +53,14 @@ test.each([
   expect(ui.useApp.getState().view).toEqual(expected);
 });
 
+test('Next in Needs you steps over the news of a pull request that is on screen', async () => {
+  const pull = { url: 'u', state: 'open', news: { keys: ['k'], words: 'test failed', since: 1 } };
+  const finished = session('b', { attention: { kind: 'finished', since: 2 } });
+  const ui = await openWindow({ sessions: [session('a', { pull }), finished], view: { kind: 'home' } });
+  const next = () => (ui.runCommand('nextNeed'), ui.useApp.getState().view.id);
+  expect([next(), next()]).toEqual(['a', 'b']);
+});
+
 test("Next in Needs you starts with this session's request, and moves on only while one is on screen", async () => {
   const ui = await openWindow({ requests: [request('oldest', 'b', 1), request('own', 'a', 2)] });
   function next() {
