@@ -9,6 +9,7 @@ import { AgentRegistry } from './agents/registry.ts';
 import { Proofs } from './agents/trial/proofs.ts';
 import type { Clock } from './common/clock.ts';
 import type { Log } from './common/log.ts';
+import { isWithin } from './common/paths.ts';
 import type { Redactor } from './common/redactor.ts';
 import type { Spawner } from './process/spawner.ts';
 import { homeOf, UserEnvironment } from './process/user-environment.ts';
@@ -30,13 +31,20 @@ import { RepoList } from './repos/repo-list.ts';
 import { BranchOperations } from './repos/branch-operations.ts';
 import { Reviews } from './repos/review/reviews.ts';
 import { Updates } from './repos/updates.ts';
+import { WorktreePorts } from './repos/worktree-ports.ts';
+import { WorktreePulls } from './repos/worktree-pulls.ts';
+import { WorktreeSources } from './repos/worktree-sources.ts';
 import { Worktrees } from './repos/worktrees.ts';
 import { servicePorts } from './sandbox/service-ports.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { SandboxAccess } from './sessions/run/sandbox-access.ts';
 import { Breaker } from './sessions/run/breaker.ts';
 import { Feed } from './sessions/record/feed.ts';
+import { CommandTabs } from './sessions/launch/command-tabs.ts';
 import { Launcher } from './sessions/launch/launcher.ts';
+import { RepoCommands } from './sessions/launch/repo-commands.ts';
+import { SetUps } from './sessions/launch/set-ups.ts';
+import { isMoveTrusted } from './sessions/launch/trust.ts';
 import { tellOfRestore } from './sessions/restore-notices.ts';
 import { WorkTracker } from './sessions/shipping/work-tracker.ts';
 import { Supervisor } from './sessions/supervisor.ts';
@@ -81,6 +89,8 @@ export interface Core {
   operations: Operations;
   repos: RepoList;
   worktrees: Worktrees;
+  sources: WorktreeSources;
+  worktreePulls: WorktreePulls;
   checkpoints: Checkpoints;
   reviews: Reviews;
   branches: BranchOperations;
@@ -99,6 +109,9 @@ export interface Core {
   feed: Feed;
   supervisor: Supervisor;
   launcher: Launcher;
+  repoCommands: RepoCommands;
+  commandTabs: CommandTabs;
+  setUps: SetUps;
   sharing: Sharing;
   terminals: Terminals;
   close(): Promise<void>;
@@ -146,17 +159,21 @@ export async function openCore({
   const merges = new Merges(git, operations);
   const updates = new Updates(git, operations, merges);
   const hasSessions = (path: string): boolean => supervisor.all().some((session) => session.repoPath === path);
-  const repos = new RepoList({ git, store, settings, home, hasSessions, clock, log, push });
-  const worktrees = new Worktrees({
+  const onRefresh = (path: string): Promise<void> => worktrees.discover(path);
+  const repos = new RepoList({ git, store, settings, home, hasSessions, onRefresh, clock, log, push });
+  const worktrees: Worktrees = new Worktrees({
     git,
     operations,
     store,
     home,
     dataFolder,
     settings: () => settings.values,
-    inUse: (path) => supervisor.running().some(({ folder }) => folder === path),
+    inUse: (path) => supervisor.running().some(({ folder }) => isWithin(path, folder)),
+    isRepository: (path) => repos.originOf(path) !== undefined,
     onChange: (all) => push({ kind: 'worktrees', worktrees: all }),
   });
+  const ports = new WorktreePorts(worktrees);
+  const sources = new WorktreeSources(git, worktrees);
   const checkpoints = new Checkpoints({
     git,
     store,
@@ -217,6 +234,9 @@ export async function openCore({
     sandboxAccess,
     agents,
     breaker: new Breaker(),
+    worktrees,
+    ports,
+    isMoveTrusted: (...move) => isMoveTrusted({ store, worktrees }, ...move),
     checkpoints,
     store,
     feed,
@@ -235,7 +255,21 @@ export async function openCore({
   });
   const recordedBase = (folder: string): string | undefined => worktrees.at(folder)?.base;
   const tracker: WorkTracker = new WorkTracker({ supervisor, git, pulls, store, clock, log, recordedBase });
+  const terminals = new Terminals({
+    ...terminal,
+    environment: async (folder) => ({
+      ...(await sweep().then(() => environment.get())),
+      ...(await ports.variables(folder)),
+    }),
+    dataFolder,
+    onChange: (panels) => push({ kind: 'terminals', panels }),
+    report: (problem) => push({ kind: 'problem', problem }),
+  });
+  const commands = new RepoCommands(settings, worktrees, home);
+  const tabs = new CommandTabs({ supervisor, commands, worktrees, ports, terminals, store });
+  const setUps = new SetUps({ supervisor, commands, tabs, terminals, worktrees, clock, log });
   const launcher = new Launcher({
+    setUps,
     supervisor,
     git,
     agents,
@@ -266,14 +300,6 @@ export async function openCore({
     },
   });
 
-  const terminals = new Terminals({
-    ...terminal,
-    environment: () => sweep().then(() => environment.get()),
-    dataFolder,
-    onChange: (panels) => push({ kind: 'terminals', panels }),
-    report: (problem) => push({ kind: 'problem', problem }),
-  });
-
   async function close(): Promise<void> {
     settings.close();
     repos.close();
@@ -294,7 +320,7 @@ export async function openCore({
       settings.open(),
       repos.open(),
       worktrees.open(),
-      supervisor.open(),
+      supervisor.open().then(() => setUps.open()),
     ]);
     if (loss) push({ kind: 'problem', problem: loss });
     operations.recover(
@@ -346,6 +372,11 @@ export async function openCore({
     feed,
     supervisor,
     launcher,
+    sources,
+    worktreePulls: new WorktreePulls({ git, gh: new Gh(() => environment.get()), sources, worktrees }),
+    repoCommands: commands,
+    commandTabs: tabs,
+    setUps,
     sharing,
     branches,
     commits,

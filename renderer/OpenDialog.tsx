@@ -5,6 +5,7 @@ import { PullRequestDialog } from './changes/PullRequestDialog.tsx';
 import { UndoDialog } from './changes/UndoDialog.tsx';
 import { Palette } from './commands/Palette.tsx';
 import { Shortcuts } from './commands/Shortcuts.tsx';
+import { RepoSetupDialog } from './repo/RepoSetupDialog.tsx';
 import { BoundaryDialog } from './sandbox/BoundaryDialog.tsx';
 import { SwitchDialog } from './sandbox/SwitchDialog.tsx';
 import { ContinueDialog } from './session/ContinueDialog.tsx';
@@ -17,7 +18,7 @@ import { PullDialog } from './ship/PullDialog.tsx';
 import { SyncDialog } from './ship/SyncDialog.tsx';
 import { useApp } from './state/app.ts';
 import { useDialog } from './state/dialogs.ts';
-import { NewWorktreeDialog } from './worktrees/NewWorktreeDialog.tsx';
+import { TaskDialog } from './task/TaskDialog.tsx';
 import { RemoveWorktreeDialog } from './worktrees/RemoveWorktreeDialog.tsx';
 
 const SESSION_DIALOGS = {
@@ -42,8 +43,10 @@ export function OpenDialog(): ReactNode {
       return <Palette key={open.kind} transcriptsOnly={open.kind === 'search'} />;
     case 'shortcuts':
       return <Shortcuts />;
-    case 'newWorktree':
-      return <NewWorktreeDialog {...open} />;
+    case 'task':
+      return <TaskDialog {...open} />;
+    case 'repoSetup':
+      return <RepoSetupDialog {...open} />;
     case 'removeWorktree':
       return <RemoveWorktreeDialog worktree={open.worktree} />;
     case 'removeCheckpoints':

@@ -68,6 +68,8 @@ export interface ToolCall {
   description?: string;
   /** The name of the sub-agent that made the call. */
   subagent?: string;
+  /** A folder of the agent's own that the call may create. */
+  makes?: string;
 }
 
 export const RISK_LEVELS = ['low', 'medium', 'high', 'critical'] as const;

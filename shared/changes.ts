@@ -46,6 +46,8 @@ export interface Checkpoint {
   store?: string;
   /** A blob that lists the files which changed during the turn, but not by its calls. */
   byOthers?: string;
+  /** The checkout that it was taken in, while the session works in another. */
+  elsewhere?: string;
 }
 
 /** `turn` takes back one checkpoint's own changes. `since` goes back to the moment before it. */
@@ -172,12 +174,16 @@ export interface Worktree {
   repoPath: string;
   branch: string;
   base: string;
-}
-
-export interface WorktreeOptions {
-  /** None in a repository without commits. The current one is first. */
-  branches: string[];
-  copied: string[];
+  /** Given to its commands as `PORT`. Absent until one has needed it. */
+  port?: number;
+  /** The person or an agent made it. */
+  found?: boolean;
+  /** Its branch is not Gatehouse's, and so is never deleted with it. */
+  keepsBranch?: boolean;
+  /** From its making until its set-up has succeeded or been skipped. */
+  needsSetUp?: boolean;
+  /** Set if it holds someone else's pull request. `head` is the commit that was checked out. */
+  foreign?: { number: number; author: string; head: string };
 }
 
 /** What is in a worktree and nowhere else. */

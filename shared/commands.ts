@@ -7,9 +7,10 @@ export interface CommandInfo {
 
 const table = {
   launch: { label: 'New session here', menu: 'File', keys: 'CmdOrCtrl+N' },
-  launchInWorktree: { label: 'New session in a worktree…', menu: 'File', keys: 'CmdOrCtrl+Shift+N' },
+  newTask: { label: 'New task…', menu: 'File', keys: 'CmdOrCtrl+Shift+N' },
   addFolders: { label: 'Add folder…', menu: 'File', keys: 'CmdOrCtrl+O' },
   rescan: { label: 'Scan for repositories', menu: 'File' },
+  repoSetup: { label: 'Set-up and Run commands…', menu: 'File' },
   openEditor: { label: 'Open in editor', menu: 'File' },
   openTerminal: { label: 'Open in terminal app', menu: 'File' },
   openFiles: { label: 'Open in file manager', menu: 'File' },
@@ -33,6 +34,8 @@ const table = {
   interrupt: { label: 'Interrupt', menu: 'Session', keys: 'CmdOrCtrl+.' },
   stop: { label: 'Stop', menu: 'Session' },
   resume: { label: 'Resume', menu: 'Session' },
+  run: { label: 'Run the project', menu: 'Session' },
+  setUp: { label: 'Run its set-up', menu: 'Session' },
   undoTurn: { label: 'Undo the last turn…', menu: 'Session' },
   commit: { label: 'Commit…', menu: 'Session' },
   push: { label: 'Push', menu: 'Session' },

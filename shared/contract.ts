@@ -17,7 +17,6 @@ import {
   type BranchStatus,
   type UpdateOutcome,
   type Worktree,
-  type WorktreeOptions,
 } from './changes.ts';
 import type { CommandId } from './commands.ts';
 import {
@@ -55,6 +54,14 @@ import { MODES, type Session, type UsageRow } from './session.ts';
 import type { SettingsState } from './settings.ts';
 import { DESTINATIONS, type OutboxRecord, type SharingStatus } from './sharing.ts';
 import { type Drafted, MERGE_METHODS, type PullRequest, SYNCS } from './ship.ts';
+import {
+  COMMAND_KINDS,
+  type CommandOutcome,
+  type PullChoice,
+  type RepoSetup,
+  type TaskOptions,
+  type Workplace,
+} from './task.ts';
 import type { TerminalPanel } from './terminal.ts';
 import type { Item } from './transcript.ts';
 
@@ -167,11 +174,37 @@ export const contract = {
   recentPrompts: returns<string[]>().given(nothing),
   usageSince: returns<UsageRow[]>().given(z.number()),
 
-  worktreeOptions: returns<WorktreeOptions>().given(path),
-  setWorktreeFiles: returns().given(z.object({ repoPath: path, list: z.array(path).max(1000) })),
-  createWorktree: returns<{ worktree: Worktree; warnings: Problem[] }>().given(
-    z.object({ repoPath: path, base: path, branch: id }),
+  /** What has been typed into the form for a task, and not started. */
+  taskDraft: returns<string>().given(nothing),
+  saveTaskDraft: returns().given(text),
+  taskOptions: returns<TaskOptions>().given(path),
+  fetchBranches: returns().given(path),
+  createWorktree: returns<Workplace>().given(
+    z.object({ repoPath: path, base: path, branch: id, fetch: z.boolean().default(false) }),
   ),
+  checkOutBranch: returns<Workplace>().given(
+    z.object({ repoPath: path, name: path, remote: id.optional(), fetch: z.boolean() }),
+  ),
+  openPulls: returns<PullChoice[]>().given(path),
+  checkOutPull: returns<Workplace>().given(z.object({ repoPath: path, number: z.int().min(1) })),
+  /** Given a `checkout`, the proposals come from its files. */
+  repoSetup: returns<RepoSetup>().given(
+    z.object({ repoPath: path, checkout: path.optional(), subfolder: path.optional() }),
+  ),
+  changeRepoSetup: returns().given(
+    z.object({
+      repoPath: path,
+      subfolder: path.optional(),
+      commands: z.partialRecord(z.enum(COMMAND_KINDS), z.string().max(20_000)),
+      copied: z.array(path).max(1000).optional(),
+    }),
+  ),
+  /** `trust` is the fingerprint of the question that the person has agreed to. */
+  runCommand: returns<CommandOutcome>().given(
+    z.object({ sessionId: id, kind: z.enum(COMMAND_KINDS), trust: id.optional(), anotherPort: z.boolean().optional() }),
+  ),
+  /** Sends the task that waits. With `tell`, the agent is also given the failure to mend. */
+  skipSetUp: returns().given(z.object({ sessionId: id, tell: z.boolean() })),
   worktreeLeftovers: returns<Leftovers>().given(path),
   removeWorktree: returns().given(z.object({ path, fingerprint: id })),
 
@@ -235,7 +268,7 @@ export const contract = {
   planCleanUp: returns<CleanUpPlan>().given(id),
   /** `fingerprint` is that of the plan's leftovers. */
   cleanUp: returns().given(z.object({ sessionId: id, fingerprint: id.optional() })),
-  /** `folder` is a repository's or a session's, and `file` is relative to it. */
+  /** `folder` is a repository's or a session's. `file` is relative to the top of its checkout, as in Changes. */
   openIn: returns().given(z.object({ opener: z.enum(OPENERS), folder: path, file: path.optional() })),
 
   listRules: returns<ListedRule[]>().given(nothing),

@@ -33,6 +33,7 @@ export const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
       kind: z.literal('new'),
       repoPath: path,
       worktree: path.optional(),
+      subfolder: path.optional(),
       agentId: id.optional(),
       model: id.optional(),
       mode: z.enum(MODES).optional(),

@@ -9,6 +9,8 @@ export type LaunchTarget =
       repoPath: string;
       /** One of the repository's worktrees, to work in instead. */
       worktree?: string;
+      /** The folder to work in, from the top of the checkout. */
+      subfolder?: string;
       agentId?: string;
       model?: string;
       mode?: Mode;
@@ -41,4 +43,6 @@ export type LaunchOutcome =
       /** What git runs on the files. */
       filters: StartupEntry[];
       changed: boolean;
+      /** Set for someone else's pull request. */
+      author?: string;
     };

@@ -9,6 +9,8 @@ export interface Problem {
   detail?: string;
   /** True when trying again cannot cure it. */
   lasting?: boolean;
+  /** A remote could not be reached, and what this computer has may do instead. */
+  unfetched?: boolean;
   /** Trying again will work once the person has trusted these. */
   untrusted?: FilterQuestion;
   /** A push was refused because the remote has commits that the branch lacks. */

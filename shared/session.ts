@@ -2,6 +2,7 @@ import type { Billing } from './agent.ts';
 import type { Problem } from './problem.ts';
 import type { PublishedPort } from './sandbox.ts';
 import type { PullSummary, Work } from './ship.ts';
+import type { SetUp } from './task.ts';
 
 export const GATE_MODES = ['ask', 'guarded', 'unattended'] as const;
 /** In `reviewer` mode the agent's own reviewer decides, and the gate only records. */
@@ -54,7 +55,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
 export interface Session {
   id: string;
   repoPath: string;
-  /** Where the agent works: the repository itself, or a worktree of it. */
+  /** Where the agent works: the repository itself, a worktree of it, or a sub-folder of either. */
   folder: string;
   agentId: string;
   /** The model that was asked for. Absent for the agent's default. */
@@ -68,6 +69,7 @@ export interface Session {
   sandboxNext?: boolean;
   /** The servers that run in its sandbox. */
   ports?: PublishedPort[];
+  setUp?: SetUp;
   title?: string;
   state: SessionState;
   createdAt: number;

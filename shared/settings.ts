@@ -30,6 +30,9 @@ export const settingsSchema = z.object({
   terminal: z.string().trim().optional(),
   worktreeRoot: z.string().trim().min(1).default('~/.gatehouse-worktrees'),
   worktreeFiles: z.record(z.string(), z.array(z.string())).default({}),
+  repoCommands: z
+    .record(z.string(), z.object({ setup: z.string().trim().optional(), run: z.string().trim().optional() }))
+    .default({}),
   checkpointMegabytes: z.number().min(1).default(2000),
   debugLog: z.boolean().default(false),
   agents: z

@@ -1,5 +1,5 @@
 import type { Handlers } from '../../shared/contract.ts';
-import { viewedFiles } from '../../shared/inputs.ts';
+import { text as textSchema, viewedFiles } from '../../shared/inputs.ts';
 import { isLive } from '../../shared/session.ts';
 import type { Session } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
@@ -15,8 +15,10 @@ import { launchDemo } from './launch-demo.ts';
 import { openFolderIn, openSettingsFile } from './open-in.ts';
 import { previewRules } from './preview-rules.ts';
 import { removeWorktree } from './remove-worktree.ts';
+import { changeRepoSetup, repoSetup } from './repo-setup.ts';
 import { leaveStopped, resumeAll } from './resume-all.ts';
 import { allowBlocked, listBoundary } from './sandbox-boundary.ts';
+import { sendMessage } from './send-message.ts';
 import { changeMode, changeModel, changeSandbox } from './session-options.ts';
 import { shipActions } from './ship.ts';
 import { suggestRules } from './suggest-rules.ts';
@@ -40,7 +42,7 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
 
     launch: (request) => core.launcher.launch(request),
     launchDemo: () => launchDemo(core),
-    send: ({ sessionId, text, ...options }) => supervisor.send(sessionId, text, options),
+    send: (message) => sendMessage(core, message),
     changeMode: ({ sessionId, mode }) => changeMode(core, sessionId, mode),
     changeModel: ({ sessionId, model }) => changeModel(core, sessionId, model),
     interrupt: (id) => supervisor.interrupt(id),
@@ -94,13 +96,22 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     },
     usageSince: (at) => store.tables.usage.since(at),
 
-    worktreeOptions: async (repoPath) => worktrees.options(await requireKnownFolder(core, repoPath)),
-    async setWorktreeFiles({ repoPath, list }) {
-      const [key = repoPath] = await worktrees.settingKeys(repoPath);
-      await settings.change(['worktreeFiles', key], list);
-    },
-    createWorktree: async ({ repoPath, base, branch }) =>
-      worktrees.create(await requireKnownFolder(core, repoPath), base, branch),
+    taskDraft: async () => textSchema.catch('').parse(await store.tables.appState.get('task-draft')),
+    saveTaskDraft: (draft) => store.tables.appState.put('task-draft', draft),
+    taskOptions: async (repoPath) => core.sources.options(await requireKnownFolder(core, repoPath)),
+    fetchBranches: async (repoPath) => core.sources.fetchBranches(await requireKnownFolder(core, repoPath)),
+    createWorktree: async ({ repoPath, base, branch, fetch }) =>
+      core.sources.newBranch(await requireKnownFolder(core, repoPath), base, branch, fetch),
+    checkOutBranch: async ({ repoPath, fetch, ...branch }) =>
+      core.sources.existingBranch(await requireKnownFolder(core, repoPath), branch, fetch),
+    openPulls: async (repoPath) => core.worktreePulls.open(await requireKnownFolder(core, repoPath)),
+    checkOutPull: async ({ repoPath, number }) =>
+      core.worktreePulls.checkOut(await requireKnownFolder(core, repoPath), number),
+    repoSetup: (request) => repoSetup(core, request),
+    changeRepoSetup: (request) => changeRepoSetup(core, request),
+    runCommand: ({ sessionId, kind, ...answers }) =>
+      kind === 'run' ? core.commandTabs.run(sessionId, answers) : core.setUps.run(sessionId, answers.trust),
+    skipSetUp: ({ sessionId, tell }) => core.setUps.skip(sessionId, tell),
     worktreeLeftovers: (path) => worktrees.leftovers(path),
     removeWorktree: ({ path, fingerprint }) => removeWorktree(core, path, fingerprint),
 

@@ -3,18 +3,21 @@ import type { Input } from '../../shared/contract.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import { isWithin } from '../common/paths.ts';
 import type { Core } from '../core.ts';
+import { locateGit } from '../repos/git-location.ts';
 import { openIn } from '../repos/open-in.ts';
 import type { Desktop } from './desktop.ts';
 import { requireKnownFolder } from './known-folder.ts';
 
-/** Opens one of the user's folders, or a file in it, in their editor, terminal or file manager. */
+/** Opens one of the user's folders, or a file of its checkout, in their editor, terminal or file manager. */
 export async function openFolderIn(
   core: Core,
   desktop: Desktop,
   { opener, folder, file = '' }: Input<'openIn'>,
 ): Promise<void> {
-  const path = join(await requireKnownFolder(core, folder), file);
-  if (!isWithin(folder, path)) throw new ProblemError({ message: `${file} is outside ${folder}.` });
+  await requireKnownFolder(core, folder);
+  const top = (file && locateGit(folder)?.top) || folder;
+  const path = join(top, file);
+  if (!isWithin(top, path)) throw new ProblemError({ message: `${file} is outside ${top}.` });
   if (opener !== 'files')
     return openIn(opener, core.settings.values[opener], folder, path, await core.environment.get());
   // Opening a file, or on macOS a folder that is named like an app, would run it.

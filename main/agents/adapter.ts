@@ -54,6 +54,8 @@ export type AgentEvent =
   | { type: 'notice'; level: NoticeItem['level']; problem: Problem }
   | { type: 'activity'; text: string | undefined }
   | { type: 'planning'; on: boolean }
+  /** The agent has entered or left a worktree. */
+  | { type: 'moved'; folder: string }
   /** `problem` is absent for a clean exit. `startAfresh` asks for a new process, once the resume token is mended. */
   | { type: 'exit'; problem?: Problem; startAfresh?: boolean };
 

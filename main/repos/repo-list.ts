@@ -10,6 +10,7 @@ import { Serial } from '../common/serial.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Store } from '../store/store.ts';
 import type { Git } from './git.ts';
+import { mainCheckoutOf } from './linked-checkouts.ts';
 import { findRepositories } from './scan.ts';
 
 const BATCH_MS = 50;
@@ -21,6 +22,8 @@ interface Dependencies {
   settings: SettingsFile;
   home: string;
   hasSessions: (path: string) => boolean;
+  /** Called each time that git is asked about a repository. */
+  onRefresh: (path: string) => Promise<void>;
   clock: Clock;
   log: Log;
   push: (push: Push) => void;
@@ -82,7 +85,10 @@ export class RepoList {
       throw new ProblemError({ message, hint: 'Choose a repository, or a folder that holds repositories.' });
     }
     if (this.#repos.has(path)) return path;
-    if (await hasGitEntry(path)) return this.adopt(path, 'added');
+    if (await hasGitEntry(path)) {
+      const main = await this.#listedAs(path, () => Promise.resolve(false));
+      return this.#repos.has(main.path) ? main.path : this.adopt(main.path, 'added', main.name);
+    }
     if (!(await findRepositories(path).next()).done) {
       if (!(await this.#roots()).includes(path)) await settings.change(['roots'], [...settings.values.roots, path]);
       void this.rescan();
@@ -93,8 +99,8 @@ export class RepoList {
     return this.#repos.has(repository) ? repository : this.adopt(repository, 'added');
   }
 
-  adopt(path: string, origin: Repo['origin']): string {
-    this.#put({ path, name: basename(path) || path, origin });
+  adopt(path: string, origin: Repo['origin'], name = basename(path) || path): string {
+    this.#put({ path, name, origin });
     this.#batch.flush();
     this.refresh([path]);
     return path;
@@ -129,6 +135,14 @@ export class RepoList {
     return Promise.all(settings.values.roots.map((root) => realTarget(resolve(home, expandHome(root, home)))));
   }
 
+  /** A worktree is listed under its main checkout, if that is one of the user's. One that has had sessions by itself stays. */
+  async #listedAs(checkout: string, mayList: (main: string) => Promise<boolean>): Promise<Pick<Repo, 'path' | 'name'>> {
+    const main = await mainCheckoutOf(checkout, (path) => this.#repos.has(path));
+    if (isWithin(checkout, main.path)) return main;
+    const joins = !this.#deps.hasSessions(checkout) && (this.#repos.has(main.path) || (await mayList(main.path)));
+    return joins ? main : { path: checkout, name: basename(checkout) };
+  }
+
   async #scan(): Promise<void> {
     const found = new Set<string>();
     for (const root of await this.#roots()) {
@@ -139,10 +153,11 @@ export class RepoList {
         };
         this.#deps.push({ kind: 'problem', problem });
       }
-      for await (const path of findRepositories(root)) {
+      for await (const checkout of findRepositories(root)) {
+        const { path, name } = await this.#listedAs(checkout, (main) => this.covers(main));
         if (this.#closed) return;
         found.add(path);
-        if (!this.#repos.has(path)) this.#put({ path, name: basename(path), origin: 'root' });
+        if (!this.#repos.has(path)) this.#put({ path, name, origin: 'root' });
       }
     }
     for (const { path, origin } of this.all()) {
@@ -160,6 +175,10 @@ export class RepoList {
       if (this.#closed) break;
       this.#stale.delete(path);
       const status = await this.#statusOf(path);
+      if (status.kind === 'git' && !this.#closed)
+        this.#deps
+          .onRefresh(path)
+          .catch((error) => this.#deps.log.warn(`Could not list the worktrees of ${path}`, error));
       const repo = this.#repos.get(path);
       if (repo && !isDeepStrictEqual(repo.status, status)) this.#put({ ...repo, status });
     }

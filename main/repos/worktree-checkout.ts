@@ -2,7 +2,7 @@
 import { symlink } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { Worktree } from '../../shared/changes.ts';
-import { messageOf, type Problem } from '../../shared/problem.ts';
+import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import { kindOfPath } from '../common/paths.ts';
 import { failedFilter, filterGaps } from './filter-gaps.ts';
 import { type Config, type Git, NO_HOOKS, outputOf, succeeded } from './git.ts';
@@ -71,11 +71,38 @@ async function complete(git: Git, worktree: Worktree, top: string): Promise<Prob
   return gaps;
 }
 
+/** The commit that a worktree is to start at. It rejects if the names will not do. */
+export async function startOf(
+  git: Git,
+  repoPath: string,
+  { base, branch, start, exists }: { base: string; branch: string; start?: string; exists?: boolean },
+): Promise<string> {
+  const branches = await git.names(repoPath, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'], '\n');
+  if (branches.length === 0 && !start)
+    throw new ProblemError({
+      message: 'A worktree starts from a commit, and this repository has none.',
+      hint: 'Run the session in place.',
+    });
+  const from = exists ? branch : base;
+  start ??= branches.includes(from) ? await git.commitOf(repoPath, `refs/heads/${from}`) : undefined;
+  if (!start) throw new ProblemError({ message: `There is no branch ${from}.`, hint: 'Choose another.' });
+  if (!exists && branches.includes(branch))
+    throw new ProblemError({ message: `The branch ${branch} exists already.`, hint: 'Choose another name.' });
+  const { stdout } = await git.exec(repoPath, ['check-ref-format', '--branch', branch]);
+  if (stdout.replace(/\r?\n$/, '') !== branch)
+    throw new ProblemError({
+      message: `git does not take "${branch}" as a branch's name.`,
+      hint: 'Use letters, digits, `-` and `/`.',
+    });
+  return start;
+}
+
 /** Makes the worktree at the commit `start`, whose filters must be trusted. Returns what it lacks. */
 export async function checkOut(git: Git, worktree: Worktree, start: string): Promise<Problem[]> {
-  const { path, repoPath, branch } = worktree;
+  const { path, repoPath, branch, keepsBranch } = worktree;
   const failure = { message: 'The worktree could not be made.', hint: "git's reason is below." };
-  const add = ['worktree', 'add', '--quiet', '--no-checkout', '--no-track', '-b', branch, path, start];
+  const where = keepsBranch ? [path, branch] : ['--no-track', '-b', branch, path, start];
+  const add = ['worktree', 'add', '--quiet', '--no-checkout', ...where];
   succeeded(await git.exec(repoPath, add), failure);
   await shareKeys(git, worktree);
   // A conditional include can give the new branch or folder filters of its own.

@@ -130,7 +130,15 @@ async function strandedCommits(git: Git, repoPath: string, record: string): Prom
   return split(outputOf(await git.exec(repoPath, [...LOG, ...tips], { env })), '\n');
 }
 
-export async function leftoversOf(git: Git, { path, repoPath, branch, base }: Worktree): Promise<Leftovers> {
+/** The base counts as it is here and on its remotes, since a worktree can start ahead of the local one. */
+export function unmergedCommits(git: Git, { repoPath, branch, base }: Worktree): Promise<string[]> {
+  const bases = branch === base ? [] : [`refs/heads/${base}`];
+  const fetched = ['upstream', 'origin'].map((remote) => `refs/remotes/${remote}/${base}`);
+  return git.names(repoPath, [...LOG, `refs/heads/${branch}`, '--not', ...bases, ...fetched, '--'], '\n');
+}
+
+export async function leftoversOf(git: Git, worktree: Worktree): Promise<Leftovers> {
+  const { path, repoPath } = worktree;
   const there = (await kindOfPath(path)) === 'folder';
   const files = there ? await filesOnlyIn(git, path) : { uncommitted: [], ignored: [] };
   // A repository that has been deleted took the worktree's commits with it.
@@ -141,7 +149,6 @@ export async function leftoversOf(git: Git, { path, repoPath, branch, base }: Wo
       ...(await strandedCommits(git, repoPath, record)),
       ...(await submoduleCommits(git, record, main?.own ?? '')),
     );
-  const range = [`refs/heads/${branch}`, '--not', `refs/heads/${base}`, '--'];
-  const found = { ...files, lost, unmerged: main ? await git.names(repoPath, [...LOG, ...range], '\n') : [] };
+  const found = { ...files, lost, unmerged: main ? await unmergedCommits(git, worktree) : [] };
   return { ...found, fingerprint: createHash('sha256').update(JSON.stringify(found)).digest('hex') };
 }

@@ -6,7 +6,7 @@ import { ProblemError } from '../../shared/problem.ts';
 import { kindOfPath } from '../common/paths.ts';
 import type { Checkout, Git } from './git.ts';
 import { removeStaleLocks } from './stale-locks.ts';
-import { recordsOf } from './worktree-leftovers.ts';
+import { recordsOf, unmergedCommits } from './worktree-leftovers.ts';
 
 export interface Creation {
   worktree: Worktree;
@@ -30,11 +30,22 @@ async function mainCheckout(git: Git, { repoPath }: Worktree): Promise<Checkout 
   return (await kindOfPath(repoPath)) === 'folder' ? git.checkout(repoPath) : undefined;
 }
 
+/** Claude Code locks a worktree that it has entered, and does not unlock it when it is stopped. */
+function isLeftByClaude(reason: string): boolean {
+  const pid = /^claude session .*\(pid (\d+)\b/.exec(reason)?.[1];
+  if (!pid) return false;
+  try {
+    return !process.kill(Number(pid), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
 export async function requireUnlocked(git: Git, worktree: Worktree): Promise<void> {
   const main = await mainCheckout(git, worktree);
   for (const record of main ? await recordsOf(main.common, worktree.path) : []) {
     const reason = await readFile(join(record, 'locked'), 'utf8').catch(() => undefined);
-    if (reason === undefined) continue;
+    if (reason === undefined || isLeftByClaude(reason)) continue;
     throw new ProblemError({
       message: `The worktree is locked${reason.trim() ? `: ${reason.trim()}` : '.'}`,
       hint: `Run \`git worktree unlock ${worktree.path}\` first.`,
@@ -44,19 +55,14 @@ export async function requireUnlocked(git: Git, worktree: Worktree): Promise<voi
 
 /** Drops git's record of a worktree whose folder has gone, and its branch if the base holds all of that. */
 export async function forget(git: Git, { worktree, startedAt }: Removal): Promise<void> {
-  const { path, repoPath, branch, base } = worktree;
+  const { path, repoPath, branch } = worktree;
   const main = await mainCheckout(git, worktree);
   if (!main) return;
   for (const record of await recordsOf(main.common, path)) await removeFolder(record);
   await removeStaleLocks(main, { branch, since: startedAt, refsOnly: true });
-  const merged = await git.exec(repoPath, [
-    'merge-base',
-    '--is-ancestor',
-    `refs/heads/${branch}`,
-    `refs/heads/${base}`,
-  ]);
+  if (worktree.keepsBranch || (await unmergedCommits(git, worktree)).length > 0) return;
   // git keeps a branch that is checked out elsewhere.
-  if (merged.code === 0) await git.exec(repoPath, ['branch', '-D', branch]);
+  await git.exec(repoPath, ['branch', '-D', branch]);
 }
 
 /** Whether someone has found an unfinished worktree, and committed or edited there. */
@@ -83,6 +89,6 @@ export async function discardUnfinished(git: Git, { worktree, start, main, start
   await removeFolder(path);
   if ((await kindOfPath(repoPath)) === 'missing') return;
   await removeStaleLocks(main, { branch, since: startedAt, refsOnly: true });
-  if ((await git.commitOf(repoPath, `refs/heads/${branch}`)) === start)
+  if (!worktree.keepsBranch && (await git.commitOf(repoPath, `refs/heads/${branch}`)) === start)
     await git.exec(repoPath, ['branch', '-D', branch]);
 }

@@ -1,16 +1,20 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import type { Leftovers, Worktree, WorktreeOptions } from '../../shared/changes.ts';
+import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Leftovers, Worktree } from '../../shared/changes.ts';
 import { messageOf, type Problem, ProblemError } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { expandHome, isWithin, kindOfPath, realTarget } from '../common/paths.ts';
+import { worktreeHolding } from '../../shared/task.ts';
+import { isWithin, kindOfPath } from '../common/paths.ts';
 import { Serial } from '../common/serial.ts';
+import { keysFor, placeOf } from '../settings/path-keys.ts';
 import type { Store } from '../store/store.ts';
 import type { Git } from './git.ts';
 import { copyIgnored } from './ignored-files.ts';
 import type { OperationKind, Operations } from './operations.ts';
-import { checkOut } from './worktree-checkout.ts';
+import { checkOut, startOf } from './worktree-checkout.ts';
+import { discoverWorktrees } from './worktree-discovery.ts';
 import { provideHooks, skippedCheckoutHook } from './worktree-hooks.ts';
 import { leftoversOf } from './worktree-leftovers.ts';
 import {
@@ -30,12 +34,21 @@ interface Dependencies {
   home: string;
   dataFolder: string;
   inUse: (folder: string) => boolean;
+  /** Whether a folder is in the list of repositories by itself. */
+  isRepository: (path: string) => boolean;
   onChange: (worktrees: Worktree[]) => void;
+}
+
+interface Origin {
+  /** The commit that a new branch starts at. Without it, that is the local base's. */
+  start?: string;
+  /** With `keepsBranch`, the branch exists and is checked out as it is. */
+  details?: Pick<Worktree, 'keepsBranch' | 'foreign'>;
 }
 
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-/** The worktrees that Gatehouse has made. */
+/** The worktrees of the user's repositories: those that Gatehouse has made, and those that it has found. */
 export class Worktrees {
   readonly #deps: Dependencies;
   readonly #serial = new Serial();
@@ -65,8 +78,9 @@ export class Worktrees {
     return this.#all;
   }
 
-  at(path: string): Worktree | undefined {
-    return this.#all.find((worktree) => worktree.path === path);
+  /** The worktree that holds this folder. */
+  at(folder: string): Worktree | undefined {
+    return worktreeHolding(this.#all, folder);
   }
 
   require(path: string): Worktree {
@@ -74,40 +88,59 @@ export class Worktrees {
     if (worktree) return worktree;
     throw new ProblemError({
       message: `${path} is not one of Gatehouse's worktrees.`,
-      hint: 'Make a new one from the launch menu.',
+      hint: 'Make a new one with New task.',
     });
   }
 
-  async options(repoPath: string): Promise<WorktreeOptions> {
-    const { git, settings } = this.#deps;
-    const args = [
-      'for-each-ref',
-      '--sort=-committerdate',
-      '--sort=-HEAD',
-      '--format=%(refname:lstrip=2)',
-      'refs/heads',
-    ];
-    const lists = (await this.settingKeys(repoPath)).map((key) => settings().worktreeFiles[key] ?? []);
-    return { branches: await git.names(repoPath, args, '\n'), copied: [...new Set(lists.flat())] };
+  /** The names and patterns of the ignored files that a new worktree gets. */
+  async copied(repoPath: string): Promise<string[]> {
+    const { worktreeFiles } = this.#deps.settings();
+    const keys = await keysFor(worktreeFiles, repoPath, this.#deps.home);
+    return [...new Set(keys.flatMap((key) => worktreeFiles[key] ?? []))];
   }
 
-  /** The ways in which `worktreeFiles` spells this repository. */
-  async settingKeys(repoPath: string): Promise<string[]> {
-    const keys = Object.keys(this.#deps.settings().worktreeFiles);
-    const places = await Promise.all(keys.map((key) => this.#place(key)));
-    return keys.filter((_, index) => places[index] === repoPath);
+  async amend(path: string, change: Partial<Worktree>): Promise<void> {
+    const before = this.#all.find((worktree) => worktree.path === path);
+    const after = before && { ...before, ...change };
+    if (!after || isDeepStrictEqual(before, after)) return;
+    this.#deps.onChange((this.#all = this.#all.map((worktree) => (worktree === before ? after : worktree))));
+    await this.#deps.store.tables.worktrees.put(after);
+  }
+
+  /** Lists the worktrees that the person or an agent has made, and drops those of them that have gone. */
+  discover(repoPath: string): Promise<void> {
+    return this.#serial.run(async () => {
+      const { git, operations, isRepository } = this.#deps;
+      await operations.recovered();
+      const known = this.#all.filter((worktree) => worktree.found && worktree.repoPath === repoPath);
+      const isKnown = (path: string): boolean => known.some((worktree) => worktree.path === path);
+      const taken = (path: string): boolean => isRepository(path) || (this.#has(path) && !isKnown(path));
+      const now = await discoverWorktrees(git, repoPath, known, taken);
+      for (const { path } of known) if (!now.some((worktree) => worktree.path === path)) await this.#unlist(path);
+      for (const worktree of now)
+        await (isKnown(worktree.path) ? this.amend(worktree.path, { branch: worktree.branch }) : this.#list(worktree));
+    });
   }
 
   /** `warnings` name what it lacks. If it cannot be made, nothing of it is left. */
-  create(repoPath: string, base: string, branch: string): Promise<{ worktree: Worktree; warnings: Problem[] }> {
+  create(
+    repoPath: string,
+    base: string,
+    branch: string,
+    origin: Origin = {},
+  ): Promise<{ worktree: Worktree; warnings: Problem[] }> {
     return this.#serial.run(async () => {
       const { git, operations, home } = this.#deps;
       await operations.recovered();
-      const { branches, copied } = await this.options(repoPath);
-      await this.#checkNames(repoPath, branches, base, branch);
-      const start = (await git.commitOf(repoPath, `refs/heads/${base}`)) ?? base;
+      const start = await startOf(git, repoPath, {
+        base,
+        branch,
+        start: origin.start,
+        exists: origin.details?.keepsBranch,
+      });
       await git.requireFilters(repoPath, start);
-      const worktree = { path: await this.#freePath(repoPath, branch), repoPath, branch, base };
+      const path = await this.#freePath(repoPath, branch);
+      const worktree = { path, repoPath, branch, base, needsSetUp: true, ...origin.details };
       const intent = { worktree, start, main: await git.checkout(repoPath), startedAt: Date.now() };
       return operations.run(this.creation, intent, async (_, mark) => {
         try {
@@ -116,7 +149,7 @@ export class Worktrees {
             ...(await checkOut(git.with(mark), worktree, start)),
             ...(await provideHooks(git, worktree)),
             ...(await skippedCheckoutHook(git, worktree.path, home)),
-            ...(await this.#copyListed(worktree, copied)),
+            ...(await this.#copyListed(worktree, await this.copied(repoPath))),
           ];
           await this.#list(worktree);
           await operations.keepIfQuitting(warnings);
@@ -140,11 +173,12 @@ export class Worktrees {
     return leftoversOf(this.#deps.git, this.require(path));
   }
 
-  /** The branch goes too, if its base holds all of it. */
-  remove(path: string, fingerprint: string): Promise<void> {
+  /** A branch that was made for it goes too, if its base holds all of it. */
+  remove(folder: string, fingerprint: string): Promise<void> {
     return this.#serial.run(async () => {
       const { git, operations, inUse } = this.#deps;
-      const worktree = this.require(path);
+      const worktree = this.require(folder);
+      const { path } = worktree;
       if (inUse(path))
         throw new ProblemError({ message: 'A session is running in this worktree.', hint: 'Stop it first.' });
       if ((await this.leftovers(path)).fingerprint !== fingerprint)
@@ -167,11 +201,15 @@ export class Worktrees {
     this.#deps.onChange((this.#all = [...this.#all, worktree]));
   }
 
+  async #unlist(path: string): Promise<void> {
+    await this.#deps.store.tables.worktrees.remove(path);
+    this.#deps.onChange((this.#all = this.#all.filter((worktree) => worktree.path !== path)));
+  }
+
   async #finishRemoval(intent: Removal): Promise<void> {
     const { worktree, aside } = intent;
     await forget(this.#deps.git, intent);
-    await this.#deps.store.tables.worktrees.remove(worktree.path);
-    this.#deps.onChange((this.#all = this.#all.filter(({ path }) => path !== worktree.path)));
+    await this.#unlist(worktree.path);
     await rm(aside, { recursive: true, force: true, maxRetries: 3 }).catch((error) => {
       throw new ProblemError({
         message: 'The worktree was removed, but some of its files could not be deleted.',
@@ -185,7 +223,8 @@ export class Worktrees {
     const { git } = this.#deps;
     const { worktree } = intent;
     const ended = `Gatehouse ended while making the worktree ${worktree.branch}.`;
-    if (this.at(worktree.path)) return { message: `${ended} It is complete.`, hint: "It is on its repository's page." };
+    if (this.#has(worktree.path))
+      return { message: `${ended} It is complete.`, hint: "It is on its repository's page." };
     if (await holdsWork(git, intent)) {
       await this.#list(worktree);
       return {
@@ -206,31 +245,12 @@ export class Worktrees {
     return { message: `${ended} It has now been removed.` };
   }
 
-  #place(written: string): Promise<string> {
-    const { home } = this.#deps;
-    return realTarget(resolve(home, expandHome(written.trim(), home)));
-  }
-
-  async #checkNames(repoPath: string, branches: string[], base: string, branch: string): Promise<void> {
-    if (branches.length === 0)
-      throw new ProblemError({
-        message: 'A worktree starts from a commit, and this repository has none.',
-        hint: 'Run the session in place.',
-      });
-    if (!branches.includes(base))
-      throw new ProblemError({ message: `There is no branch ${base}.`, hint: 'Choose another base.' });
-    if (branches.includes(branch))
-      throw new ProblemError({ message: `The branch ${branch} exists already.`, hint: 'Choose another name.' });
-    const { stdout } = await this.#deps.git.exec(repoPath, ['check-ref-format', '--branch', branch]);
-    if (stdout.replace(/\r?\n$/, '') !== branch)
-      throw new ProblemError({
-        message: `git does not take "${branch}" as a branch's name.`,
-        hint: 'Use letters, digits, `-` and `/`.',
-      });
+  #has(path: string): boolean {
+    return this.#all.some((worktree) => worktree.path === path);
   }
 
   async #freePath(repoPath: string, branch: string): Promise<string> {
-    const root = await this.#place(this.#deps.settings().worktreeRoot);
+    const root = await placeOf(this.#deps.settings().worktreeRoot, this.#deps.home);
     if (isWithin(this.#deps.dataFolder, root))
       throw new ProblemError({
         message: "Worktrees cannot live in Gatehouse's data folder, which the gate protects.",
@@ -243,12 +263,19 @@ export class Worktrees {
     );
     for (let count = 1; ; count++) {
       const path = count === 1 ? stem : `${stem}-${count}`;
-      if (!this.at(path) && (await kindOfPath(path)) === 'missing') return path;
+      if (!this.#has(path) && (await kindOfPath(path)) === 'missing') return path;
     }
   }
 
   /** Names the patterns that matched nothing, or that could not be copied. */
   async #copyListed(worktree: Worktree, patterns: string[]): Promise<Problem[]> {
+    if (worktree.foreign && patterns.length > 0)
+      return [
+        {
+          message: `Not copied to someone else's pull request: ${patterns.join(', ')}`,
+          hint: 'Its code could read them. Copy them yourself once you trust it.',
+        },
+      ];
     const missed: string[] = [];
     for (const pattern of patterns.map((each) => each.trim()).filter((each) => each && !each.startsWith('#'))) {
       const glob = `:(glob)${pattern.replaceAll('\\', '/').replace(/^\.?\//, '')}`;

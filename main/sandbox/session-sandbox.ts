@@ -181,7 +181,8 @@ export class SessionSandbox {
   }
 
   /** The gate has allowed a call. Returns the ticket of a command that may leave. */
-  admit({ id, action }: ToolCall, place: Place = 'contained'): string | undefined {
+  admit({ id, action, makes }: ToolCall, place: Place = 'contained'): string | undefined {
+    if (makes) this.#hold(id, this.#commands.guard.permit([makes]));
     if (action.kind === 'write') {
       this.#hold(id, this.#commands.guard.permit(action.files.map(({ path }) => realPathOrSelf(path))));
       for (const { path } of action.files) this.#hold(id, lendTempFile(path, this.#places.scratch));
@@ -195,7 +196,7 @@ export class SessionSandbox {
     const { calls } = this.#commands;
     // Files that a command has just made can be edited next, and some agents look for the file before they ask.
     if (action.kind === 'shell') this.linkTempPaths(call);
-    if (action.kind === 'write') await this.#commands.lookIfSuspicious().catch(() => undefined);
+    if (action.kind === 'write' || call.makes) await this.#commands.lookIfSuspicious().catch(() => undefined);
     this.#release(id);
     const place = calls.placeOf(id);
     // An agent that rejects a call by itself, before it asks, reports that as a failure.
@@ -210,6 +211,18 @@ export class SessionSandbox {
     );
     calls.forget(id);
     return started || place === 'outside';
+  }
+
+  /** How to start a command of the person's inside. `release` is for when it has ended. */
+  wrap(command: string, cwd: string): { path: string; args: string[]; release: () => void } {
+    const id = randomBytes(8).toString('hex');
+    this.#commands.expect({ id, command, cwd }, 'contained');
+    const args = ['--call', id, this.#options.programs.bash, '-c', command];
+    return { path: this.entrance.bash, args, release: () => this.#commands.calls.forget(id) };
+  }
+
+  syncPorts(): Promise<void> {
+    return this.#backend.syncPorts();
   }
 
   /** The agent is idle, so no call that it was allowed is still to start. */

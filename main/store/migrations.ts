@@ -193,6 +193,7 @@ const MIGRATIONS: string[] = [
         WHERE session_id = sessions.id AND preview ->> 'kind' = 'reply' AND preview ->> 'subagent' IS NULL
         ORDER BY seq DESC LIMIT 1)))
   `,
+  "ALTER TABLE worktrees ADD COLUMN details TEXT NOT NULL DEFAULT '{}'",
 ];
 
 export const versionOf = (db: Database): number => db.pragma('user_version', { simple: true }) as number;

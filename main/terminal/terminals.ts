@@ -9,7 +9,7 @@ import { type Place, Tab } from './tab.ts';
 
 interface Dependencies {
   startHost: StartHost;
-  environment: () => Promise<Environment>;
+  environment: (folder: string) => Promise<Environment>;
   dataFolder: string;
   onOutput: (output: TerminalOutput) => void;
   onChange: (panels: TerminalPanel[]) => void;
@@ -109,7 +109,7 @@ export class Terminals {
   }
 
   async #open(place: Place, named?: NamedProgram): Promise<Tab> {
-    const [user, kind] = await Promise.all([this.#deps.environment(), kindOfPath(place.folder)]);
+    const [user, kind] = await Promise.all([this.#deps.environment(place.folder), kindOfPath(place.folder)]);
     if (this.#closed) throw new ProblemError({ message: 'No terminal was opened, since Gatehouse is quitting.' });
     if (kind !== 'folder')
       throw new ProblemError({

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { LineComment } from '../../shared/changes.ts';
 import type { Session } from '../../shared/session.ts';
 import { sendMessage } from '../composer/send.ts';
+import { projectPlaceOf } from '../repo/project-place.ts';
 import { fireAndForget } from '../state/api.ts';
 
 const NONE: LineComment[] = [];
@@ -23,10 +24,12 @@ export function restoreComments(sessionId: string, stored: LineComment[]): void 
 export const isSameLine = (a: Omit<LineComment, 'text'>, b: Omit<LineComment, 'text'>): boolean =>
   a.path === b.path && a.side === b.side && a.line === b.line && a.code === b.code;
 
-function commentsAsMessage(comments: LineComment[]): string {
+function commentsAsMessage(session: Session, comments: LineComment[]): string {
+  // A path in Changes starts at the top, where an agent in a sub-folder would not look.
+  const { checkout, subfolder } = projectPlaceOf(session);
   const each = comments.map(
     ({ path, side, line, code, text }) =>
-      `${path}:${line}${side === 'old' ? ' (a removed line)' : ''}\n> ${code.trim()}\n${text.trim()}`,
+      `${subfolder ? `${checkout}/` : ''}${path}:${line}${side === 'old' ? ' (a removed line)' : ''}\n> ${code.trim()}\n${text.trim()}`,
   );
   return ['Comments on your changes:', ...each].join('\n\n');
 }
@@ -34,6 +37,6 @@ function commentsAsMessage(comments: LineComment[]): string {
 /** Sends the comments as one message and clears them. If sending fails, they are put back. */
 export async function sendComments(session: Session, comments: LineComment[]): Promise<void> {
   editComments(session.id, () => []);
-  const sent = await sendMessage(session, { text: commentsAsMessage(comments), literal: true });
+  const sent = await sendMessage(session, { text: commentsAsMessage(session, comments), literal: true });
   if (!sent) editComments(session.id, (addedSince) => [...comments, ...addedSince]);
 }

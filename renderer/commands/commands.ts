@@ -3,9 +3,12 @@ import type { CommandId } from '../../shared/commands.ts';
 import { needsOf } from '../../shared/needs.ts';
 import { isBusy, isLive, type Session } from '../../shared/session.ts';
 import { isOpen } from '../../shared/ship.ts';
+import { worktreeHolding } from '../../shared/task.ts';
 import { useChanges } from '../changes/changes.ts';
 import { focusComposer } from '../composer/focus.ts';
 import { launch, launchDemo, resume } from '../launch/launch.ts';
+import { runProjectCommand } from '../launch/project-commands.ts';
+import { projectPlaceOf } from '../repo/project-place.ts';
 import { goToNeed, useAttention } from '../requests/attention.ts';
 import { openFindBar } from '../search/find.ts';
 import { fetchRemotes, startSync } from '../ship/sync.ts';
@@ -47,14 +50,16 @@ function folderCommands(repoPath: string, folder: string): CommandHandlers {
   const open = (opener: Opener) => () => fireAndForget('openIn', { opener, folder });
   return {
     launch: () => launch({ repoPath }),
-    launchInWorktree: () => openDialog({ kind: 'newWorktree', repoPath }),
+    newTask: () => openDialog({ kind: 'task', repoPath }),
+    repoSetup: () => openDialog({ kind: 'repoSetup', ...projectPlaceOf({ repoPath, folder }) }),
     openEditor: open('editor'),
     openTerminal: open('terminal'),
     openFiles: open('files'),
   };
 }
 
-function sessionCommands({ id: sessionId, repoPath, folder, state, archived, pull }: Session): CommandHandlers {
+function sessionCommands(session: Session): CommandHandlers {
+  const { id: sessionId, repoPath, folder, state, archived, pull } = session;
   const { panes, worktrees } = useApp.getState();
   const dialog = (kind: SessionDialog) => () => openDialog({ kind, sessionId });
   const checkpoint = useChanges.getState().checkpoints.findLast(({ kind }) => kind === 'turn');
@@ -67,13 +72,15 @@ function sessionCommands({ id: sessionId, repoPath, folder, state, archived, pul
     interrupt: isBusy(state) && (() => fireAndForget('interrupt', sessionId)),
     stop: isLive(state) && (() => fireAndForget('stop', sessionId)),
     resume: !isLive(state) && (() => resume(sessionId)),
+    run: () => runProjectCommand(session, 'run'),
+    setUp: () => runProjectCommand(session, 'setup'),
     undoTurn: checkpoint && (() => openDialog({ kind: 'undo', sessionId, checkpoint })),
     commit: dialog('commit'),
     push: () => startSync(sessionId, 'push'),
     pull: () => startSync(sessionId, 'pull'),
     fetch: () => fetchRemotes(sessionId),
     update: () => startSync(sessionId, 'update'),
-    merge: worktrees.some(({ path }) => path === folder) && dialog('merge'),
+    merge: worktreeHolding(worktrees, folder) && dialog('merge'),
     pullRequest: dialog(isOpen(pull) ? 'pullDetails' : 'pullRequest'),
     continueWith: dialog('continueWith'),
     sessionAudit: () => navigate({ kind: 'audit', sessionId }),
@@ -86,9 +93,10 @@ function sessionCommands({ id: sessionId, repoPath, folder, state, archived, pul
 }
 
 export function availableCommands(): CommandHandlers {
-  const { view, panes } = useApp.getState();
+  const { view, panes, repos } = useApp.getState();
   const session = shownSession();
   return {
+    newTask: repos.values().some(({ origin }) => origin !== 'demo') && (() => openDialog({ kind: 'task' })),
     addFolders: () => fireAndForget('chooseFolders'),
     rescan: () => fireAndForget('rescan'),
     sidebar: () => setPanes({ sidebar: !panes.sidebar }),

@@ -82,9 +82,7 @@ function Options({ repo }: { repo: Repo }): ReactNode {
         <MenuCheck {...option}>Sandbox</MenuCheck>
       </MenuGroup>
       <MenuGroup>
-        <MenuItem onSelect={() => openDialog({ kind: 'newWorktree', repoPath, mode, sandbox })}>
-          In a new worktree…
-        </MenuItem>
+        <MenuItem onSelect={() => openDialog({ kind: 'task', repoPath, mode, sandbox })}>New task…</MenuItem>
         {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
           <MenuItem onSelect={() => fireAndForget('removeRepo', repoPath)}>Remove from the list</MenuItem>
         )}

@@ -3,6 +3,7 @@ import { plural } from '../../shared/text.ts';
 import type { StartupEntry } from '../../shared/trust.ts';
 import { CodePanel } from '../action/ActionView.tsx';
 import { useArmed } from '../requests/useArmed.ts';
+import { useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { baseName } from '../ui/format.ts';
@@ -18,7 +19,12 @@ interface Texts {
 }
 
 function textsFor(question: LaunchQuestion): Texts {
-  const name = baseName(question.folder);
+  if (question.kind === 'port-taken') {
+    const text =
+      'Another program listens there, such as a server that the agent or a terminal started. End it and run again, or move this worktree to another port.';
+    return { title: `Port ${question.port} is taken`, sections: [{ text }], confirmLabel: 'Use another port' };
+  }
+  const name = useApp.getState().repos.get(question.folder)?.name ?? baseName(question.folder);
   if (question.kind === 'busy') {
     return {
       title: `${name} already has ${question.sessionIds.length === 1 ? 'a running session' : plural(question.sessionIds.length, 'running session')}`,
@@ -26,7 +32,13 @@ function textsFor(question: LaunchQuestion): Texts {
       confirmLabel: 'Start another session',
     };
   }
-  const title = `Trust ${name}?`;
+  const author = question.kind === 'filters' ? undefined : question.author;
+  const title = author ? `Trust this pull request by ${author}?` : `Trust ${name}?`;
+  if (question.kind === 'command') {
+    const where = question.contained ? 'in the sandbox' : 'with your rights and without a sandbox';
+    const text = `This runs the ${author ? "pull request's" : "repository's"} code, and that of its dependencies, ${where}. It does not pass the gate.`;
+    return { title, sections: [{ text, entries: question.entries }], confirmLabel: 'Trust and run' };
+  }
   const changed = question.changed ? [{ text: 'These have changed since you trusted them.' }] : [];
   if (question.kind === 'filters') {
     const sections = [...changed, { text: FILTERS_TEXT, entries: question.entries }];
@@ -50,13 +62,13 @@ function ConfirmationDialog({
   question: LaunchQuestion;
   reply: (agreed: boolean) => void;
 }): ReactNode {
-  const contentKey = question.kind === 'busy' ? question.kind : question.fingerprint;
+  const contentKey = 'fingerprint' in question ? question.fingerprint : question.kind;
   const armed = useArmed(contentKey);
   const { title, sections, confirmLabel } = textsFor(question);
   return (
     <Dialog
       label={title}
-      className={question.kind === 'busy' ? 'narrow' : ''}
+      className={'fingerprint' in question ? '' : 'narrow'}
       contentKey={contentKey}
       onDismiss={() => reply(false)}
     >
@@ -90,7 +102,7 @@ function ConfirmationDialog({
   );
 }
 
-/** Asks for confirmation before a launch in a busy or untrusted folder, and before git runs untrusted filters. */
+/** Asks for confirmation before a launch in a busy or untrusted folder, and before an untrusted filter or command runs. */
 export function LaunchDialog(): ReactNode {
   const confirmation = useLaunchState((launching) => launching.confirmation);
   return confirmation && <ConfirmationDialog {...confirmation} />;

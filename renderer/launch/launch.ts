@@ -1,12 +1,17 @@
 import { create } from 'zustand';
+import type { Input } from '../../shared/contract.ts';
 import type { LaunchOutcome, LaunchRequest, LaunchTarget } from '../../shared/launch.ts';
 import type { Result } from '../../shared/problem.ts';
+import type { CommandOutcome } from '../../shared/task.ts';
 import type { FilterQuestion } from '../../shared/trust.ts';
 import { invoke, invokeWithToast } from '../state/api.ts';
-import { navigate } from '../state/app.ts';
-import { dismissProblems } from '../state/toasts.ts';
+import { navigate, useApp } from '../state/app.ts';
+import { dismissProblems, showProblem } from '../state/toasts.ts';
 
-export type LaunchQuestion = Exclude<LaunchOutcome, { kind: 'started' }> | ({ kind: 'filters' } & FilterQuestion);
+export type NewTarget = Omit<Extract<LaunchTarget, { kind: 'new' }>, 'kind'>;
+
+export type LaunchQuestion =
+  Exclude<LaunchOutcome | CommandOutcome, { kind: 'started' | 'none' }> | ({ kind: 'filters' } & FilterQuestion);
 
 interface LaunchState {
   /** What is being launched: repositories' paths, sessions' ids or the demo. */
@@ -47,29 +52,55 @@ export async function withTrustedFilters<T>(call: () => Promise<Result<T>>): Pro
   return stored.ok ? withTrustedFilters(call) : stored;
 }
 
-async function launchWithConfirmations(request: LaunchRequest): Promise<boolean> {
-  const result = await invokeWithToast('launch', request);
-  if (!result.ok) return false;
+/** Starts a session's set-up or Run command. Resolves with nothing if it failed, or the person said no. */
+export async function runWithConfirmations(request: Input<'runCommand'>): Promise<'started' | 'none' | undefined> {
+  const result = await invokeWithToast('runCommand', request);
+  if (!result.ok) return undefined;
+  const outcome = result.value;
+  if (outcome.kind === 'started' || outcome.kind === 'none') return outcome.kind;
+  if (!(await askToConfirm(outcome))) return undefined;
+  return runWithConfirmations(
+    outcome.kind === 'command' ? { ...request, trust: outcome.fingerprint } : { ...request, anotherPort: true },
+  );
+}
+
+/** Its value is false if the person said no. */
+async function tryLaunch(request: LaunchRequest): Promise<Result<boolean>> {
+  const result = await invoke('launch', request);
+  if (!result.ok) return result;
   const outcome = result.value;
   if (outcome.kind === 'started') {
-    navigate({ kind: 'session', id: outcome.sessionId });
-    return true;
+    const { sessionId } = outcome;
+    navigate({ kind: 'session', id: sessionId });
+    if (request.target.kind === 'new' && useApp.getState().sessions.get(sessionId)?.setUp)
+      void runWithConfirmations({ sessionId, kind: 'setup' });
+    return { ok: true, value: true };
   }
   const running = outcome.kind === 'busy' && request.target.kind === 'new' ? outcome.sessionIds.at(-1) : undefined;
   if (running) navigate({ kind: 'session', id: running });
-  if (!(await askToConfirm(outcome))) return false;
-  return launchWithConfirmations(
+  if (!(await askToConfirm(outcome))) return { ok: true, value: false };
+  return tryLaunch(
     outcome.kind === 'busy'
       ? { ...request, alongside: outcome.sessionIds }
       : { ...request, trust: outcome.fingerprint },
   );
 }
 
-export function launch(target: Omit<Extract<LaunchTarget, { kind: 'new' }>, 'kind'>): void {
+async function launchWithConfirmations(request: LaunchRequest): Promise<boolean> {
+  const result = await tryLaunch(request);
+  if (!result.ok) showProblem(result.problem);
+  return result.ok && result.value;
+}
+
+export function launch(target: NewTarget): void {
   void unlessInProgress(target.worktree ?? target.repoPath, () =>
     launchWithConfirmations({ target: { kind: 'new', ...target } }),
   );
 }
+
+/** For a form, which shows the failure itself. */
+export const launchFromForm = (target: NewTarget): Promise<Result<boolean>> =>
+  tryLaunch({ target: { kind: 'new', ...target } });
 
 export const resume = (sessionId: string): Promise<boolean> =>
   unlessInProgress(sessionId, () => launchWithConfirmations({ target: { kind: 'resume', sessionId } }));

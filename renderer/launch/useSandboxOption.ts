@@ -1,5 +1,4 @@
 import { useState } from 'react';
-import type { AgentStatus } from '../../shared/agent.ts';
 import { obstacleToSandbox } from '../sandbox/containment.ts';
 import { useApp } from '../state/app.ts';
 
@@ -12,11 +11,11 @@ interface SandboxOption {
 }
 
 /** The sandbox as an option of a launch. */
-export function useSandboxOption(preferred?: boolean, agent?: AgentStatus): SandboxOption {
+export function useSandboxOption(): SandboxOption {
   const enabled = useApp((app) => app.settings.values.sandbox.enabled);
   const status = useApp((app) => app.sandbox);
-  const [checked = enabled, onChange] = useState(preferred);
-  const obstacle = obstacleToSandbox(status, agent);
+  const [checked = enabled, onChange] = useState<boolean>();
+  const obstacle = obstacleToSandbox(status);
   return {
     checked,
     disabled: obstacle !== undefined && !checked,

@@ -1,4 +1,4 @@
-import { Ellipsis } from 'lucide-react';
+import { Ellipsis, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Problem } from '../../shared/problem.ts';
@@ -10,6 +10,7 @@ import { SandboxChoice } from '../sandbox/SandboxChoice.tsx';
 import { titleOf } from '../session/labels.ts';
 import { StateIndicator } from '../session/StateIndicator.tsx';
 import { navigate, useAgentName, useApp } from '../state/app.ts';
+import { openDialog } from '../state/dialogs.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { formatWhen, fromHome } from '../ui/format.ts';
@@ -62,8 +63,13 @@ export function RepoPage({ repo }: { repo: Repo }): ReactNode {
           </p>
         </div>
         <Menu trigger={<Button variant="quiet" icon={Ellipsis} aria-label="Repository menu" />}>
-          <CommandItems groups={[['openEditor', 'openTerminal', 'openFiles']]} />
+          <CommandItems groups={[['repoSetup'], ['openEditor', 'openTerminal', 'openFiles']]} />
         </Menu>
+        {repo.origin !== 'demo' && (
+          <Button icon={SquarePen} onClick={() => openDialog({ kind: 'task', repoPath: repo.path })}>
+            New task…
+          </Button>
+        )}
         <LaunchButton repo={repo} />
       </header>
       <div className="page">

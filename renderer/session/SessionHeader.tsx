@@ -5,19 +5,22 @@ import { isLive, type Session } from '../../shared/session.ts';
 import { plural } from '../../shared/text.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { resume } from '../launch/launch.ts';
+import { RunButton, RunPort } from '../launch/RunButton.tsx';
+import { projectPlaceOf } from '../repo/project-place.ts';
 import { BoundaryButton } from '../sandbox/BoundaryButton.tsx';
 import { fireAndForget } from '../state/api.ts';
-import { setPanes, useAgent, useApp, useWorktree } from '../state/app.ts';
+import { setPanes, useAgent, useApp, useRepoName, useWorktree } from '../state/app.ts';
 import { TerminalButton } from '../terminal/TerminalButton.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
-import { baseName, formatCost, formatUsage } from '../ui/format.ts';
+import { formatCost, formatUsage } from '../ui/format.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { modeName, titleOf } from './labels.ts';
 import { StateIndicator } from './StateIndicator.tsx';
 
 const MENU: CommandId[][] = [
   ['find', 'undoTurn', 'continueWith', 'sessionAudit'],
+  ['setUp', 'repoSetup'],
   ['openEditor', 'openTerminal', 'openFiles'],
   ['rename', 'export', 'archive', 'unarchive', 'delete'],
 ];
@@ -27,13 +30,15 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
   const { id, state, mode, billing, usage, guardian } = session;
   const changesOpen = useApp((app) => app.panes.changes);
   const details = [useWorktree(session.folder)?.branch, agent?.name ?? session.agentId, billing?.label].filter(Boolean);
+  const place = [useRepoName(session.repoPath), projectPlaceOf(session).subfolder].filter(Boolean).join('/');
   const unattended = mode === 'unattended';
   return (
     <header className={`page-header ${unattended ? 'unattended' : ''}`}>
       <div className="grow">
         <h1>{titleOf(session)}</h1>
         <p className="meta">
-          <span title={session.folder}>{baseName(session.repoPath)}</span>
+          <span title={session.folder}>{place}</span>
+          <RunPort session={session} />
           {details.map((fact) => (
             <span key={fact}>{fact}</span>
           ))}
@@ -97,6 +102,7 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
       >
         <span className="wide-only">Changes</span>
       </Button>
+      <RunButton session={session} />
       <TerminalButton sessionId={id} />
       <Menu trigger={<Button variant="quiet" icon={Ellipsis} aria-label="Session menu" />}>
         <CommandItems groups={MENU} />

@@ -3,6 +3,7 @@ import { lazy, type ReactNode, Suspense, useEffect, useLayoutEffect, useRef } fr
 import type { Session } from '../../shared/session.ts';
 import { watchChanges } from '../changes/changes.ts';
 import { Composer } from '../composer/Composer.tsx';
+import { SetUpStatus } from '../launch/SetUpStatus.tsx';
 import { Requests } from '../requests/Requests.tsx';
 import { isContained } from '../sandbox/containment.ts';
 import { ServerLinks } from '../sandbox/ServerLinks.tsx';
@@ -58,11 +59,12 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
         <div className="conversation">
           {session.ports && <ServerLinks ports={session.ports} />}
           <FindBar sessionId={session.id} />
-          <Transcript ref={transcript} folder={session.folder} empty={empty} />
+          <Transcript ref={transcript} folder={session.folder} empty={!session.setUp && empty} />
           <div className="session-footer">
             <Composer session={session} onSend={() => transcript.current?.follow()} />
             <Requests session={session} />
             <SessionAlert session={session} />
+            <SetUpStatus session={session} />
           </div>
         </div>
         {changesOpen && (

@@ -1,7 +1,8 @@
-import { FolderPlus, GitBranch, LoaderCircle, RefreshCw } from 'lucide-react';
+import { FolderPlus, GitBranch, LoaderCircle, RefreshCw, SquarePen } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { VListHandle } from 'virtua';
 import type { View } from '../../shared/inputs.ts';
+import { runCommand } from '../commands/commands.ts';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
 import { RepoStatusLine } from '../repo/RepoStatusLine.tsx';
 import { titleOf } from '../session/labels.ts';
@@ -104,6 +105,9 @@ export function RepoTree(): ReactNode {
     <section className="repo-tree" aria-label="Repositories">
       <div className="side-heading">
         <h2 className="grow">Repositories</h2>
+        {repos.size > 0 && (
+          <Button variant="quiet" icon={SquarePen} aria-label="New task" onClick={() => runCommand('newTask')} />
+        )}
         <Button
           variant="quiet"
           icon={scanning ? LoaderCircle : RefreshCw}

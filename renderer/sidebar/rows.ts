@@ -1,9 +1,12 @@
 import type { Worktree } from '../../shared/changes.ts';
 import type { Repo } from '../../shared/repo.ts';
 import { isLive, type Session } from '../../shared/session.ts';
+import { worktreeHolding } from '../../shared/task.ts';
 import { baseName } from '../ui/format.ts';
 
 const RECENT_SESSIONS = 4;
+/** Of the worktrees that Gatehouse found and that show no session. The repository's page has them all. */
+const UNUSED_WORKTREES = 4;
 
 export type SidebarRow =
   | { kind: 'repo'; repo: Repo }
@@ -48,14 +51,16 @@ export function sidebarRows(
     const trees = worktrees.filter(({ repoPath }) => repoPath === repo.path);
     const rowsIn = (worktree?: Worktree): SidebarRow[] =>
       shown
-        .filter(({ folder }) => trees.find(({ path }) => path === folder) === worktree)
+        .filter(({ folder }) => worktreeHolding(trees, folder) === worktree)
         .map((session) => ({ kind: 'session', session, inWorktree: !!worktree }));
+    const unused = trees.filter((worktree) => worktree.found && rowsIn(worktree).length === 0);
+    const listedTrees = trees.filter((worktree) => unused.indexOf(worktree) < UNUSED_WORKTREES);
     const more: SidebarRow[] =
       own.length > shown.length ? [{ kind: 'more', repo, count: own.length - shown.length }] : [];
     return [
       { kind: 'repo', repo },
       ...rowsIn(),
-      ...trees.flatMap((worktree): SidebarRow[] => [{ kind: 'worktree', repo, worktree }, ...rowsIn(worktree)]),
+      ...listedTrees.flatMap((worktree): SidebarRow[] => [{ kind: 'worktree', repo, worktree }, ...rowsIn(worktree)]),
       ...more,
     ];
   });

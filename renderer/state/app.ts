@@ -5,6 +5,8 @@ import type { Snapshot } from '../../shared/contract.ts';
 import type { Panes, View } from '../../shared/inputs.ts';
 import type { Repo } from '../../shared/repo.ts';
 import type { Session } from '../../shared/session.ts';
+import { worktreeHolding } from '../../shared/task.ts';
+import { baseName } from '../ui/format.ts';
 import { fireAndForget } from './api.ts';
 
 export interface AppState extends Omit<Snapshot, 'repos' | 'sessions' | 'problems'> {
@@ -26,7 +28,9 @@ export const useAgent = (id: string): AgentStatus | undefined =>
 export const useAgentName = (id: string): string => useAgent(id)?.name ?? id;
 
 export const useWorktree = (folder: string): Worktree | undefined =>
-  useApp((app) => app.worktrees.find(({ path }) => path === folder));
+  useApp((app) => worktreeHolding(app.worktrees, folder));
+
+export const useRepoName = (path: string): string => useApp((app) => app.repos.get(path)?.name) ?? baseName(path);
 
 /** Without `save` the change lasts until the next reload, which suits each step of a drag. */
 export function setPanes(change: Partial<Panes>, save = true): void {

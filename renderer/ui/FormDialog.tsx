@@ -15,6 +15,9 @@ interface Props {
   title: string;
   submitLabel: string;
   submit: () => SubmitResult | Promise<SubmitResult>;
+  /** A second way to go on. */
+  other?: { label: string; submit: Props['submit'] };
+  className?: string;
   disabled?: boolean;
   destructive?: boolean;
   /** Why its content could not be loaded. */
@@ -22,15 +25,28 @@ interface Props {
   children: ReactNode;
 }
 
+/** A long form may have been scrolled past the place of its failure. */
+const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
+
 /** A dialog with one action, which shows its own progress and failure. */
-export function FormDialog({ title, submitLabel, submit, disabled, destructive, problem, children }: Props): ReactNode {
+export function FormDialog({
+  title,
+  submitLabel,
+  submit,
+  other,
+  className = '',
+  disabled,
+  destructive,
+  problem,
+  children,
+}: Props): ReactNode {
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState<Problem>();
-  async function run(): Promise<void> {
+  async function run(action = submit): Promise<void> {
     if (busy || disabled) return;
     const { open } = useDialog.getState();
     setBusy(true);
-    const outcome = await submit();
+    const outcome = await action();
     const failed = typeof outcome === 'object' ? outcome : undefined;
     setBusy(false);
     setFailure(failed);
@@ -44,7 +60,7 @@ export function FormDialog({ title, submitLabel, submit, disabled, destructive, 
     <Dialog
       label={title}
       kind="form"
-      className="form"
+      className={`form ${className}`}
       onDismiss={closeDialog}
       onKeyDown={(event) => {
         const inTextInput = event.target instanceof HTMLInputElement && event.target.type === 'text';
@@ -59,13 +75,14 @@ export function FormDialog({ title, submitLabel, submit, disabled, destructive, 
       </header>
       <div className="dialog-body">
         {shown && (
-          <div role="alert">
+          <div role="alert" key={shown.message} ref={reveal}>
             <Note level="error" problem={shown} />
           </div>
         )}
         {children}
       </div>
       <footer>
+        {other && <Button onClick={() => void run(other.submit)}>{other.label}</Button>}
         <span className="grow" />
         <Button onClick={closeDialog}>{busy ? 'Hide' : 'Cancel'}</Button>
         <Button

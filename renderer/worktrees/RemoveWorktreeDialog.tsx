@@ -5,7 +5,11 @@ import { useLoaded } from '../state/useLoaded.ts';
 import { FormDialog, Listing } from '../ui/FormDialog.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
 
-export function RemoveWorktreeDialog({ worktree: { path, branch, base } }: { worktree: Worktree }): ReactNode {
+export function RemoveWorktreeDialog({
+  worktree: { path, branch, base, keepsBranch },
+}: {
+  worktree: Worktree;
+}): ReactNode {
   const [left, reload, problem] = useLoaded(useCallback(() => invoke('worktreeLeftovers', path), [path]));
   const { uncommitted = [], unmerged = [], ignored = [], lost = [], fingerprint = '' } = left ?? {};
   const lists = Object.entries({
@@ -24,7 +28,11 @@ export function RemoveWorktreeDialog({ worktree: { path, branch, base } }: { wor
       submit={() => invokeFromForm('removeWorktree', { path, fingerprint }).finally(reload)}
     >
       {left && uncommitted.length + lost.length + unmerged.length === 0 && (
-        <p>All of its work is in {base}, so its branch goes too.</p>
+        <p>
+          {keepsBranch
+            ? 'Nothing in it would be lost, and its branch is kept.'
+            : `All of its work is in ${base}, so its branch goes too.`}
+        </p>
       )}
       {lists.map(([title, lines]) => (
         <div key={title} className="labelled">

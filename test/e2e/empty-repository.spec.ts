@@ -1,12 +1,11 @@
 import { expect, test } from '../support/app.ts';
+import { openTaskForm } from '../support/worktree-session.ts';
 
 test('a repository without commits offers to run in place', async ({ machine, start }) => {
   machine.settings({ defaultAgent: 'demo' });
   machine.git(machine.code, 'init', '-q', 'fresh');
   const app = await start();
-  await app.button('Options for fresh').click();
-  await app.page.getByRole('menuitem', { name: 'In a new worktree…' }).click();
-  await expect(app.page.getByRole('dialog')).toContainText('this repository has none');
-  await app.button('Run in place').click();
+  await expect(await openTaskForm(app, 'fresh')).toContainText('this repository has none');
+  await app.button('Start').click();
   await expect(app.state).toHaveText('Idle');
 });

@@ -10,6 +10,8 @@ import { writeFiles } from './machine.ts';
 import { bash, never, say, sayInTwo, think, tool } from './model.ts';
 import { RELAY_TOKEN, startRelay } from './relay.ts';
 import { openTerminal } from './terminal.ts';
+import { task } from './tour-task.ts';
+import { openTaskForm } from './worktree-session.ts';
 
 const CART = `export function total(items, discount = 0) {
   const sum = items.reduce((all, item) => all + item.price * item.count, 0);
@@ -37,12 +39,9 @@ async function firstStart({ app, at }) {
   await expect(app.button('Trust and launch')).toBeEnabled();
   await at('trust');
   await app.button('Cancel').click();
-  await app.button('Options for storefront').click();
-  await app.page.getByRole('menuitem', { name: 'In a new worktree…' }).click();
+  await openTaskForm(app, 'storefront');
   await app.page.getByLabel('New branch').fill('round-totals');
-  await expect(app.button('Create and launch')).toBeEnabled();
-  await at('new-worktree');
-  await app.button('Create and launch').click();
+  await app.button('Start').click();
   await expect(app.state).toHaveText('Idle');
   await at('empty-session');
 }
@@ -337,7 +336,7 @@ export async function tour({ machine, model, start }, visit: (app, name: string)
   const world = { app, machine, model, repo, relay, github, at: (name: string) => visit(app, name) };
   await firstStart(world);
   await aTurn({ ...world, folder: machine.worktree(repo, 'round-totals') });
-  for (const leg of [terminal, others, changes, ship, sandbox, pages]) await leg(world);
+  for (const leg of [terminal, others, changes, ship, sandbox, pages, task]) await leg(world);
   relay.close();
   github.close();
 }

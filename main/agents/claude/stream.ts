@@ -44,6 +44,8 @@ export class StreamTranslator {
   /** Sub-agents' names, by task id and by the id of the call that started them. */
   readonly #subagents = new Map<string, string>();
   readonly #backgroundCalls = new Set<string>();
+  /** The main conversation's calls that enter or leave a worktree. */
+  readonly #moves = new Set<string>();
   readonly #tasks = new Set<string>();
   /** The message that each conversation is streaming. Its blocks are repeated whole, and must not be shown twice. */
   readonly #streaming = new Map<string, string>();
@@ -112,6 +114,7 @@ export class StreamTranslator {
     for (const block of message.content) {
       if (block.type === 'tool_use') {
         if (isQuestionTool(block.name)) continue;
+        if (!parent && /^(Enter|Exit)Worktree$/.test(block.name)) this.#moves.add(block.id);
         this.#emit({ type: 'tool-start', call: toCall({ ...block, subagent }, this.#options.places) });
       } else if (error && block.type === 'text') {
         this.#errorShown = true;
@@ -128,7 +131,11 @@ export class StreamTranslator {
     }
   }
 
-  #toolResults({ message, tool_result_meta: metas = [] }: z.infer<typeof wire.userMessage>): void {
+  #toolResults({
+    message,
+    tool_result_meta: metas = [],
+    tool_use_result: result,
+  }: z.infer<typeof wire.userMessage>): void {
     for (const { tool_use_id: id, is_error: failed, content } of message.content) {
       // A background sub-agent's call returns at once. Its row ends with the sub-agent.
       if (this.#backgroundCalls.has(id) && !failed) continue;
@@ -153,6 +160,10 @@ export class StreamTranslator {
         ran: !failed || decision === 'accept',
         altered: meta?.input_changed && !ticketed,
       });
+      const folder = result?.restoredCwd ?? result?.originalCwd ?? result?.worktreePath;
+      if (!this.#moves.delete(id) || failed || !folder) continue;
+      this.#options.places.cwd = folder;
+      this.#emit({ type: 'moved', folder });
     }
   }
 

@@ -146,7 +146,14 @@ function toAction(use: ToolUse, places: Places, present: string | undefined): Ac
 /** The call as its arguments alone describe it. `present` is the text of the file that it would change. */
 export function toCall(use: ToolUse, places: Places, present?: string): ToolCall {
   const description = typeof use.input.description === 'string' ? use.input.description : undefined;
-  return { id: use.id, tool: use.name, action: toAction(use, places, present), description, subagent: use.subagent };
+  const call = {
+    id: use.id,
+    tool: use.name,
+    action: toAction(use, places, present),
+    description,
+    subagent: use.subagent,
+  };
+  return use.name === 'EnterWorktree' ? { ...call, makes: join(places.cwd, '.claude', 'worktrees') } : call;
 }
 
 /** The call with its diff against the file as it is now. */

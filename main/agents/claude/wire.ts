@@ -44,6 +44,11 @@ export const assistantMessage = z.object({
 });
 
 export const userMessage = z.object({
+  /** Each tool has a shape of its own. These keys are those of the two that change the folder. */
+  tool_use_result: z
+    .object({ worktreePath: maybeText, originalCwd: maybeText, restoredCwd: maybeText })
+    .optional()
+    .catch(undefined),
   message: z.object({ content: z.union([text.transform(() => []), known(toolResult)]) }),
   tool_result_meta: z
     .array(

@@ -54,7 +54,7 @@ function matching(
   if (rules[list].every((index) => index.rules.length === 0)) return undefined;
   const whole = line === undefined ? undefined : kinds.map((kind) => forLine(rules[list], line, kind)).find(Boolean);
   if (whole) return { rule: whole };
-  const folders = [...new Set([workspace.folder, repoPath])];
+  const folders = [...new Set([workspace.folder, workspace.checkout, repoPath])];
   for (const part of partsToForbid(call, rules[list], workspace.home)) {
     const found = findForbiddingRule(rules[list], part, folders, kinds);
     if (found) return found;

@@ -10,6 +10,7 @@ import { isInstalled } from './installed.ts';
 import { TemporaryFolders } from './scratch.ts';
 import { matchesAny } from './shell/pattern-table.ts';
 import { isBuildOutput } from './sensitive-paths.ts';
+import { locateGit } from '../../repos/git-location.ts';
 import { onDisk, sharedEntries, TEMPORARY } from './sandboxed/temporary-folder.ts';
 import type { Reach } from './shell/file-use.ts';
 import type { DiskView } from './shell/line.ts';
@@ -48,6 +49,7 @@ export interface Viewpoint {
 /** What is on disk around one call. It lives as long as one judgement, so nothing in it goes stale. */
 export class WorkspaceFiles {
   readonly folder: string;
+  #checkout?: string;
   readonly home: string;
   readonly contained: boolean;
   readonly #places: WorkspacePlaces;
@@ -110,6 +112,11 @@ export class WorkspaceFiles {
 
   inside({ real }: Target): boolean {
     return isWithin(this.folder, real);
+  }
+
+  /** The top of the checkout that holds the working folder. */
+  get checkout(): string {
+    return (this.#checkout ??= locateGit(this.folder)?.top ?? this.folder);
   }
 
   /** True in the sandbox's scratch folder and caches, which hold nothing of the user's. */

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Checkpoint } from '../../../shared/changes.ts';
@@ -6,6 +7,7 @@ import type { Clock } from '../../common/clock.ts';
 import type { Log } from '../../common/log.ts';
 import type { Store } from '../../store/store.ts';
 import type { Git } from '../git.ts';
+import { locateGit } from '../git-location.ts';
 import type { Operations } from '../operations.ts';
 import { changedByOthers, type TurnWork } from './authorship.ts';
 import { sizeOf } from './compaction.ts';
@@ -54,8 +56,13 @@ export class Checkpoints {
 
   /** Does nothing while a turn is open. Without `work`, all that changes counts as the turn's own. */
   async beginTurn(place: Place, label: string, work?: TurnWork): Promise<void> {
-    const { git, clock, operations } = this.#deps;
-    await operations.recovered();
+    await this.#deps.operations.recovered();
+    await this.resumeTurn(place, label, work);
+  }
+
+  /** As `beginTurn`, for a session that has had one. It takes its place in the session's queue at once. */
+  async resumeTurn(place: Place, label: string, work?: TurnWork): Promise<void> {
+    const { git, clock } = this.#deps;
     await this.tracks.ifGit(place, async ({ tree, repository, track }) => {
       if (track.open) return;
       this.#began.set(place.id, Date.now());
@@ -78,6 +85,20 @@ export class Checkpoints {
       const byOthers = await this.#saveOthersPaths(checkout, place.id, changes);
       await this.#save(place.id, { ...open, after, files: changes.length, byOthers, endItem });
       this.#retention.afterGrowth(repository);
+    });
+  }
+
+  /** For a session that moves to another checkout. Its checkpoints so far can be undone only once it is back. */
+  async leave(place: Place, folder: string): Promise<void> {
+    const [from, to] = [place.folder, folder].map((each) => (existsSync(each) && locateGit(each)?.top) || each);
+    // A worktree that the agent has just removed has no end to record.
+    const ended = this.endTurn(place, undefined).catch(() => undefined);
+    await this.tracks.leave(place.id, async () => {
+      await ended;
+      for (const checkpoint of await this.#deps.store.tables.checkpoints.of(place.id)) {
+        const own = checkpoint.elsewhere ?? from;
+        await this.#save(place.id, { ...checkpoint, elsewhere: own === to ? undefined : own });
+      }
     });
   }
 

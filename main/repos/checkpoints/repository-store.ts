@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { join, resolve } from 'node:path';
-import { kindOfPath, realPathOrSelf } from '../../common/paths.ts';
+import { join, relative, resolve } from 'node:path';
+import { isWithin, kindOfPath, realPathOrSelf, withForwardSlashes } from '../../common/paths.ts';
 import { ReadWriteLock } from '../../common/read-write-lock.ts';
 import type { Git } from '../git.ts';
+import { linkedCheckouts } from '../linked-checkouts.ts';
 import { LargeFiles } from './large-files.ts';
 import { ObjectStore } from './object-store.ts';
 import { WorkingTree } from './working-tree.ts';
@@ -104,7 +105,14 @@ export class RepositoryStores {
       async excludes() {
         const present = await Promise.all(excludeFiles.map(exists));
         const files = excludeFiles.filter((_, index) => present[index]);
-        return ['--exclude-standard', ...files.map((file) => `--exclude-from=${file}`)];
+        // A worktree inside this checkout, as Claude Code makes them, has snapshots of its own.
+        const nested = (await linkedCheckouts(common)).filter((path) => path !== top && isWithin(top, path));
+        const routes = nested.map((path) => withForwardSlashes(relative(top, path)).replace(/[\\*?[]/g, '\\$&'));
+        return [
+          '--exclude-standard',
+          ...files.map((file) => `--exclude-from=${file}`),
+          ...routes.map((route) => `--exclude=/${route}/`),
+        ];
       },
     });
     const checkout = { repository, tree, large };

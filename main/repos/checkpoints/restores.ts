@@ -155,7 +155,7 @@ export class Restores {
   ): Promise<{ undone: Checkpoint; from?: string; plan: Plan }> {
     const all = await this.#deps.store.tables.checkpoints.of(place.id);
     const undone = await this.#find(place, checkpointId);
-    const next = all[all.findIndex(({ id }) => id === checkpointId) + 1];
+    const next = all.slice(all.findIndex(({ id }) => id === checkpointId) + 1).find(({ elsewhere }) => !elsewhere);
     const from = reach === 'turn' ? (undone.after ?? next?.before) : undefined;
     const { store } = checkout;
     for (const id of [undone.before, from ?? []].flat())
@@ -233,6 +233,11 @@ export class Restores {
   async #find({ id: sessionId }: Place, id: string): Promise<Checkpoint> {
     const found = (await this.#deps.store.tables.checkpoints.of(sessionId)).find((each) => each.id === id);
     if (!found) throw new ProblemError({ message: 'That checkpoint does not exist.', hint: 'Choose one in Changes.' });
+    if (found.elsewhere)
+      throw new ProblemError({
+        message: `That was done in ${found.elsewhere}, which this session has left.`,
+        hint: 'It can be undone once the agent is back there.',
+      });
     return found;
   }
 }

@@ -72,6 +72,16 @@ export class Tracks {
     return checkout.repository.lock.shared(() => work(checkout));
   }
 
+  /** After `work`, the session's next step opens the checkout of whatever folder it then has. */
+  leave(sessionId: string, work: () => Promise<void>): Promise<void> {
+    const track = this.#tracks.get(sessionId);
+    if (!track) return work();
+    return track.serial.run(() => {
+      track.checkout = track.open = undefined;
+      return work();
+    });
+  }
+
   /** Returns the key of the store that the session had open. */
   async release(sessionId: string): Promise<string | undefined> {
     const track = this.#tracks.get(sessionId);

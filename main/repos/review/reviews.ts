@@ -41,7 +41,10 @@ export class Reviews {
       const turn = all[index];
       if (turn)
         return { view: turn.id, ...(await this.#between(checkout, turn.before, turn.after ?? all[index + 1]?.before)) };
-      const session = await this.#ofSession(checkout, all[0]);
+      const session = await this.#ofSession(
+        checkout,
+        all.find(({ elsewhere }) => !elsewhere),
+      );
       const uncommitted =
         view || session.files.length > 0 ? undefined : await this.#ofGit(checkout, place, 'uncommitted');
       return uncommitted?.files.length ? { view: 'uncommitted', ...uncommitted } : { view: 'session', ...session };

@@ -6,6 +6,7 @@ import type { Problem } from '../../../shared/problem.ts';
 import type { Mode, Session } from '../../../shared/session.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import { plural } from '../../../shared/text.ts';
+import { overlap } from './working-folder.ts';
 
 /** Everything that the checks look at. */
 export interface LaunchFacts {
@@ -82,7 +83,7 @@ function capacity({ running, settings: { maxConcurrent } }: LaunchFacts): CheckR
 }
 
 function duplicate({ folder, running, alongside }: LaunchFacts): CheckResult {
-  const sessionIds = running.filter((session) => session.folder === folder).map((session) => session.id);
+  const sessionIds = running.filter((session) => overlap(session.folder, folder)).map((session) => session.id);
   if (sessionIds.length === 0) return pass('duplicate', 'No other session runs in this folder.');
   if (sessionIds.every((id) => alongside.includes(id)))
     return pass('duplicate', 'You asked for another session in this folder.');

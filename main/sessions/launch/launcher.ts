@@ -5,7 +5,7 @@ import { reviewerWarning } from '../../../shared/review.ts';
 import { ProblemError, problemOf } from '../../../shared/problem.ts';
 import { NO_USAGE, type Session } from '../../../shared/session.ts';
 import type { Settings } from '../../../shared/settings.ts';
-import { plural } from '../../../shared/text.ts';
+import { firstLine, plural } from '../../../shared/text.ts';
 import type { Adapter } from '../../agents/adapter.ts';
 import { DEMO_AGENT } from '../../agents/demo/adapter.ts';
 import type { AgentRegistry } from '../../agents/registry.ts';
@@ -20,9 +20,11 @@ import type { Store, Transaction } from '../../store/store.ts';
 import { checkEntry } from '../record/check-entry.ts';
 import { continuationPrompt, handOver, type HandOverSessions, requireAbleToTakeOver } from './continuation.ts';
 import { type CheckResult, whyModeUnavailable, runChecks } from './checks.ts';
+import type { SetUps } from './set-ups.ts';
 import { checkTrust } from './trust.ts';
+import { subfolderOf } from './working-folder.ts';
 import type { SandboxAccess } from '../run/sandbox-access.ts';
-import type { RecordedSession } from '../record/recorded-session.ts';
+import { type RecordedSession, TITLE_LENGTH } from '../record/recorded-session.ts';
 import type { SendOptions } from '../run/runner.ts';
 
 /** What a launch needs of the supervisor. */
@@ -39,6 +41,7 @@ interface Dependencies {
   git: Git;
   repos: RepoList;
   worktrees: Worktrees;
+  setUps: SetUps;
   policy: PolicyEvaluator;
   sandboxAccess: SandboxAccess;
   store: Store;
@@ -83,9 +86,16 @@ export class Launcher {
     const sandbox = await this.#checkSandbox(wanted, adapter);
     const earlier = target.kind === 'new' ? target.continues : undefined;
     if (target.kind === 'new' && earlier) await requireAbleToTakeOver(agents, adapter, target.prompt);
+    if (target.kind === 'new' && !earlier) {
+      const refusal = target.prompt && adapter.refuseMessage?.(target.prompt);
+      if (refusal) throw new ProblemError(refusal);
+      // Nobody is at the window to answer for a hub's launch.
+      if (!remote) wanted.setUp = await this.#deps.setUps.dueFor(wanted, target.prompt);
+      if (wanted.setUp?.task) wanted.title = firstLine(wanted.setUp.task, TITLE_LENGTH);
+    }
     const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request, sandbox, remote?.via));
     if (outcome.kind === 'started' && earlier) await handOver(supervisor, earlier, outcome.sessionId);
-    if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt) return outcome;
+    if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt || wanted.setUp) return outcome;
     const prompt = earlier ? await continuationPrompt(this.#deps.store, earlier, target.prompt) : target.prompt;
     await supervisor.send(outcome.sessionId, prompt, { literal: earlier !== undefined || remote !== undefined });
     return outcome;
@@ -101,7 +111,7 @@ export class Launcher {
     return {
       id: randomUUID(),
       repoPath,
-      folder: earlier?.folder ?? worktree?.path ?? repoPath,
+      folder: earlier?.folder ?? (await subfolderOf(worktree?.path ?? repoPath, target.subfolder)),
       title: earlier?.title,
       agentId,
       model: target.model ?? (settings.agents[agentId]?.model?.trim() || undefined),

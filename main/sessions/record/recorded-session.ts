@@ -9,7 +9,7 @@ import { Journal, type JournalServices } from './journal.ts';
 import { shortDescription } from './short-description.ts';
 import { Timeline } from './timeline.ts';
 
-const TITLE_LENGTH = 80;
+export const TITLE_LENGTH = 80;
 export const RECENT_MESSAGES = 4;
 const MOST_DENIALS = 20;
 

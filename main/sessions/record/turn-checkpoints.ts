@@ -10,6 +10,7 @@ export class TurnCheckpoints {
   readonly #checkpoints: Checkpoints;
   readonly #record: RecordedSession;
   #open = false;
+  #prompt = '';
 
   constructor(checkpoints: Checkpoints, record: RecordedSession) {
     this.#checkpoints = checkpoints;
@@ -20,10 +21,27 @@ export class TurnCheckpoints {
   async begin(prompt: string): Promise<void> {
     if (this.#open) return;
     this.#open = true;
+    this.#prompt = prompt;
     const { session, timeline } = this.#record;
     await this.#checkpoints.beginTurn(session, firstLine(prompt, LABEL_LENGTH), timeline.work).catch((error) =>
       timeline.notice('warning', {
         message: 'No checkpoint was taken, so this turn cannot be undone.',
+        detail: messageOf(error),
+      }),
+    );
+  }
+
+  /** Changes the session's folder. An open turn ends in the old checkout, and goes on as a new one in the next. */
+  async moveTo(folder: string): Promise<void> {
+    const { session, journal, timeline } = this.#record;
+    // These take their places in the session's queue at once, so that a turn which ends meanwhile comes after them.
+    const left = this.#checkpoints.leave(session, folder);
+    journal.patch({ folder });
+    const label = firstLine(this.#prompt, LABEL_LENGTH);
+    const resumed = this.#open && this.#checkpoints.resumeTurn(this.#record.session, label, timeline.work);
+    await Promise.all([left, resumed]).catch((error) =>
+      timeline.notice('warning', {
+        message: 'No checkpoint was taken in the new folder, so the rest of this turn cannot be undone.',
         detail: messageOf(error),
       }),
     );

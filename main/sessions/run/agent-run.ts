@@ -4,6 +4,7 @@ import type { AgentRegistry } from '../../agents/registry.ts';
 import { type Log, prefixed } from '../../common/log.ts';
 import { kindOfPath } from '../../common/paths.ts';
 import { type GateServices, SessionGate } from '../../gate/session-gate.ts';
+import type { WorktreePorts } from '../../repos/worktree-ports.ts';
 import type { Store } from '../../store/store.ts';
 import { recordEvent } from '../record/record-event.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
@@ -13,12 +14,15 @@ export interface AgentRunServices extends GateServices, RunSandboxServices {
   sandboxes: RunSandboxServices['sandboxes'];
   agents: Pick<AgentRegistry, 'environment'>;
   store: Store;
+  ports: WorktreePorts;
 }
 
 export interface AgentRunListener {
   /** The event is in the session's record by now. */
   onEvent(event: AgentEvent): void;
   onVerdict(verdict: Verdict): void;
+  /** It never rejects. No call is judged until it has resolved. */
+  onMoved(folder: string): Promise<void>;
   /** Not called once the agent has exited, so the last count is the one at its exit. */
   onWaitingChanged(count: number): void;
 }
@@ -44,6 +48,7 @@ export class AgentRun {
   readonly #log: Log;
   readonly #stopped = new AbortController();
   #exited = false;
+  #moving?: Promise<void>;
 
   constructor(adapter: Adapter, record: RecordedSession, services: AgentRunServices, listener: AgentRunListener) {
     this.#record = record;
@@ -83,8 +88,9 @@ export class AgentRun {
     const { gate } = this;
     return {
       emit: (event) => this.#receive(event),
-      screen: (call) => gate.screen(call),
+      screen: (call) => (this.#moving ? this.#moving.then(() => gate.screen(call)) : gate.screen(call)),
       approve: async (call, options) => {
+        if (this.#moving) await this.#moving;
         const verdict = await gate.approve(call, options);
         this.#listener.onVerdict(verdict);
         return verdict;
@@ -99,20 +105,23 @@ export class AgentRun {
     if (this.#exited) return;
     if (event.type === 'background') this.backgroundTasks = event.tasks;
     if (event.type === 'tool-end') this.gate.callEnded(event);
+    if (event.type === 'moved')
+      this.#moving = Promise.resolve(this.#moving).then(() => this.#listener.onMoved(event.folder));
     if (event.type === 'idle') this.sandbox.agentIdle();
     if (event.type === 'exit') this.#exited = true;
     else recordEvent(this.#record, event);
     this.#listener.onEvent(event);
   }
 
-  async #startOptions(adapter: Adapter, { agents, store }: AgentRunServices): Promise<StartOptions> {
+  async #startOptions(adapter: Adapter, { agents, store, ports }: AgentRunServices): Promise<StartOptions> {
     const { id, folder, model } = this.#record.session;
-    const [missing, environment, resumeToken] = await Promise.all([
+    const [missing, environment, variables, resumeToken] = await Promise.all([
       missingFolderProblem(folder),
       agents.environment(adapter.id),
+      ports.variables(folder),
       this.#record.journal.save().then(() => store.tables.sessions.resumeToken(id)),
     ]);
     if (missing) throw new ProblemError(missing);
-    return { ...environment, log: this.#log, folder, model, resumeToken };
+    return { ...environment, env: { ...environment.env, ...variables }, log: this.#log, folder, model, resumeToken };
   }
 }

@@ -3,6 +3,8 @@ import { type Problem, ProblemError, problemOf } from '../../../shared/problem.t
 import type { Adapter, StartOptions } from '../../agents/adapter.ts';
 import type { Clock } from '../../common/clock.ts';
 import type { Log } from '../../common/log.ts';
+import type { Environment } from '../../process/run-program.ts';
+import type { NamedProgram } from '../../terminal/terminals.ts';
 import type { RuleBook } from '../../gate/rule-book.ts';
 import type { SessionGate } from '../../gate/session-gate.ts';
 import type { Sandboxes } from '../../sandbox/sandboxes.ts';
@@ -20,13 +22,23 @@ export interface RunSandboxServices {
   log: Log;
 }
 
+export interface ContainedProgram {
+  program: Omit<NamedProgram, 'name'>;
+  /** For when it has ended. It never rejects. */
+  release(): Promise<void>;
+}
+
 /** The sandbox of one agent process, from before it starts until after it has exited. */
 export class RunSandbox {
   readonly #adapter: Adapter;
   readonly #record: RecordedSession;
   readonly #gate: SessionGate;
   readonly #services: RunSandboxServices;
+  /** Those for commands that run above the session's folder. */
+  readonly #wider = new Set<SessionSandbox>();
   #sandbox?: SessionSandbox;
+  #env: Environment = {};
+  #closed = false;
 
   constructor(adapter: Adapter, record: RecordedSession, gate: SessionGate, services: RunSandboxServices) {
     this.#adapter = adapter;
@@ -57,6 +69,7 @@ export class RunSandbox {
     } finally {
       journal.patch({ activity: undefined });
     }
+    this.#env = options.env;
     this.#gate.containment.sandbox = this.#sandbox;
     return { ...options, env: this.#sandbox.agentEnvironment, sandbox: this.#sandbox.entrance };
   }
@@ -65,8 +78,45 @@ export class RunSandbox {
     this.#sandbox?.agentIdle();
   }
 
+  /**
+   * Leads a command of the person's into the sandbox. Nothing if there is none now. A monorepo's set-up runs at its top,
+   * which a session in a sub-folder cannot write, so that gets a sandbox of its own.
+   */
+  async contain(command: string, folder: string): Promise<ContainedProgram | undefined> {
+    const { sandboxes, rules } = this.#services;
+    const { session } = this.#record;
+    let sandbox = this.#closed ? undefined : this.#gate.containment.sandbox;
+    if (!sandbox) return undefined;
+    if (folder !== session.folder) {
+      const scope = { ...session, id: `${session.id}-top`, folder };
+      sandbox = await sandboxes.open(scope, this.#env, sandboxHostFor(this.#record, this.#gate, rules));
+      this.#wider.add(sandbox);
+    }
+    const used = sandbox;
+    const { release, ...program } = used.wrap(command, folder);
+    const { LD_LIBRARY_PATH } = used.agentEnvironment;
+    return {
+      program: { ...program, env: LD_LIBRARY_PATH === undefined ? {} : { LD_LIBRARY_PATH } },
+      release: async () => {
+        release();
+        if (this.#wider.delete(used)) await this.#end(used);
+      },
+    };
+  }
+
+  async syncPorts(): Promise<void> {
+    await this.#sandbox?.syncPorts();
+  }
+
   async close(): Promise<void> {
-    await this.#sandbox?.close().catch((error) => this.#services.log.error('Could not close the sandbox', error));
+    this.#closed = true;
+    const all = [this.#sandbox, ...this.#wider];
+    this.#wider.clear();
+    await Promise.all(all.map((sandbox) => this.#end(sandbox)));
+  }
+
+  async #end(sandbox: SessionSandbox | undefined): Promise<void> {
+    await sandbox?.close().catch((error) => this.#services.log.error('Could not close the sandbox', error));
   }
 
   #goWithout(problem: Problem): void {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SlashCommand } from '../../../shared/agent.ts';
-import { messageOf, ProblemError } from '../../../shared/problem.ts';
+import { messageOf, ProblemError, problemOf } from '../../../shared/problem.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { SettingsState } from '../../../shared/settings.ts';
 import type { TurnItem } from '../../../shared/transcript.ts';
@@ -9,6 +9,7 @@ import type { Cancel } from '../../common/clock.ts';
 import { Serial } from '../../common/serial.ts';
 import type { SessionGate } from '../../gate/session-gate.ts';
 import type { Checkpoints } from '../../repos/checkpoints/checkpoints.ts';
+import type { Worktrees } from '../../repos/worktrees.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import { TurnCheckpoints } from '../record/turn-checkpoints.ts';
 import { AgentRun, type AgentRunServices, missingFolderProblem } from './agent-run.ts';
@@ -17,6 +18,8 @@ import type { Breaker } from './breaker.ts';
 import { FollowUp } from './follow-up.ts';
 import { type Effect, isCrash, type LifecycleEvent, restartDelayMs, STARTING, stateOf, step } from './lifecycle.ts';
 import { LimitTimer } from './limit-timer.ts';
+import { relocate, UNTRUSTED_MOVE } from './relocation.ts';
+import type { RunSandbox } from './run-sandbox.ts';
 import { StallGuard } from './stall-guard.ts';
 import type { Activity } from './watchdog.ts';
 
@@ -24,6 +27,8 @@ export interface RunnerServices extends AgentRunServices {
   settings: () => SettingsState;
   breaker: Breaker;
   checkpoints: Checkpoints;
+  worktrees: Worktrees;
+  isMoveTrusted: (session: Session, formerFolder: string, adapter: Adapter) => Promise<boolean>;
   /** The agent may have changed files in this session's folder. */
   onTurnEnd: (session: Session) => void;
 }
@@ -60,6 +65,8 @@ export class Runner {
   #outcome?: TurnItem['outcome'];
   /** True when a turn was cut off by something other than the person. */
   #cutOff = false;
+  /** True while the agent's sandbox is one that was built for another folder. */
+  #sandboxOutdated = false;
 
   constructor(services: RunnerServices, record: RecordedSession, adapter: Adapter) {
     this.#services = services;
@@ -100,6 +107,10 @@ export class Runner {
   /** The gate of the agent's current process. */
   get gate(): SessionGate {
     return this.#run.gate;
+  }
+
+  get sandbox(): RunSandbox {
+    return this.#run.sandbox;
   }
 
   /** Resolves once the prompt is on disk. Only then does the agent get it. */
@@ -217,8 +228,10 @@ export class Runner {
   }
 
   #startAgent(): AgentRun {
+    this.#sandboxOutdated = false;
     return new AgentRun(this.adapter, this.record, this.#services, {
       onEvent: (event) => this.#onEvent(event),
+      onMoved: (folder) => this.#onMoved(folder),
       onWaitingChanged: (count) => this.#advance({ type: 'waiting', count }),
       onVerdict: (verdict) => {
         if (this.adapter.capabilities.denialEndsTurn) this.#followUp.note(verdict);
@@ -257,6 +270,27 @@ export class Runner {
       default:
         return;
     }
+  }
+
+  /** A boundary is fixed while anything runs in it, so a contained agent is started again in its new folder. */
+  async #onMoved(folder: string): Promise<void> {
+    const { record } = this;
+    const before = record.session.folder;
+    try {
+      if (!(await relocate(record, folder, this.#services.worktrees, this.#checkpoints))) return;
+    } catch (error) {
+      return record.timeline.notice('warning', problemOf(error));
+    }
+    // A restart asks nothing, and would run whatever hooks the new folder has.
+    if (!(await this.#services.isMoveTrusted(record.session, before, this.adapter).catch(() => false))) {
+      record.timeline.notice('warning', UNTRUSTED_MOVE);
+      record.journal.patch({ attention: { kind: 'failed', since: this.#services.clock.now() } });
+      return this.stop();
+    }
+    if (!record.session.sandbox) return;
+    this.#sandboxOutdated = true;
+    this.#cutOff = this.#lifecycle.busy;
+    this.#advance({ type: this.#lifecycle.busy ? 'interrupt' : 'reload' });
   }
 
   #onTurnEnd(outcome: TurnItem['outcome']): void {
@@ -309,7 +343,8 @@ export class Runner {
     }
     for (const effect of effects) this.#runEffect(effect);
     this.#stalls.update();
-    if (state === 'idle' && this.record.session.sandboxNext !== undefined) this.#advance({ type: 'reload' });
+    const outdated = this.#sandboxOutdated || this.record.session.sandboxNext !== undefined;
+    if (state === 'idle' && outdated) this.#advance({ type: 'reload' });
   }
 
   #runEffect(effect: Effect): void {

@@ -6,6 +6,7 @@ import { denyRulesFor } from '../../gate/policy/rules/denied-paths.ts';
 import type { RuleSet } from '../../gate/policy/rules/rule-index.ts';
 import type { RuleBook } from '../../gate/rule-book.ts';
 import type { SessionGate } from '../../gate/session-gate.ts';
+import { locateGit } from '../../repos/git-location.ts';
 import type { DenyRules } from '../../sandbox/denied-paths.ts';
 import type { TakenBack } from '../../sandbox/guard/take-back.ts';
 import type { SandboxHost } from '../../sandbox/sandbox-host.ts';
@@ -22,7 +23,9 @@ function restrictionsOf(rules: RuleSet, folder: string): Restrictions {
     .flatMap((index) => index.rules)
     .filter(({ subject }) => subject.kind === 'network')
     .map(({ list, text }) => `${list} ${text}`);
-  return { rules, denyRules: denyRulesFor(rules.deny, folder), network: network.join() };
+  // In a sub-folder, the rules that were written for the whole repository still hold.
+  const folders = [...new Set([folder, locateGit(folder)?.top ?? folder])];
+  return { rules, denyRules: denyRulesFor(rules.deny, folders), network: network.join() };
 }
 
 function takenBackNotice({ path, keptAt, failure }: TakenBack, folder: string): Problem {

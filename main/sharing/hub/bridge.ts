@@ -102,6 +102,12 @@ export class HubBridge implements Endpoint {
 
   #sessionChanged(session: Session): void {
     const { id, folder, state } = session;
+    // The hub knows a session by its folder, so one that has entered a worktree leaves its link.
+    for (const [former, link] of this.#links) {
+      if (former === folder || link.sessionId !== id) continue;
+      link.mirror(undefined);
+      this.#linger(former);
+    }
     const free = !this.#links.get(folder)?.sessionId && (this.#links.has(folder) || this.#links.size < MOST_MIRRORED);
     if (isLive(state) && free && !this.#detached.has(id) && this.#context.repos.originOf(session.repoPath) !== 'demo')
       this.#open(session).mirror(id);

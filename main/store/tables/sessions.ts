@@ -28,7 +28,7 @@ export function sessionsTable(db: Database): SessionsTable {
   const put = db.prepare<Row>(`
     INSERT INTO sessions (id, repo_path, folder, agent_id, mode, state, created_at, updated_at, details)
     VALUES (:id, :repoPath, :folder, :agentId, :mode, :state, :createdAt, :updatedAt, :details)
-    ON CONFLICT DO UPDATE SET mode = :mode, state = :state, updated_at = :updatedAt, details = :details`);
+    ON CONFLICT DO UPDATE SET folder = :folder, mode = :mode, state = :state, updated_at = :updatedAt, details = :details`);
   const token = db.prepare<[string], string | null>('SELECT resume_token FROM sessions WHERE id = ?').pluck();
   const setToken = db.prepare('UPDATE sessions SET resume_token = ? WHERE id = ?');
   const remove = db.prepare('DELETE FROM sessions WHERE id = ?');
