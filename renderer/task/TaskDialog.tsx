@@ -161,7 +161,9 @@ export function TaskDialog({ repoPath, mode, sandbox }: TaskRequest): ReactNode 
   }, [repoPath, mode, sandbox]);
   useEffect(() => void restoreText(), []);
   const chosen = useTaskDraft((draft) => draft.repoPath) ?? repoPath;
-  const repos = sortedRepos(useApp((app) => app.repos).values()).filter(({ origin }) => origin !== 'demo');
+  const repos = sortedRepos(useApp((app) => app.repos).values()).filter(
+    ({ origin, path }) => origin !== 'demo' || path === repoPath,
+  );
   const repo = repos.find(({ path }) => path === chosen) ?? repos[0];
   return repo && <TaskForm repo={repo} repos={repos} />;
 }

@@ -115,29 +115,34 @@ test('each worktree has a port of its own, and a taken one can be exchanged', as
   expect((await core.store.tables.worktrees.all()).find((each) => each.path === path).port).toBe(given);
 });
 
-test("in the sandbox, a monorepo's set-up writes its top and no more, asks for hosts, and Run is served", async () => {
-  const service = await loopbackServer();
-  const serve =
-    "require('http').createServer((_, reply) => reply.end(process.env.GATEHOUSE_SANDBOX)).listen(process.env.PORT)";
-  const { machine, core, id, path, session, prompts, released, read } = await taskWith(
-    () => ({ setup: `touch ~/escaped; curl -s ${service.url} > fetched` }),
-    { files: { 'web/serve.js': serve }, subfolder: 'web', sandbox: true },
-  );
-  await core.repoCommands.save(join(machine.code, 'shop/web'), 'run', 'node serve.js');
-  await core.setUps.run(id);
-  expect((await session.answer(ALLOW)).call.action).toMatchObject({ kind: 'network', port: service.port });
-  await released();
-  expect([read('fetched'), existsSync(join(machine.home, 'escaped'))]).toEqual(['hello', false]);
-  expect(await prompts()).toEqual(['Round the totals']);
+test(
+  "in the sandbox, a monorepo's set-up writes its top and no more, asks for hosts, and Run is served",
+  { tags: ['slow'] },
+  async () => {
+    const service = await loopbackServer();
+    const serve =
+      "require('http').createServer((_, reply) => reply.end(process.env.GATEHOUSE_SANDBOX)).listen(process.env.PORT)";
+    const { machine, core, id, path, session, prompts, released, read } = await taskWith(
+      () => ({ setup: `touch ~/escaped; curl -s ${service.url} > fetched` }),
+      { files: { 'web/serve.js': serve }, subfolder: 'web', sandbox: true },
+    );
+    await core.repoCommands.save(join(machine.code, 'shop/web'), 'run', 'node serve.js');
+    await core.setUps.run(id);
+    expect((await session.answer(ALLOW)).call.action).toMatchObject({ kind: 'network', port: service.port });
+    await released();
+    expect([read('fetched'), existsSync(join(machine.home, 'escaped'))]).toEqual(['hello', false]);
+    expect(await prompts()).toEqual(['Round the totals']);
 
-  const { port } = core.worktrees.at(path);
-  // The second takes the place of the first, and its port.
-  for (let round = 0; round < 2; round++) {
-    expect(await core.commandTabs.run(id)).toEqual({ kind: 'started' });
-    await until(() => session.current().ports?.[0].host === port);
-    expect(await (await fetch(`http://127.0.0.1:${port}`, { headers: { connection: 'close' } })).text()).toBe('1');
-  }
-  await session.stop();
-  await until(() => core.terminals.commands().length === 0);
-  await expect(core.commandTabs.run(id)).rejects.toThrow('was to run in the sandbox');
-});
+    const { port } = core.worktrees.at(path);
+    // The second takes the place of the first, and its port.
+    for (let round = 0; round < 2; round++) {
+      expect(await core.commandTabs.run(id)).toEqual({ kind: 'started' });
+      await until(() => session.current().ports?.[0].host === port);
+      expect(await (await fetch(`http://127.0.0.1:${port}`, { headers: { connection: 'close' } })).text()).toBe('1');
+    }
+    core.terminals.fromView({ kind: 'input', id: core.terminals.panels()[0].selectedId, data: '\x03' });
+    await until(() => core.terminals.commands().length === 0 && !session.current().ports);
+    await session.stop();
+    await expect(core.commandTabs.run(id)).rejects.toThrow('was to run in the sandbox');
+  },
+);

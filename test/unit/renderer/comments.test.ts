@@ -43,3 +43,9 @@ test('comments that could not be sent come back beside those written since', asy
   await answer(failure('Not running.'));
   expect(commentsOf(ui, 'a')).toEqual([comment(1, 'First'), comment(2, 'Second')]);
 });
+
+test('in a sub-folder, a comment names its file by the whole path', async () => {
+  const ui = await openWindow();
+  await ui.sendComments(session('a', { folder: '/code/shop/web' }), [comment(1, 'Round this.')]);
+  expect(ui.main.inputsOf('send')[0].text).toContain('\n/code/shop/a.js:1\n');
+});
