@@ -7,7 +7,7 @@ import type { Session } from '../../shared/session.ts';
 import { CommandItems } from '../commands/CommandItems.tsx';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
 import { SandboxChoice } from '../sandbox/SandboxChoice.tsx';
-import { titleOf } from '../session/labels.ts';
+import { shownState, titleOf } from '../session/labels.ts';
 import { StateIndicator } from '../session/StateIndicator.tsx';
 import { navigate, useAgentName, useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
@@ -35,7 +35,7 @@ function problemWith({ status }: Repo): Problem | undefined {
 function SessionRow({ session }: { session: Session }): ReactNode {
   return (
     <button type="button" className="card-row" onClick={() => navigate({ kind: 'session', id: session.id })}>
-      <StateIndicator state={session.state} />
+      <StateIndicator state={shownState(session)} />
       <span className="grow truncate">{titleOf(session)}</span>
       {session.archived && <Badge>Archived</Badge>}
       <small>{useAgentName(session.agentId)}</small>

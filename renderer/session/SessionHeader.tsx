@@ -15,7 +15,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { formatCost, formatUsage } from '../ui/format.ts';
 import { Menu } from '../ui/Menu.tsx';
-import { modeName, titleOf } from './labels.ts';
+import { modeName, shownState, titleOf } from './labels.ts';
 import { StateIndicator } from './StateIndicator.tsx';
 
 const MENU: CommandId[][] = [
@@ -68,7 +68,7 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
         </Badge>
       )}
       <span role="status" aria-label="Session state">
-        <StateIndicator state={state} showLabel />
+        <StateIndicator state={shownState(session)} showLabel />
       </span>
       {isLive(state) ? (
         <Button

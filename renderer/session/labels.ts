@@ -26,3 +26,7 @@ export const modeChoices = (
 ];
 
 export const titleOf = (session: Session): string => session.title ?? 'New session';
+
+/** The agent is idle while set-up runs, but the session is not. */
+export const shownState = ({ state, setUp }: Session): Session['state'] =>
+  state === 'idle' && setUp?.state === 'running' ? 'starting' : state;

@@ -5,7 +5,7 @@ import type { View } from '../../shared/inputs.ts';
 import { runCommand } from '../commands/commands.ts';
 import { LaunchButton } from '../launch/LaunchButton.tsx';
 import { RepoStatusLine } from '../repo/RepoStatusLine.tsx';
-import { titleOf } from '../session/labels.ts';
+import { shownState, titleOf } from '../session/labels.ts';
 import { StateIndicator } from '../session/StateIndicator.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { navigate, useApp } from '../state/app.ts';
@@ -41,7 +41,7 @@ function Row({ row, selected }: { row: SidebarRow; selected: boolean }): ReactNo
         aria-current={current}
         onClick={() => navigate({ kind: 'session', id: session.id })}
       >
-        <StateIndicator state={session.state} />
+        <StateIndicator state={shownState(session)} />
         <span className="truncate">{titleOf(session)}</span>
       </button>
     );
