@@ -373,7 +373,7 @@ export async function openCore({
     supervisor,
     launcher,
     sources,
-    worktreePulls: new WorktreePulls({ git, gh: new Gh(() => environment.get()), sources, worktrees }),
+    worktreePulls: new WorktreePulls({ git, gh, sources, worktrees }),
     repoCommands: commands,
     commandTabs: tabs,
     setUps,

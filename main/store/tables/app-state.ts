@@ -1,7 +1,13 @@
 import type { Database } from 'better-sqlite3';
 
 export type AppStateKey =
-  'view' | 'panes' | 'task-draft' | 'last-good-settings' | `sandbox-proof:${string}` | `viewed:${string}` | `pull:${string}`;
+  | 'view'
+  | 'panes'
+  | 'task-draft'
+  | 'last-good-settings'
+  | `sandbox-proof:${string}`
+  | `viewed:${string}`
+  | `pull:${string}`;
 
 /** Small single values that outlive a restart. Readers check their shape. The SQL table is `memos`. */
 export interface AppStateTable {
