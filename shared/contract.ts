@@ -18,6 +18,8 @@ import {
   type UpdateOutcome,
   type Worktree,
 } from './changes.ts';
+import { returns, type Signature } from './calls/signature.ts';
+import { systemCalls } from './calls/system.ts';
 import type { CommandId } from './commands.ts';
 import {
   answer,
@@ -90,18 +92,6 @@ export interface Snapshot {
   /** What went wrong before the window could be told. */
   problems: Problem[];
 }
-
-interface Signature<Schema, Returned> {
-  input: Schema;
-  /** Carries the type alone. */
-  output?: Returned;
-}
-
-interface Returning<Returned> {
-  given<Schema extends z.ZodType>(input: Schema): Signature<Schema, Returned>;
-}
-
-const returns = <Returned = void>(): Returning<Returned> => ({ given: (input) => ({ input }) });
 
 /** Every call that the window can make. Main checks each input against its schema. */
 export const contract = {
@@ -297,8 +287,7 @@ export const contract = {
 
   changeSetting: returns().given(z.object({ key: z.array(id).min(1).max(4), value: z.json().optional() })),
   openSettingsFile: returns().given(nothing),
-  /** Asks where to save, and returns that place. */
-  exportDiagnostics: returns<string | undefined>().given(nothing),
+  ...systemCalls,
 };
 
 type Contract = typeof contract;

@@ -1,3 +1,4 @@
+import type { systemCalls } from '../../shared/calls/system.ts';
 import type { Handlers } from '../../shared/contract.ts';
 import { text as textSchema, viewedFiles } from '../../shared/inputs.ts';
 import { isLive } from '../../shared/session.ts';
@@ -26,7 +27,14 @@ import { revert, undo } from './undo.ts';
 
 /** The calls that are about the window or the app itself. `desktop/` answers these. */
 type WindowMethod =
-  'snapshot' | 'saveView' | 'openLink' | 'copyText' | 'chooseFolders' | 'addFolders' | 'drawn' | 'exportDiagnostics';
+  | 'snapshot'
+  | 'saveView'
+  | 'openLink'
+  | 'copyText'
+  | 'chooseFolders'
+  | 'addFolders'
+  | 'drawn'
+  | keyof typeof systemCalls;
 
 /** What each call of the contract does. Anything longer than a few lines has a file of its own in this folder. */
 export function createActions(core: Core, desktop: Desktop): Omit<Handlers, WindowMethod> {
