@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Banners } from './Banners.tsx';
 import { DropTarget } from './home/DropTarget.tsx';
 import { Home } from './home/Home.tsx';
@@ -10,12 +10,13 @@ import { SessionPage } from './session/SessionPage.tsx';
 import { useApp } from './state/app.ts';
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
 import { Toasts } from './ui/Toasts.tsx';
+import { loadedLate } from './ui/loadedLate.tsx';
 
-const AuditPage = lazy(async () => ({ default: (await import('./audit/AuditPage.tsx')).AuditPage }));
-const RulesPage = lazy(async () => ({ default: (await import('./rules/RulesPage.tsx')).RulesPage }));
-const SettingsPage = lazy(async () => ({ default: (await import('./settings/SettingsPage.tsx')).SettingsPage }));
-const SharingPage = lazy(async () => ({ default: (await import('./sharing/SharingPage.tsx')).SharingPage }));
-const UsagePage = lazy(async () => ({ default: (await import('./usage/UsagePage.tsx')).UsagePage }));
+const AuditPage = loadedLate(async () => (await import('./audit/AuditPage.tsx')).AuditPage);
+const RulesPage = loadedLate(async () => (await import('./rules/RulesPage.tsx')).RulesPage);
+const SettingsPage = loadedLate(async () => (await import('./settings/SettingsPage.tsx')).SettingsPage);
+const SharingPage = loadedLate(async () => (await import('./sharing/SharingPage.tsx')).SharingPage);
+const UsagePage = loadedLate(async () => (await import('./usage/UsagePage.tsx')).UsagePage);
 
 function Page(): ReactNode {
   const view = useApp((app) => app.view);
@@ -41,9 +42,7 @@ export function Workspace(): ReactNode {
       <main>
         <Banners />
         <ErrorBoundary key={JSON.stringify(view)}>
-          <Suspense>
-            <Page />
-          </Suspense>
+          <Page />
         </ErrorBoundary>
         <Toasts />
       </main>

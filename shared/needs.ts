@@ -32,8 +32,10 @@ export function gistOf(denial: string): string {
 }
 
 /** For all but a request, whose words depend on who is shown them. */
-export const needInWords = (need: Exclude<Need, { kind: 'request' }>): string =>
-  need.kind === 'pull' ? need.words : attentionInWords(need);
+export function needInWords(need: Exclude<Need, { kind: 'request' }>): string {
+  if (need.kind === 'pull') return need.words;
+  return need.kind === 'failed' && need.session.setUp?.state === 'failed' ? 'Set-up failed' : attentionInWords(need);
+}
 
 const rankOf = ({ kind }: Need): number => (kind === 'request' ? 0 : kind === 'finished' ? 2 : 1);
 

@@ -10,11 +10,11 @@ import { removeWorktree } from './remove-worktree.ts';
 const sessionsIn = ({ supervisor }: Core, { path }: Worktree): Session[] =>
   supervisor.all().filter(({ folder, archived }) => !archived && isWithin(path, folder));
 
-/** Whether every commit of the branch is in its base, or went into it through the session's pull request. */
-async function isAllMerged({ git, tracker }: Core, { pull }: Session, worktree: Worktree): Promise<boolean> {
+/** A branch goes if Gatehouse made it, and its commits are in its base or went there through the session's pull request. */
+async function deletesBranchOf({ git, tracker }: Core, { pull }: Session, worktree: Worktree): Promise<boolean> {
   const { repoPath, branch, base } = worktree;
   const tip = await git.commitOf(repoPath, `refs/heads/${branch}`);
-  if (!tip || branch === base) return false;
+  if (!tip || branch === base || worktree.keepsBranch) return false;
   if (pull?.state === 'merged' && (await tracker.known(pull.url))?.pull.commits.includes(tip)) return true;
   const refs = [`refs/heads/${base}`, ...((await baseOf(git, repoPath, base))?.refs ?? [])];
   return (await git.value(repoPath, ['rev-list', '--count', '--ignore-missing', tip, '--not', ...refs, '--'])) === '0';
@@ -27,7 +27,7 @@ export async function planCleanUp(core: Core, id: string): Promise<CleanUpPlan> 
   const { path, branch } = worktree;
   const [leftovers, deletesBranch] = await Promise.all([
     core.worktrees.leftovers(path),
-    isAllMerged(core, session, worktree),
+    deletesBranchOf(core, session, worktree),
   ]);
   return { worktree: { path, branch, leftovers, deletesBranch }, sessions: sessionsIn(core, worktree).length };
 }
@@ -44,7 +44,7 @@ export async function cleanUp(core: Core, id: string, fingerprint = ''): Promise
     await Promise.all(sessions.map((each) => supervisor.end(each.id)));
     await removeWorktree(core, worktree.path, fingerprint);
     // git keeps a branch that is checked out elsewhere.
-    if (await isAllMerged(core, session, worktree))
+    if (await deletesBranchOf(core, session, worktree))
       await git.exec(worktree.repoPath, ['branch', '-D', '--', worktree.branch]);
   }
   for (const each of sessions) await archiveSession(core, each.id, true);

@@ -6,13 +6,13 @@ import { firstLine, plural } from '../../shared/text.ts';
 import { commandInShort } from '../action/describe.ts';
 import { PLACE_NAMES } from '../sandbox/labels.ts';
 import { invokeWithToast } from '../state/api.ts';
-import { navigate, useAgentName } from '../state/app.ts';
+import { navigate, repoName, useAgentName } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { deciderOf } from '../transcript/decision-labels.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
-import { baseName, capitalised, formatDuration, formatWhen } from '../ui/format.ts';
+import { capitalised, formatDuration, formatWhen } from '../ui/format.ts';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { AuditDetails } from './AuditDetails.tsx';
 import { AuditFilters, type FilterChoices, toFilter } from './AuditFilters.tsx';
@@ -44,7 +44,7 @@ function EntryRow({ row, open }: { row: AuditLine; open: () => void }): ReactNod
           <EscapedText text={lineInWords(row)} />
         </code>
         <small className="truncate">
-          {baseName(repoPath)} · {useAgentName(row.agentId)}
+          {repoName(repoPath)} · {useAgentName(row.agentId)}
           {decision?.place && <span className={decision.place}> · {PLACE_NAMES[decision.place]}</span>}
           {outcome === 'allowed' && row.risk === 'critical' && <span className="error-text"> · Critical risk</span>}
         </small>

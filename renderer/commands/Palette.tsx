@@ -10,10 +10,10 @@ import { jumpToMatch } from '../search/find.ts';
 import { useSearch } from '../search/useSearch.ts';
 import { titleOf } from '../session/labels.ts';
 import { StateIndicator } from '../session/StateIndicator.tsx';
-import { navigate, useApp } from '../state/app.ts';
+import { navigate, repoName, useApp } from '../state/app.ts';
 import { closeDialog } from '../state/dialogs.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { baseName, formatKeys, formatWhen, fromHome } from '../ui/format.ts';
+import { formatKeys, formatWhen, fromHome } from '../ui/format.ts';
 import { availableCommands, runCommand } from './commands.ts';
 
 const MAX_PER_GROUP = 5;
@@ -35,14 +35,14 @@ function namedEntries(query: string): Record<string, Entry[]> {
   const all = [...repos.values()];
   return {
     Sessions: [...sessions.values()]
-      .filter((session) => (query || !session.archived) && matches(`${titleOf(session)} ${baseName(session.repoPath)}`))
+      .filter((session) => (query || !session.archived) && matches(`${titleOf(session)} ${repoName(session.repoPath)}`))
       .sort((a, b) => b.updatedAt - a.updatedAt)
       .slice(0, MAX_PER_GROUP)
       .map((session) => ({
         key: session.id,
         icon: <StateIndicator state={session.state} />,
         label: titleOf(session),
-        detail: baseName(session.repoPath) + (session.archived ? ' · archived' : ''),
+        detail: repoName(session.repoPath) + (session.archived ? ' · archived' : ''),
         run: () => navigate({ kind: 'session', id: session.id }),
       })),
     Actions: COMMAND_IDS.filter((id) => id !== 'palette' && available[id] && matches(COMMANDS[id].label)).map((id) => ({
@@ -96,7 +96,7 @@ export function Palette({ transcriptsOnly }: { transcriptsOnly: boolean }): Reac
           <mark>{match}</mark>
           {after}
         </span>
-        <small className="truncate">{[titleOf(session), baseName(session.repoPath), formatWhen(at)].join(' · ')}</small>
+        <small className="truncate">{[titleOf(session), repoName(session.repoPath), formatWhen(at)].join(' · ')}</small>
       </>
     );
     return [

@@ -6,14 +6,14 @@ import { isOpen, type Stage, stageOf, type Work } from '../../shared/ship.ts';
 import { lastWords, plural } from '../../shared/text.ts';
 import { summaryOf } from '../requests/summary.ts';
 import { isContained } from '../sandbox/containment.ts';
-import { titleOf } from '../session/labels.ts';
+import { shownState, titleOf } from '../session/labels.ts';
 import { StateIndicator } from '../session/StateIndicator.tsx';
 import { standingOf } from '../ship/labels.ts';
 import { useFreshWork } from '../ship/useWork.ts';
-import { navigate, useAgentName, useWorktree } from '../state/app.ts';
+import { navigate, repoName, useAgentName, useWorktree } from '../state/app.ts';
 import { Badge, type Tone } from '../ui/Badge.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
-import { baseName, capitalised, formatCost, formatCount, formatDuration, formatWait } from '../ui/format.ts';
+import { capitalised, formatCost, formatCount, formatDuration, formatWait } from '../ui/format.ts';
 import { useNow } from '../ui/useNow.ts';
 
 const SAID_CHARS = 140;
@@ -36,9 +36,10 @@ function DiffSize({ diff: { files, added, removed } }: Work): ReactNode {
 }
 
 /** What it needs, or else what it is doing, or else what it last said. */
-function newsOf({ folder, problem, doing, lastSaid, cutOff }: Session, need?: Need): string | undefined {
+function newsOf({ folder, problem, doing, lastSaid, cutOff, setUp }: Session, need?: Need): string | undefined {
   if (need?.kind === 'request') return summaryOf(need.request, folder);
   if (problem) return problem.message;
+  if (setUp) return setUp.problem?.message ?? (setUp.state === 'running' ? 'Setting up' : 'Waits for its set-up');
   if (need && need.kind !== 'finished') return needInWords(need);
   if (doing) return /^(writing|thinking|taking)/.test(doing) ? capitalised(doing) : doing;
   if (cutOff === 'mid-turn') return 'Cut off in the middle of a turn';
@@ -55,7 +56,7 @@ interface Props {
 }
 
 export function OverviewRow({ session, need, isCurrent, now }: Props): ReactNode {
-  const { id, state, folder, turnStartedAt, usage, guardian, pull } = session;
+  const { id, folder, turnStartedAt, usage, guardian, pull } = session;
   useFreshWork(id, { wanted: isCurrent || isOpen(pull) });
   const made = useWorktree(folder)?.branch;
   const branch = session.work?.branch ?? made;
@@ -76,12 +77,12 @@ export function OverviewRow({ session, need, isCurrent, now }: Props): ReactNode
   return (
     <button type="button" className="card-row overview-row" onClick={() => navigate({ kind: 'session', id })}>
       <strong className="truncate">{titleOf(session)}</strong>
-      <StateIndicator state={state} />
+      <StateIndicator state={shownState(session)} />
       <span className={`overview-news truncate ${need && need.kind !== 'finished' ? 'pressing' : ''}`}>
         {news && <EscapedText text={news} />}
       </span>
       <small className="overview-place truncate">
-        {baseName(session.repoPath)}
+        {repoName(session.repoPath)}
         {branch && (
           <>
             {' '}

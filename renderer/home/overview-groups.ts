@@ -1,13 +1,16 @@
 import type { Need } from '../../shared/needs.ts';
 import { isLive, type Session } from '../../shared/session.ts';
+import { shownState } from '../session/labels.ts';
 
 type Group = 'Waiting for you' | 'Running' | 'Idle' | 'Earlier';
 
-function groupOf({ state }: Session, need?: Need): Group {
+function groupOf(session: Session, need?: Need): Group {
+  const state = shownState(session);
   const isRunning = isLive(state) && state !== 'idle';
   // News of a pull request can wait while the agent is at work, perhaps on just that.
   if (need && !(isRunning && need.kind === 'pull')) return 'Waiting for you';
   if (isRunning) return 'Running';
+  if (state === 'idle' && session.setUp) return 'Waiting for you';
   return state === 'idle' ? 'Idle' : 'Earlier';
 }
 

@@ -3,10 +3,9 @@ import { plural } from '../../shared/text.ts';
 import type { StartupEntry } from '../../shared/trust.ts';
 import { CodePanel } from '../action/ActionView.tsx';
 import { useArmed } from '../requests/useArmed.ts';
-import { useApp } from '../state/app.ts';
+import { repoName } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { baseName } from '../ui/format.ts';
 import { type LaunchQuestion, useLaunchState } from './launch.ts';
 
 const FILTERS_TEXT =
@@ -24,7 +23,7 @@ function textsFor(question: LaunchQuestion): Texts {
       'Another program listens there, such as a server that the agent or a terminal started. End it and run again, or move this worktree to another port.';
     return { title: `Port ${question.port} is taken`, sections: [{ text }], confirmLabel: 'Use another port' };
   }
-  const name = useApp.getState().repos.get(question.folder)?.name ?? baseName(question.folder);
+  const name = repoName(question.folder);
   if (question.kind === 'busy') {
     return {
       title: `${name} already has ${question.sessionIds.length === 1 ? 'a running session' : plural(question.sessionIds.length, 'running session')}`,

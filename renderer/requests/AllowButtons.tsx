@@ -1,8 +1,9 @@
 import { type ReactNode, useId } from 'react';
 import type { ApprovalRequest } from '../../shared/request.ts';
 import { isHazard } from '../../shared/action.ts';
+import { repoName } from '../state/app.ts';
 import { EscapedText } from '../ui/EscapedText.tsx';
-import { baseName, MOD } from '../ui/format.ts';
+import { MOD } from '../ui/format.ts';
 import type { AnswerProps } from './answer-props.ts';
 import { grantWords } from './grant-words.ts';
 import { reachesRegistry } from './registries.ts';
@@ -31,7 +32,7 @@ interface Props extends AnswerProps {
 export function AllowButtons({ request, repoPath, draft, armed, answer }: Props): ReactNode {
   const id = useId();
   const { rules, everywhere, fault } = draft;
-  const words = grantWords(request, draft, baseName(repoPath));
+  const words = grantWords(request, draft, repoName(repoPath));
   const possible = { once: true, session: !fault, always: !fault && rules.length > 0 };
   const scopes: Scope[] = request.grantable ? ['once', 'session', 'always'] : ['once'];
   return (

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { keyOfRule, type ListedRule } from '../../shared/rules.ts';
 import { titleOf } from '../session/labels.ts';
 import { invokeWithToast } from '../state/api.ts';
-import { useApp } from '../state/app.ts';
+import { repoName, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
-import { baseName, formatWhen } from '../ui/format.ts';
+import { formatWhen } from '../ui/format.ts';
 import { Rows } from '../ui/Rows.tsx';
 import { RuleRow } from './RuleRow.tsx';
 
@@ -25,7 +25,7 @@ function GrantsOfSession({ sessionId, grants, onRevoked }: Props & { sessionId: 
           <EscapedText text={title} />
         </strong>
         <small className="grow truncate">
-          {session && `${baseName(session.repoPath)} · ${formatWhen(session.createdAt)}`}
+          {session && `${repoName(session.repoPath)} · ${formatWhen(session.createdAt)}`}
         </small>
         <Button variant="quiet" onClick={() => void revokeAll().then(onRevoked)}>
           Revoke all

@@ -1,7 +1,6 @@
 import type { RuleList, RuleScope } from '../../shared/rules.ts';
-import { useApp } from '../state/app.ts';
+import { repoName, useApp } from '../state/app.ts';
 import type { Tone } from '../ui/Badge.tsx';
-import { baseName } from '../ui/format.ts';
 
 export const LIST_BADGES: Record<RuleList, { tone: Tone; children: string }> = {
   allow: { tone: 'good', children: 'Allow' },
@@ -11,7 +10,7 @@ export const LIST_BADGES: Record<RuleList, { tone: Tone; children: string }> = {
 
 export function scopeName(scope: RuleScope): string {
   if (scope.kind === 'session') return 'One session';
-  return scope.kind === 'all' ? 'All repositories' : baseName(scope.path);
+  return scope.kind === 'all' ? 'All repositories' : repoName(scope.path);
 }
 
 export function useRepoOptions(): [string, string][] {

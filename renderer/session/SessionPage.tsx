@@ -1,5 +1,5 @@
 import './session.css';
-import { lazy, type ReactNode, Suspense, useEffect, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import type { Session } from '../../shared/session.ts';
 import { watchChanges } from '../changes/changes.ts';
 import { Composer } from '../composer/Composer.tsx';
@@ -18,8 +18,9 @@ import { fromHome } from '../ui/format.ts';
 import { AgentLimits } from './AgentLimits.tsx';
 import { SessionAlert } from './SessionAlert.tsx';
 import { SessionHeader } from './SessionHeader.tsx';
+import { loadedLate } from '../ui/loadedLate.tsx';
 
-const ChangesPane = lazy(async () => ({ default: (await import('../changes/ChangesPane.tsx')).ChangesPane }));
+const ChangesPane = loadedLate(async () => (await import('../changes/ChangesPane.tsx')).ChangesPane);
 
 /** Clears the session's entry in Needs you once the session is on screen and the window has the focus. */
 function useMarkSeen({ id, attention }: Session): void {
@@ -67,11 +68,7 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
             <SetUpStatus session={session} />
           </div>
         </div>
-        {changesOpen && (
-          <Suspense>
-            <ChangesPane session={session} />
-          </Suspense>
-        )}
+        {changesOpen && <ChangesPane session={session} />}
       </div>
       <TerminalDock sessionId={session.id} />
     </>

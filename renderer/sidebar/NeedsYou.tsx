@@ -7,11 +7,11 @@ import { goToNeed } from '../requests/attention.ts';
 import { summaryOf } from '../requests/summary.ts';
 import { titleOf } from '../session/labels.ts';
 import { sendNews } from '../ship/hand-over.ts';
-import { useApp } from '../state/app.ts';
+import { repoName, useApp } from '../state/app.ts';
 import { useNextNeedKeys } from '../terminal/panels.ts';
 import { AsyncButton } from '../ui/AsyncButton.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
-import { baseName, formatWait } from '../ui/format.ts';
+import { formatWait } from '../ui/format.ts';
 import { useNow } from '../ui/useNow.ts';
 
 const ICONS = {
@@ -41,7 +41,7 @@ function Entry({ need }: { need: Need }): ReactNode {
           <EscapedText text={need.kind === 'request' ? summaryOf(need.request, session.folder) : needInWords(need)} />
         </span>
         <small className="truncate">
-          {baseName(session.repoPath)} · {titleOf(session)}
+          {repoName(session.repoPath)} · {titleOf(session)}
         </small>
       </span>
       <small>{formatWait(useNow(15_000) - need.since)}</small>

@@ -30,7 +30,10 @@ export const useAgentName = (id: string): string => useAgent(id)?.name ?? id;
 export const useWorktree = (folder: string): Worktree | undefined =>
   useApp((app) => worktreeHolding(app.worktrees, folder));
 
-export const useRepoName = (path: string): string => useApp((app) => app.repos.get(path)?.name) ?? baseName(path);
+/** In a bare layout, this is not the name of the folder. */
+export const repoName = (path: string): string => useApp.getState().repos.get(path)?.name ?? baseName(path);
+
+export const useRepoName = (path: string): string => useApp(() => repoName(path));
 
 /** Without `save` the change lasts until the next reload, which suits each step of a drag. */
 export function setPanes(change: Partial<Panes>, save = true): void {

@@ -2,9 +2,9 @@ import './usage.css';
 import { type ReactNode, useCallback, useState } from 'react';
 import { addUsage, NO_USAGE, type UsageRow } from '../../shared/session.ts';
 import { invokeWithToast } from '../state/api.ts';
-import { useApp } from '../state/app.ts';
+import { repoName, useApp } from '../state/app.ts';
 import { useLoaded } from '../state/useLoaded.ts';
-import { baseName, formatCost, formatCount, formatUsage } from '../ui/format.ts';
+import { formatCost, formatCount, formatUsage } from '../ui/format.ts';
 import { Select } from '../ui/Select.tsx';
 
 const DAY_MS = 86_400_000;
@@ -82,7 +82,7 @@ export function UsagePage(): ReactNode {
               by="agentId"
               nameOf={(id) => agents.find((agent) => agent.id === id)?.name ?? id}
             />
-            <Totals title="Repository" rows={rows} by="repoPath" nameOf={baseName} />
+            <Totals title="Repository" rows={rows} by="repoPath" nameOf={repoName} />
             <Totals
               title="Day"
               rows={rows}
