@@ -58,7 +58,8 @@ export function hideTerminal(sessionId: string): void {
 
 export function toggleTerminal(sessionId: string): void {
   const panel = panelIn(useApp.getState().terminals, sessionId);
-  if (!panel) void openTab(sessionId);
+  // After a set-up, its ended tab is all that there is, and the person wants a shell.
+  if (!panel || (panel.hidden && panel.tabs.every(({ exitCode }) => exitCode !== undefined))) void openTab(sessionId);
   else if (panel.hidden) showTab(panel.selectedId);
   else hideTerminal(sessionId);
 }
@@ -66,6 +67,6 @@ export function toggleTerminal(sessionId: string): void {
 /** As `toggleTerminal`, but a terminal that is on screen gets the keyboard before it is hidden. */
 export function reachTerminal(sessionId: string): void {
   const panel = panelIn(useApp.getState().terminals, sessionId);
-  if (panel && !terminalHasKeyboard()) showTab(panel.selectedId);
+  if (panel && !panel.hidden && !terminalHasKeyboard()) showTab(panel.selectedId);
   else toggleTerminal(sessionId);
 }

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test as base } from '../support/app.ts';
 import { draftOf } from '../support/clis.ts';
-import { commitAll, hook } from '../support/git.ts';
+import { hook } from '../support/git.ts';
 import { type GitHub, startGitHub } from '../support/github.ts';
 import { writeFiles } from '../support/machine.ts';
-import { say } from '../support/model.ts';
-import { launchInWorktree } from '../support/worktree-session.ts';
+import { say, tool } from '../support/model.ts';
+import { openTerminal } from '../support/terminal.ts';
+import { openTaskForm } from '../support/worktree-session.ts';
 
 const test = base.extend<{ github: GitHub }>({
   async github({ machine, repo }, use) {
@@ -50,18 +52,50 @@ test('a drafted commit is pushed, after a Pull that the refusal offers', async (
   expect(machine.git(github.remote, 'log', '-1', '--format=%B', 'main~')).toBe('Price the tea\n\nIt had none.\n\n');
 });
 
-test('a pull request is opened, its failed check goes to the agent, and it is merged and cleaned up', async ({
+const prices = (changes = {}) =>
+  Array.from({ length: 40 }, (_, line) => `${changes[line] ?? `item ${line}`}\n`).join('');
+
+test('a task goes from its set-up, through review and a failed check, to its merge and clean-up', async ({
   machine,
-  repo,
-  github,
   model,
   start,
 }) => {
+  const repo = machine.repo('shop', {
+    'prices.txt': prices(),
+    'private.txt': 'not for the model',
+    '.gitignore': 'installed\n',
+  });
+  const github = await startGitHub(machine, repo);
+  machine.settings({
+    repoCommands: { [repo]: { setup: 'echo ready > installed' } },
+    rules: { allow: ['Edit(prices.txt)'] },
+  });
+  const worktree = machine.worktree(repo, 'price-tea');
+  const file_path = join(worktree, 'prices.txt');
+  model.replies(
+    [tool('Read', { file_path })],
+    [tool('Write', { file_path, content: prices({ 2: 'tea 4', 30: 'stray' }) })],
+  );
   const app = await start();
   const { page, button } = app;
-  await launchInWorktree(app, 'claude');
-  const worktree = machine.worktree(repo, 'by-claude');
-  commitAll(machine, worktree, { 'prices.txt': 'tea 4\n', 'private.txt': 'not for the model' });
+  await (await openTaskForm(app)).getByRole('textbox', { name: 'What to do' }).fill('Price the tea');
+  await button('Start').click();
+  await expect(button('1 file changed')).toBeVisible();
+  const terminal = await openTerminal(page);
+  await terminal.run('echo "$(cat installed), $(grep tea prices.txt)"');
+  await expect(terminal.screen).toContainText('ready, tea 4');
+  await button('Terminal').click();
+
+  await button('Changes').click();
+  await page.getByLabel('Changes to show').selectOption('Uncommitted');
+  const hunk = (number: number) => page.getByRole('group', { name: `Hunk ${number} of prices.txt` });
+  await hunk(2).getByRole('button', { name: 'Revert hunk' }).click();
+  await expect(hunk(2)).toBeHidden();
+  await hunk(1).getByRole('button', { name: 'Commit hunk…' }).click();
+  await page.getByRole('textbox', { name: 'Summary of the commit' }).fill('Price the tea');
+  await button('Commit 1 hunk').click();
+  await expect(page.getByText('Everything is committed.')).toBeVisible();
+  await button('Close Changes').click();
   await app.command('Pull request');
   await page.getByRole('textbox', { name: 'Title' }).fill('Price the tea');
   await button('Push and open').click();
@@ -73,7 +107,7 @@ test('a pull request is opened, its failed check goes to the agent, and it is me
   await button('Close').click();
   await page.keyboard.press('Control+1');
   await expect(page.getByRole('region', { name: 'Waiting for you' })).toContainText(
-    /CI \/ test failed.*by-claude.*2 files \+2In review/,
+    /CI \/ test failed.*price-tea.*1 file \+1 −1In review/,
   );
   model.replies([say('The test expected the old price.')]);
   await app.needsYou.getByRole('button', { name: 'Send to the agent' }).click();
@@ -87,8 +121,10 @@ test('a pull request is opened, its failed check goes to the agent, and it is me
   await expect(page.getByRole('dialog')).toContainText('1 check has failed');
   await button('Merge').click();
   await button('Clean up…').click();
-  await button('Clean up').click();
+  await button(/^Clean up(?!…)/).click();
   await expect(page.getByText(/^Cleaned up/)).toBeVisible();
   expect(machine.git(github.remote, 'log', '-1', '--format=%s', 'main')).toBe('Price the tea (#1)\n');
-  expect([existsSync(worktree), machine.git(repo, 'branch', '--list', 'by-claude')]).toEqual([false, '']);
+  expect([existsSync(worktree), machine.git(repo, 'branch', '--list', 'price-tea')]).toEqual([false, '']);
+  expect(machine.git(github.remote, 'show', 'main:prices.txt')).toBe(prices({ 2: 'tea 4' }));
+  github.close();
 });

@@ -88,6 +88,10 @@ test(
     expect(stageOf(session.current())).toBe('unpushed');
     expect((await actions.planCleanUp(id)).worktree.deletesBranch).toBe(false);
     git('reset', '-q', '--hard', 'HEAD~');
+    // A branch that the person had before stays theirs.
+    await core.worktrees.amend(folder, { keepsBranch: true });
+    expect((await actions.planCleanUp(id)).worktree.deletesBranch).toBe(false);
+    await core.worktrees.amend(folder, { keepsBranch: undefined });
     const { leftovers, deletesBranch } = (await actions.planCleanUp(id)).worktree;
     expect(deletesBranch).toBe(true);
     writeFiles(folder, { 'unseen.txt': '' });
