@@ -121,6 +121,9 @@ export const contract = {
   changeModel: returns().given(z.object({ sessionId: id, model: id })),
   interrupt: returns().given(id),
   stop: returns().given(id),
+  /** The end of a background task's output. Nothing once the task has ended. */
+  taskOutput: returns<string | undefined>().given(z.object({ sessionId: id, taskId: id })),
+  stopTask: returns().given(z.object({ sessionId: id, taskId: id })),
   restartNow: returns().given(id),
   continueAfterLimit: returns().given(z.object({ sessionId: id, on: z.boolean() })),
   resumeAll: returns().given(nothing),
@@ -260,6 +263,9 @@ export const contract = {
   cleanUp: returns().given(z.object({ sessionId: id, fingerprint: id.optional() })),
   /** `folder` is a repository's or a session's. `file` is relative to the top of its checkout, as in Changes. */
   openIn: returns().given(z.object({ opener: z.enum(OPENERS), folder: path, file: path.optional() })),
+
+  /** A file that a reply names. It must lie in `folder`, after links. */
+  openLinkedFile: returns().given(z.object({ folder: path, path, line: z.int().min(1).optional() })),
 
   listRules: returns<ListedRule[]>().given(nothing),
   addRules: returns().given(z.array(rule).max(10_000)),

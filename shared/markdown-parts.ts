@@ -2,7 +2,7 @@ import { safeCut } from './text.ts';
 
 export interface MarkdownPart {
   text: string;
-  /** The code fence or table header that `text` continues; render `leadIn + text`. */
+  /** The code fence or table header that `text` continues; render `leadIn + text`. It is empty within a list. */
   leadIn?: string;
 }
 
@@ -11,27 +11,46 @@ export interface PartSizes {
   soft: number;
   /** Past this length, cut inside a block. */
   hard: number;
+  /** Past this many marks, cut inside a block too. Drawing costs by the element, however short the text is. */
+  marks?: number;
 }
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const TABLE_RULE = /^ *\|[ |:]*-[ |:-]*\r?\n$/;
 const MAX_LEAD_IN = 1000;
+const MARKS_PER_LINE = 3;
+const IS_MARK = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number('*_[]<>|`~&@+-:\\'.includes(String.fromCharCode(code))),
+);
+
+/** Counts a line's marks, up to `most`. `end` is where the count stopped. */
+function marksIn(line: string, most: number): { count: number; end: number } {
+  let count = 0;
+  let end = 0;
+  while (end < line.length && count <= most) count += IS_MARK[line.charCodeAt(end++)] ?? 0;
+  return { count, end };
+}
 
 /** Finds the first place at which the text can be cut so that each side renders as it would together. */
 function firstCut(
   { text, leadIn = '' }: MarkdownPart,
-  { soft, hard }: PartSizes,
+  { soft, hard, marks = Infinity }: PartSizes,
 ): { at: number; leadIn?: string } | undefined {
   const source = leadIn + text.slice(0, hard + 1);
   let fence: string | undefined;
   let opening: string | undefined;
   let previous = '';
   let at = -leadIn.length;
-  for (const line of source.split(/(?<=\n)/)) {
+  let spare = marks;
+  for (const [line] of source.matchAll(/[^\n]*\n|[^\n]+/g)) {
     if (at > 0 && at >= soft && !fence && previous.trim() === '' && /^\S/.test(line)) return { at };
-    if (at + line.length > hard) {
+    const { count, end } = fence || at < 0 ? { count: 0, end: line.length } : marksIn(line, spare);
+    if (at >= 0) spare -= count + (fence ? 1 : MARKS_PER_LINE);
+    // A list is best cut before one of its outer items, so those are taken somewhat early.
+    const nearlyFull = at > 0 && spare < marks / 4 && !fence && /^([-*+]|\d+[.)]) /.test(line);
+    if (at + line.length > hard || nearlyFull || (spare < 0 && (at > 0 || end < line.length))) {
       const carried = opening && opening.length <= MAX_LEAD_IN ? opening : undefined;
-      return { at: at > 0 ? at : safeCut(text, hard), leadIn: carried };
+      return { at: at > 0 ? at : safeCut(text, Math.min(hard, end)), leadIn: nearlyFull ? '' : carried };
     }
     const marker = FENCE.exec(line)?.[1];
     if (fence) {
@@ -54,9 +73,7 @@ function firstCut(
 export function splitMarkdown(whole: MarkdownPart, sizes: PartSizes): MarkdownPart[] {
   const parts: MarkdownPart[] = [];
   let rest = whole;
-  while (rest.text.length > sizes.soft) {
-    const cut = firstCut(rest, sizes);
-    if (!cut) break;
+  for (let cut = firstCut(rest, sizes); cut; cut = firstCut(rest, sizes)) {
     parts.push({ text: rest.text.slice(0, cut.at), leadIn: rest.leadIn });
     rest = { text: rest.text.slice(cut.at), leadIn: cut.leadIn };
   }

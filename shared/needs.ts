@@ -34,6 +34,8 @@ export function gistOf(denial: string): string {
 /** For all but a request, whose words depend on who is shown them. */
 export function needInWords(need: Exclude<Need, { kind: 'request' }>): string {
   if (need.kind === 'pull') return need.words;
+  const running = need.session.background?.length;
+  if (need.kind === 'finished' && running) return `Replied, with ${running} still running`;
   return need.kind === 'failed' && need.session.setUp?.state === 'failed' ? 'Set-up failed' : attentionInWords(need);
 }
 

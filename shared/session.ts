@@ -1,5 +1,6 @@
 import type { Billing } from './agent.ts';
 import type { Problem } from './problem.ts';
+import type { BackgroundTask, Todo } from './progress.ts';
 import type { PublishedPort } from './sandbox.ts';
 import type { PullSummary, Work } from './ship.ts';
 import type { SetUp } from './task.ts';
@@ -103,6 +104,8 @@ export interface Session {
   attention?: Attention;
   /** The end of the agent's latest reply. */
   lastSaid?: string;
+  todos?: Todo[];
+  background?: BackgroundTask[];
   work?: Work;
   pull?: PullSummary;
   archived?: boolean;

@@ -6,6 +6,9 @@ export function safeCut(text: string, index: number): number {
 
 export const head = (text: string, length: number): string => text.slice(0, safeCut(text, length));
 
+export const tail = (text: string, length: number): string =>
+  text.length <= length ? text : text.slice(safeCut(text, text.length - length));
+
 export function firstLine(text: string, length: number): string {
   const line = head(text.trimStart(), length + 2).split(/\r?\n/, 1)[0] ?? '';
   return line.length > length ? `${head(line, length).trimEnd()}…` : line;

@@ -1,6 +1,7 @@
 import type { ToolCall } from './action.ts';
 import type { Decision } from './audit.ts';
 import type { Problem } from './problem.ts';
+import type { Todo } from './progress.ts';
 import type { Question } from './question.ts';
 import type { Review } from './review.ts';
 import type { Blocked } from './sandbox.ts';
@@ -50,8 +51,12 @@ export interface ToolItem extends ItemBase {
   decision?: Decision;
   review?: Review;
   output?: string;
+  /** In a preview whose `output` is clipped: the end of it. */
+  outputEnd?: string;
   /** What the sandbox kept from the command. */
   blocked?: Blocked[];
+  /** The to-do list as this call left it. */
+  todos?: Todo[];
 }
 
 export interface QuestionItem extends ItemBase {

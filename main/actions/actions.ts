@@ -13,7 +13,7 @@ import { exportName, exportSession } from './export-session.ts';
 import { importableRules } from './importable-rules.ts';
 import { requireKnownFolder } from './known-folder.ts';
 import { launchDemo } from './launch-demo.ts';
-import { openFolderIn, openSettingsFile } from './open-in.ts';
+import { openFolderIn, openLinkedFile, openSettingsFile } from './open-in.ts';
 import { previewRules } from './preview-rules.ts';
 import { removeWorktree } from './remove-worktree.ts';
 import { changeRepoSetup, repoSetup } from './repo-setup.ts';
@@ -47,6 +47,7 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     rescan: () => repos.rescan(),
     detectAgents: () => agents.detectAll(),
     openIn: (request) => openFolderIn(core, desktop, request),
+    openLinkedFile: (request) => openLinkedFile(core, desktop, request),
 
     launch: (request) => core.launcher.launch(request),
     launchDemo: () => launchDemo(core),
@@ -55,6 +56,8 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     changeModel: ({ sessionId, model }) => changeModel(core, sessionId, model),
     interrupt: (id) => supervisor.interrupt(id),
     stop: (id) => supervisor.stop(id),
+    taskOutput: ({ sessionId, taskId }) => supervisor.runner(sessionId)?.tasks.taskOutput(taskId),
+    stopTask: ({ sessionId, taskId }) => supervisor.runner(sessionId)?.tasks.stopTask(taskId),
     restartNow: (id) => supervisor.runner(id)?.restartNow(),
     continueAfterLimit: ({ sessionId, on }) => supervisor.runner(sessionId)?.continueAfterLimit(on),
     resumeAll: async () => (await resumeAll(core)).forEach((problem) => desktop.showProblem(problem)),

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import type { Input } from '../../shared/contract.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import { isWithin } from '../common/paths.ts';
 import type { Core } from '../core.ts';
 import { locateGit } from '../repos/git-location.ts';
-import { openIn } from '../repos/open-in.ts';
+import { openIn, opensByType } from '../repos/open-in.ts';
 import type { Desktop } from './desktop.ts';
 import { requireKnownFolder } from './known-folder.ts';
 
@@ -25,6 +26,28 @@ export async function openFolderIn(
   const detail = await desktop.openPath(path);
   if (detail)
     throw new ProblemError({ message: 'No file manager opened.', hint: `The folder is \`${path}\`.`, detail });
+}
+
+/** The path is an agent's, so it is followed through its links and never handed to a program that might run it. */
+export async function openLinkedFile(
+  core: Core,
+  desktop: Desktop,
+  { folder, path, line }: Input<'openLinkedFile'>,
+): Promise<void> {
+  const top = await realpath(await requireKnownFolder(core, folder));
+  const named = resolve(folder, path);
+  const outside = new ProblemError({ message: `${path} is outside the working folder, so it was not opened.` });
+  if (!isWithin(folder, named) && !isWithin(top, named)) throw outside;
+  const file = await realpath(named).catch(() => {
+    throw new ProblemError({
+      message: `There is no ${path} in the working folder.`,
+      hint: 'It may have been moved, or named only in part.',
+    });
+  });
+  if (!isWithin(top, file)) throw outside;
+  const { editor } = core.settings.values;
+  if (editor && opensByType(editor)) return desktop.showInFileManager(file);
+  await openIn('editor', editor, folder, file, await core.environment.get(), line);
 }
 
 export async function openSettingsFile({ settings }: Core, desktop: Desktop): Promise<void> {

@@ -2,6 +2,7 @@ import type { ToolCall } from '../../shared/action.ts';
 import type { Billing, Capabilities, Detection, SlashCommand } from '../../shared/agent.ts';
 import type { StartupEntry } from '../../shared/launch.ts';
 import type { Problem } from '../../shared/problem.ts';
+import type { BackgroundTask, Todo } from '../../shared/progress.ts';
 import type { FieldValues, Question } from '../../shared/question.ts';
 import type { Review } from '../../shared/review.ts';
 import type { ImportableRule } from '../../shared/rules.ts';
@@ -22,6 +23,8 @@ export interface ToolEnd {
   ran: boolean;
   /** True when something changed the call after the gate saw it. */
   altered?: boolean;
+  /** True when the call has returned and its work goes on, until a `background-end`. */
+  continues?: boolean;
 }
 
 /** What every agent says, in one vocabulary. Events may be late or repeated; `exit` is the last. */
@@ -33,7 +36,13 @@ export type AgentEvent =
   | { type: 'busy' }
   /** A sign of life that shows nothing, such as a tool's arguments streaming in. */
   | { type: 'alive' }
-  | { type: 'background'; tasks: number }
+  /** All that runs in the background now. */
+  | { type: 'background'; tasks: Omit<BackgroundTask, 'since'>[] }
+  | { type: 'background-end'; id: string; outcome: ToolEnd['outcome']; output?: string }
+  /** The whole list. `callId` is the call that wrote it. */
+  | { type: 'todos'; todos: Todo[]; callId?: string }
+  /** Adds an entry or changes one. Without `change`, it removes it. */
+  | { type: 'todo'; id: string; change?: Partial<Todo>; callId: string }
   | { type: 'idle' }
   | { type: 'prompt-taken'; id: string }
   | { type: 'text'; id: string; channel: 'reply' | 'thinking'; delta: string; subagent?: string }
@@ -132,7 +141,15 @@ export interface Prompt {
   images?: { mimeType: string; data: string }[];
 }
 
+/** Each takes the id of a task from a `background` event. */
+export interface BackgroundControl {
+  /** The end of what a command has printed. */
+  output(id: string): Promise<string>;
+  stop(id: string): Promise<void>;
+}
+
 export interface Connection {
+  background?: BackgroundControl;
   /** Only after `ready`. */
   send(prompt: Prompt): void;
   interrupt(): void;

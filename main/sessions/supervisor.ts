@@ -20,6 +20,7 @@ const STOPPED = {
   doing: undefined,
   turnStartedAt: undefined,
   quiet: undefined,
+  background: undefined,
   restartAt: undefined,
   ports: undefined,
   problem: undefined,

@@ -7,6 +7,7 @@ type Write = (text: string) => void;
 const named = (write: Write) => (type: string, data: object) =>
   write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
 const callsTools = (blocks: Block[]) => blocks.some((block) => block.type === 'tool_use');
+const refuses = (blocks: Block[]) => blocks.some((block) => block.refuses);
 
 async function streamText(block, delta: (text: string) => void) {
   if (block.text) delta(block.text);
@@ -38,7 +39,7 @@ async function messages(write: Write, blocks: Block[], model: string) {
     emit('content_block_stop', { index });
   }
   emit('message_delta', {
-    delta: { stop_reason: callsTools(blocks) ? 'tool_use' : 'end_turn' },
+    delta: { stop_reason: refuses(blocks) ? 'refusal' : callsTools(blocks) ? 'tool_use' : 'end_turn' },
     usage: { output_tokens: 200 },
   });
   emit('message_stop', {});
@@ -93,7 +94,7 @@ async function chatCompletions(write: Write, blocks: Block[], model: string) {
         ],
       });
   }
-  emit({}, callsTools(blocks) ? 'tool_calls' : 'stop', {
+  emit({}, refuses(blocks) ? 'content_filter' : callsTools(blocks) ? 'tool_calls' : 'stop', {
     prompt_tokens: 1000,
     completion_tokens: 200,
     total_tokens: 1200,

@@ -167,7 +167,8 @@ export class Conversation implements Connection {
       if (this.#process.hasExited) return;
       this.#stream.fail(messageOf(error), codeOf(error) === NEEDS_SIGN_IN);
     }
-    if (stopReason && stopReason !== 'end_turn' && stopReason !== 'cancelled') {
+    if (stopReason === 'refusal') this.#stream.refused();
+    else if (stopReason && stopReason !== 'end_turn' && stopReason !== 'cancelled') {
       const problem = {
         message: `${this.#vendor.name} stopped early (${stopReason.replaceAll('_', ' ')}).`,
         hint: 'Send a message to carry on.',

@@ -1,19 +1,29 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
+import { z } from 'zod';
 import type { AgentHost, StartOptions } from '../adapter.ts';
 import { faultOfStatus, modelProblem, type Vendor } from '../model-errors.ts';
+import { noticeOf } from '../notices.ts';
+import { todoList } from '../todos.ts';
 import { lacksArguments, merged, outputOf, toCall } from './calls.ts';
 import { isCommandsFolderRequest, narrowedToFile } from './folder-request.ts';
 import type { Preset } from './presets.ts';
 
 const CANCELLED: acp.RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
 const LATE_ARGUMENTS_MS = 1000;
+const todoArguments = z.object({ todos: todoList });
 /** OpenCode's words for a call that it rejects before it asks. */
 const REJECTED = /^The \w+ tool was called with invalid arguments/;
 
 /** OpenCode reports a call to a tool that does not exist as completed. */
 const isUnknownTool = ({ kind, title }: acp.ToolCallUpdate): boolean => kind === 'other' && title === 'Invalid Tool';
+
+/** The conversation takes the first three. The rest repeat what is known, or need a capability that is not asked for. */
+type NotForTranscript =
+  | `${'available_commands' | 'current_mode' | 'config_option' | 'session_info' | 'subagent'}_update`
+  | `${'user_message' | 'compaction_summary' | 'session_message'}_chunk`
+  | 'session_message';
 
 export type StreamOptions = Pick<StartOptions, 'folder' | 'sandbox'> & Pick<Preset, 'purposeOf'>;
 
@@ -65,6 +75,11 @@ export class StreamTranslator {
     if (fault === 'rate-limit') this.#host.emit({ type: 'limit' });
   }
 
+  refused(): void {
+    this.failed = true;
+    this.#host.emit({ type: 'notice', level: 'error', problem: modelProblem(this.#vendor, 'refusal', undefined, '') });
+  }
+
   translate(update: acp.SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
@@ -85,9 +100,24 @@ export class StreamTranslator {
         this.#costUsd = total;
         return this.#host.emit({ type: 'context', used: update.used, size: update.size });
       }
+      case 'plan':
+        return this.#host.emit({ type: 'todos', todos: todoList.parse(update.entries) });
+      case 'plan_update':
+        if (update.plan.type === 'items')
+          return this.#host.emit({ type: 'todos', todos: todoList.parse(update.plan.entries) });
+        return this.#chunk('reply', update.plan.content);
+      case 'plan_removed':
+        return this.#host.emit({ type: 'todos', todos: [] });
+      case 'notice': {
+        const level = update.severity === 'error' || update.severity === 'warning' ? update.severity : 'info';
+        return this.#host.emit(noticeOf(level, update.title, update.description));
+      }
       case 'compaction_update':
+        if (update.error)
+          this.#host.emit(noticeOf('warning', 'The conversation could not be compacted.', update.error));
         return update.status === 'completed' ? this.#host.emit({ type: 'context-lost', cause: 'compact' }) : undefined;
       default:
+        update.sessionUpdate satisfies NotForTranscript;
         return this.#host.emit({ type: 'alive' });
     }
   }
@@ -166,5 +196,8 @@ export class StreamTranslator {
     // OpenCode calls an interrupted command completed, even one that it ended before the sandbox saw it start.
     const outcome = this.interrupted && use.kind === 'execute' ? 'cancelled' : done ? 'done' : 'failed';
     this.#host.emit({ type: 'tool-end', id, outcome, output, ran });
+    // OpenCode keeps its to-do list with a tool, and sends no plan.
+    const todos = done && use.name === 'todowrite' ? todoArguments.safeParse(use.rawInput).data?.todos : undefined;
+    if (todos) this.#host.emit({ type: 'todos', todos, callId: id });
   }
 }

@@ -16,6 +16,7 @@ import { enterSandbox } from './sandbox.ts';
 import { SHELL_LINES_OFF, ShellLines, submitsShellLines } from './shell-lines.ts';
 import { startupCode } from './startup-code.ts';
 import { StreamTranslator } from './stream.ts';
+import { Tasks } from './tasks.ts';
 import { initializeReply } from './wire.ts';
 
 /** Set on the process and again as settings, which outrank the `env` of every settings file. */
@@ -48,12 +49,17 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   const config = env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), '.claude');
   const places = { cwd: folder, home: homeOf(env), config, sandboxed: wayIn !== undefined };
   const shellLines = new ShellLines(host, places.sandboxed);
+  const tasks: Tasks = new Tasks(
+    (event) => host.emit(event),
+    (request) => channel.request(request),
+  );
   const stream = new StreamTranslator({
     emit(event) {
       shellLines.follow(event);
       host.emit(event);
     },
     places,
+    tasks,
     resumeState,
     log,
     onConversationLost(detail) {
@@ -101,6 +107,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     setModel: async (name) => {
       await channel.request({ subtype: 'set_model', model: name });
     },
+    background: tasks,
     interrupt: () => tell({ subtype: 'interrupt' }),
     stop: (problem) => claude.stop(problem),
   };

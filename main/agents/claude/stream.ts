@@ -2,19 +2,14 @@ import type { z } from 'zod';
 import { addUsage, NO_USAGE, type Usage } from '../../../shared/session.ts';
 import type { Log } from '../../common/log.ts';
 import type { AgentEvent, ToolEnd } from '../adapter.ts';
-import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
+import { noticeOf, onceEach } from '../notices.ts';
 import type { ResumeState } from '../resume-state.ts';
-import { VENDOR } from './account.ts';
-
+import { blocksPrompt, earlyEndNotice, eventsOfNotice, modelErrorNotice, startUpNotices } from './notices.ts';
 import { isQuestionTool } from './questions.ts';
-import { type Places, toCall } from './tools.ts';
+import type { Tasks } from './tasks.ts';
+import { isTodoTool, todoEvent } from './todos.ts';
+import { type Places, toCall, type ToolUse } from './tools.ts';
 import * as wire from './wire.ts';
-
-const FAULTS: Record<string, ModelFault> = {
-  authentication_failed: 'signed-out',
-  rate_limit: 'rate-limit',
-  billing_error: 'billing',
-};
 
 export function totalsOf(result: z.infer<typeof wire.resultMessage>): Usage {
   const perModel = Object.values(result.modelUsage).map((used) => ({
@@ -28,6 +23,7 @@ export function totalsOf(result: z.infer<typeof wire.resultMessage>): Usage {
 interface Options {
   emit: (event: AgentEvent) => void;
   places: Places;
+  tasks: Tasks;
   resumeState: ResumeState;
   log: Log;
   onPermissionMode: (mode: string) => void;
@@ -41,12 +37,10 @@ export class StreamTranslator {
   readonly ticketed = new Set<string>();
   readonly #options: Options;
   readonly #emit: (event: AgentEvent) => void;
-  /** Sub-agents' names, by task id and by the id of the call that started them. */
-  readonly #subagents = new Map<string, string>();
-  readonly #backgroundCalls = new Set<string>();
+  readonly #emitOnce: (event: AgentEvent) => void;
+  readonly #todoCalls = new Map<string, ToolUse>();
   /** The main conversation's calls that enter or leave a worktree. */
   readonly #moves = new Set<string>();
-  readonly #tasks = new Set<string>();
   /** The message that each conversation is streaming. Its blocks are repeated whole, and must not be shown twice. */
   readonly #streaming = new Map<string, string>();
   #contextUsed = 0;
@@ -54,14 +48,18 @@ export class StreamTranslator {
 
   #wholeBlocks = 0;
   #errorShown = false;
+  #promptBlocked = false;
+  /** True while Claude Code repeats the messages that a compaction has kept. */
+  #replaying = false;
 
   constructor(options: Options) {
     this.#options = options;
     this.#emit = options.emit;
+    this.#emitOnce = onceEach(options.emit);
   }
 
   subagentName(id: string | null | undefined): string | undefined {
-    return id ? (this.#subagents.get(id) ?? 'Sub-agent') : undefined;
+    return this.#options.tasks.subagentName(id);
   }
 
   translate(message: { type: string }): void {
@@ -75,7 +73,7 @@ export class StreamTranslator {
       case 'result':
         return this.#result(wire.resultMessage.parse(message));
       case 'system':
-        return this.#system(wire.systemMessage.parse(message));
+        return this.#system(message);
       case 'command_lifecycle': {
         const { command_uuid: id, state } = wire.commandLifecycle.parse(message);
         return state === 'started' || state === 'completed' ? this.#emit({ type: 'prompt-taken', id }) : undefined;
@@ -86,14 +84,28 @@ export class StreamTranslator {
       case 'rate_limit_event': {
         const { status, resetsAt } = wire.rateLimitEvent.parse(message).rate_limit_info;
         this.#limitResetsAt = status === 'rejected' && resetsAt ? resetsAt * 1000 : undefined;
+        if (status === 'allowed_warning') this.#emitOnce(noticeOf('info', 'Claude Code is near a usage limit.'));
         return;
       }
       default:
-        return this.#options.log.debug(`Skipped a "${message.type}" event from Claude Code.`);
+        return this.#notice(message.type, message);
     }
   }
 
+  #notice(kind: string, message: unknown): void {
+    const events = eventsOfNotice(kind, message);
+    if (!events) this.#options.log.info(`Skipped a message of the unknown kind "${kind}" from Claude Code.`);
+    events?.forEach(kind === 'notification' ? this.#emitOnce : this.#emit);
+  }
+
+  #wholeText(channel: 'reply' | 'thinking', delta: string, subagent?: string): void {
+    const id = `whole:${this.#wholeBlocks++}`;
+    this.#emit({ type: 'text', id, channel, delta, subagent });
+    this.#emit({ type: 'text-end', id });
+  }
+
   #delta({ event, parent_tool_use_id: parent }: z.infer<typeof wire.streamEvent>): void {
+    if (!parent) this.#replaying = false;
     if (event.message) this.#streaming.set(parent ?? '', event.message.id);
     const id = `${this.#streaming.get(parent ?? '')}:${event.index}`;
     if (event.type === 'content_block_stop') return this.#emit({ type: 'text-end', id });
@@ -109,24 +121,22 @@ export class StreamTranslator {
     api_error_status: status,
     parent_tool_use_id: parent,
   }: z.infer<typeof wire.assistantMessage>): void {
+    if (this.#replaying && !parent) return;
     const subagent = this.subagentName(parent);
     if (!parent && !error && message.usage) this.#contextUsed = Object.values(message.usage).reduce((a, b) => a + b);
     for (const block of message.content) {
       if (block.type === 'tool_use') {
         if (isQuestionTool(block.name)) continue;
         if (!parent && /^(Enter|Exit)Worktree$/.test(block.name)) this.#moves.add(block.id);
+        if (!parent && isTodoTool(block.name)) this.#todoCalls.set(block.id, block);
         this.#emit({ type: 'tool-start', call: toCall({ ...block, subagent }, this.#options.places) });
       } else if (error && block.type === 'text') {
         this.#errorShown = true;
-        const problem = modelProblem(VENDOR, FAULTS[error] ?? faultOfStatus(status), status, block.text);
-        this.#emit({ type: 'notice', level: 'error', problem });
+        this.#emit(modelErrorNotice(error, status, block.text, message.stop_reason));
         if (error === 'rate_limit') this.#emit({ type: 'limit', resetsAt: this.#limitResetsAt });
       } else if (this.#streaming.get(parent ?? '') !== message.id) {
-        const id = `whole:${this.#wholeBlocks++}`;
-        const [channel, delta] =
-          block.type === 'text' ? (['reply', block.text] as const) : (['thinking', block.thinking] as const);
-        this.#emit({ type: 'text', id, channel, delta, subagent });
-        this.#emit({ type: 'text-end', id });
+        if (block.type === 'text') this.#wholeText('reply', block.text, subagent);
+        else this.#wholeText('thinking', block.thinking, subagent);
       }
     }
   }
@@ -136,9 +146,11 @@ export class StreamTranslator {
     tool_result_meta: metas = [],
     tool_use_result: result,
   }: z.infer<typeof wire.userMessage>): void {
+    if (typeof message.content === 'string') {
+      const complaint = /^<local-command-stderr>(.+)<\/local-command-stderr>$/s.exec(message.content)?.[1];
+      return complaint && !this.#errorShown ? this.#emit(noticeOf('warning', complaint)) : undefined;
+    }
     for (const { tool_use_id: id, is_error: failed, content } of message.content) {
-      // A background sub-agent's call returns at once. Its row ends with the sub-agent.
-      if (this.#backgroundCalls.has(id) && !failed) continue;
       const meta = metas.find((candidate) => candidate.id === id) ?? metas[0];
       const decision = meta?.permission_decision?.decision;
       const output =
@@ -159,7 +171,12 @@ export class StreamTranslator {
         output,
         ran: !failed || decision === 'accept',
         altered: meta?.input_changed && !ticketed,
+        continues: !failed && this.#options.tasks.outlasts(id),
       });
+      const todoCall = this.#todoCalls.get(id);
+      const todos = todoCall && !failed ? todoEvent(todoCall, result) : undefined;
+      this.#todoCalls.delete(id);
+      if (todos) this.#emit(todos);
       const folder = result?.restoredCwd ?? result?.originalCwd ?? result?.worktreePath;
       if (!this.#moves.delete(id) || failed || !folder) continue;
       this.#options.places.cwd = folder;
@@ -179,30 +196,42 @@ export class StreamTranslator {
     if (size > 0) this.#emit({ type: 'context', used: this.#contextUsed, size });
     const outcome = result.terminal_reason?.startsWith('aborted')
       ? 'interrupted'
-      : result.is_error
+      : result.is_error || this.#promptBlocked
         ? 'failed'
         : 'completed';
-    if (outcome === 'failed' && !this.#errorShown) {
+    const earlyEnd = earlyEndNotice(result.terminal_reason);
+    if (earlyEnd) this.#emit(earlyEnd);
+    else if (result.is_error && outcome === 'failed' && !this.#errorShown) {
       const problem = { message: 'Claude Code could not finish this turn.', hint: 'Send your message again.', detail };
       this.#emit({ type: 'notice', level: 'error', problem });
     }
     this.#errorShown = false;
+    this.#promptBlocked = false;
+    this.#replaying = false;
     this.#emit({ type: 'turn-end', outcome });
   }
 
-  #system(message: z.infer<typeof wire.systemMessage>): void {
+  #system(raw: unknown): void {
+    const message = wire.systemMessage.parse(raw);
     if (message.permissionMode) this.#options.onPermissionMode(message.permissionMode);
     switch (message.subtype) {
       case 'init':
         if (message.session_id) this.#options.resumeState.setSessionId(message.session_id);
+        startUpNotices(raw).forEach(this.#emitOnce);
         return message.model ? this.#emit({ type: 'model', name: message.model }) : undefined;
       case 'session_state_changed':
         return this.#emit({ type: message.state === 'idle' ? 'idle' : 'busy' });
       case 'status':
+        if (message.status === 'requesting') this.#replaying = false;
+        if (message.compact_error) {
+          this.#errorShown = true;
+          this.#emit(noticeOf('warning', 'The conversation could not be compacted.', message.compact_error));
+        }
         return message.status === 'compacting'
           ? this.#emit({ type: 'activity', text: 'Compacting the conversation' })
           : undefined;
       case 'compact_boundary':
+        this.#replaying = true;
         return this.#emit({ type: 'context-lost', cause: 'compact' });
       case 'api_retry': {
         const cause = message.error_status ? `error ${message.error_status}` : 'no connection';
@@ -212,33 +241,14 @@ export class StreamTranslator {
         });
       }
       case 'task_started':
+      case 'task_updated':
       case 'task_notification':
-        return this.#task(message);
+        return this.#options.tasks.follow(raw);
+      case 'local_command_output':
+        return this.#wholeText('reply', message.content ?? '');
       default:
-        return this.#options.log.debug(`Skipped a "system/${message.subtype}" event from Claude Code.`);
-    }
-  }
-
-  #task({
-    subtype,
-    task_id,
-    tool_use_id: id,
-    task_type,
-    description,
-    is_backgrounded,
-    status,
-    summary,
-  }: z.infer<typeof wire.systemMessage>): void {
-    if (task_id && subtype === 'task_started') this.#tasks.add(task_id);
-    else this.#tasks.delete(task_id ?? '');
-    this.#emit({ type: 'background', tasks: this.#tasks.size });
-    if (!id) return;
-    if (subtype === 'task_started' && task_type === 'local_agent') {
-      for (const key of [task_id ?? id, id]) this.#subagents.set(key, description ?? 'Sub-agent');
-      if (is_backgrounded) this.#backgroundCalls.add(id);
-    } else if (subtype === 'task_notification' && this.#backgroundCalls.has(id)) {
-      const outcome = status === 'completed' ? 'done' : status === 'failed' ? 'failed' : 'cancelled';
-      this.#emit({ type: 'tool-end', id, outcome, output: summary ?? undefined, ran: true });
+        this.#promptBlocked ||= blocksPrompt(raw);
+        return this.#notice(message.subtype, raw);
     }
   }
 }

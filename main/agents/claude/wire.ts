@@ -35,6 +35,7 @@ export const assistantMessage = z.object({
   api_error_status: z.number().nullish(),
   message: z.object({
     id: text,
+    stop_reason: maybeText,
     content: known(assistantBlock),
     usage: z
       .object({ input_tokens: count, cache_read_input_tokens: count, cache_creation_input_tokens: count })
@@ -46,10 +47,10 @@ export const assistantMessage = z.object({
 export const userMessage = z.object({
   /** Each tool has a shape of its own. These keys are those of the two that change the folder. */
   tool_use_result: z
-    .object({ worktreePath: maybeText, originalCwd: maybeText, restoredCwd: maybeText })
+    .looseObject({ worktreePath: maybeText, originalCwd: maybeText, restoredCwd: maybeText })
     .optional()
     .catch(undefined),
-  message: z.object({ content: z.union([text.transform(() => []), known(toolResult)]) }),
+  message: z.object({ content: z.union([text, known(toolResult)]) }),
   tool_result_meta: z
     .array(
       z.object({
@@ -90,12 +91,8 @@ export const systemMessage = z.object({
   permissionMode: maybeText,
   state: maybeText,
   status: maybeText,
-  task_id: maybeText,
-  task_type: maybeText,
-  tool_use_id: maybeText,
-  description: maybeText,
-  summary: maybeText,
-  is_backgrounded: z.boolean().nullish(),
+  content: maybeText.catch(undefined),
+  compact_error: maybeText,
   attempt: z.number().optional(),
   max_retries: z.number().optional(),
   error_status: z.number().nullish(),
@@ -144,10 +141,13 @@ export const elicitation = z.object({
 });
 export const agentRequest = z.discriminatedUnion('subtype', [hookCallback, canUseTool, elicitation]);
 
+/** Those that start with `__` are for Claude Code's own use. */
+export const slashCommands = known(z.object({ name: text.regex(/^(?!__)/), description: text.optional() })).default([]);
+
 export const initializeReply = z.object({
   claude_code_version: maybeText,
   models: known(z.object({ value: text, displayName: text, description: text.optional() })).default([]),
-  commands: known(z.object({ name: text, description: text.optional() })).default([]),
+  commands: slashCommands,
   account: z
     .object({ tokenSource: maybeText, apiKeySource: maybeText, subscriptionType: maybeText, apiProvider: maybeText })
     .default({}),

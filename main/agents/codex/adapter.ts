@@ -11,10 +11,12 @@ import { signedOutProblem, signInState } from '../model-errors.ts';
 import { ResumeState } from '../resume-state.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { PROGRAM, readBilling, REVIEWER, spawnCodex, VENDOR } from './account.ts';
+import { Background } from './background.ts';
 import { OpenCalls } from './calls.ts';
 import { ExecEnvironment } from './exec-environment.ts';
 import { ExecFilter } from './exec-filter.ts';
 import { mcpApprovals } from './mcp-approvals.ts';
+import { noticeListener } from './notices.ts';
 import { askOnce } from './one-shot.ts';
 import { RequestHandler } from './requests.ts';
 import { Rpc } from './rpc.ts';
@@ -102,7 +104,13 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   // A session whose sandbox was switched off can go on to Codex's reviewer, which relies on Codex's own.
   const sandboxInUse = (): SandboxEntrance | undefined => (host.usesOwnReviewer() ? undefined : sandbox);
   const turns = new Turns({ rpc, host, open, resumeState, sandboxInUse, log });
-  const stream = new StreamTranslator({ host, open, turns, resumeState, folder });
+  const background = new Background({ rpc, open, emit: (event) => host.emit(event) });
+  const takeNotice = noticeListener((event) => host.emit(event));
+  const onOther = (method: string, params: unknown): void => {
+    if (!takeNotice(method, params)) log.info(`Skipped the notification "${method}" from Codex.`);
+  };
+  rpc.listeners = { onNotification: onOther, onRequest: () => undefined };
+  const stream = new StreamTranslator({ host, open, turns, resumeState, folder, background, onOther });
   const requests = new RequestHandler({ host, open, turns, folder, sandboxInUse });
   const filter = new ExecFilter({ open, requests, folder, sandboxInUse });
   const environment = new ExecEnvironment({ cli, codex, rpc, filter, folder, log });
@@ -142,6 +150,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   });
   return {
     send: (prompt) => turns.send(prompt),
+    background,
     interrupt: () => turns.interrupt(),
     setModel(model) {
       turns.options = { ...turns.options, model };

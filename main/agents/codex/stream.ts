@@ -4,10 +4,13 @@ import type { Review } from '../../../shared/review.ts';
 import { NO_USAGE, type Usage } from '../../../shared/session.ts';
 import { firstLine } from '../../../shared/text.ts';
 import type { AgentHost, ToolEnd } from '../adapter.ts';
-import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
+import { modelProblem } from '../model-errors.ts';
 import { type ResumeState, usageSince } from '../resume-state.ts';
+import { todoStatus } from '../todos.ts';
 import { REVIEWER, VENDOR } from './account.ts';
+import type { Background } from './background.ts';
 import { callOfItem, type OpenCalls, terminalInputCall } from './calls.ts';
+import { faultOf } from './notices.ts';
 import type { Turns } from './turns.ts';
 import * as wire from './wire.ts';
 
@@ -25,14 +28,9 @@ interface Parts {
   turns: Turns;
   resumeState: ResumeState;
   folder: string;
-}
-
-function faultOf({ codexErrorInfo }: wire.TurnError): { fault: ModelFault; status?: number } {
-  const info = JSON.stringify(codexErrorInfo ?? '');
-  const status = Number(/"httpStatusCode":(\d+)/.exec(info)?.[1]) || undefined;
-  if (/(usage|rate)LimitExceeded/.test(info)) return { fault: 'rate-limit' };
-  if (/SpendLimitExceeded/.test(info)) return { fault: 'billing' };
-  return { fault: info === '"unauthorized"' ? 'signed-out' : faultOfStatus(status), status };
+  background: Background;
+  /** Takes every notification that is not about the conversation. */
+  onOther: (method: string, params: unknown) => void;
 }
 
 /** Turns Codex's notifications into events. */
@@ -51,15 +49,18 @@ export class StreamTranslator {
   }
 
   translate(method: string, params: unknown): void {
-    const { turns, open } = this.#parts;
+    const { turns, open, background } = this.#parts;
     switch (method) {
       case 'turn/started':
       case 'turn/completed': {
         const { threadId, turn } = wire.turnEvent.parse(params);
         const thread = threadId ?? open.mainThread;
         const turnId = turn.id ?? undefined;
-        if (method === 'turn/started') return turns.started(thread, turnId);
-        if (turn.status === 'completed') this.#leaveCommandsRunning(thread);
+        if (method === 'turn/started') {
+          background.turnStarted(thread, turnId);
+          return turns.started(thread, turnId);
+        }
+        background.turnEnded(thread, turn.status === 'completed');
         return turns.ended(thread, turnId, turn.status ?? undefined);
       }
       case 'thread/status/changed': {
@@ -91,12 +92,23 @@ export class StreamTranslator {
         this.#limitResetsAt = Math.max(0, ...full.map((limit) => (limit?.resetsAt ?? 0) * 1000)) || undefined;
         return;
       }
-      case 'item/commandExecution/outputDelta':
+      case 'turn/plan/updated': {
+        const { threadId, plan } = wire.todosEvent.parse(params);
+        const todos = plan.map(({ step, status }) => ({ text: step, status: todoStatus(status) }));
+        return open.subagentOf(threadId) ? undefined : this.#host.emit({ type: 'todos', todos });
+      }
+      case 'item/commandExecution/outputDelta': {
+        const { itemId, delta } = wire.delta.parse(params);
+        background.addOutput(itemId, delta);
+        return this.#host.emit({ type: 'alive' });
+      }
       case 'item/fileChange/patchUpdated':
       case 'item/mcpToolCall/progress':
         return this.#host.emit({ type: 'alive' });
       case 'error':
         return this.#error(wire.errorEvent.parse(params));
+      default:
+        return this.#parts.onOther(method, params);
     }
   }
 
@@ -142,7 +154,8 @@ export class StreamTranslator {
       item.status === 'declined' ? 'denied' : item.status === 'failed' ? 'failed' : 'done';
     // A call that was refused can also end as `failed`, but then it has no result.
     const ran = outcome === 'done' || (outcome === 'failed' && (typeof item.exitCode === 'number' || !!result));
-    this.#host.emit({ type: 'tool-end', id: item.id, outcome, output, ran });
+    const stopped = this.#parts.background.callEnded(item.id);
+    this.#host.emit({ type: 'tool-end', id: item.id, outcome: stopped ? 'cancelled' : outcome, output, ran });
   }
 
   #textEnd(item: wire.AnyItem, threadId: string | null | undefined): void {
@@ -164,14 +177,7 @@ export class StreamTranslator {
     const name = agentPath?.split('/').at(-1) ?? firstLine(prompt ?? '', 60);
     for (const id of agentThreadId ? [agentThreadId] : receiverThreadIds)
       if (name && !subagents.has(id)) subagents.set(id, name);
-  }
-
-  #leaveCommandsRunning(threadId: string): void {
-    const { open } = this.#parts;
-    for (const { id, action, subagent } of open.calls.values()) {
-      if (action.kind === 'shell' && subagent === open.subagentOf(threadId))
-        this.#host.emit({ type: 'tool-background', id });
-    }
+    this.#parts.background.report();
   }
 
   #review(event: wire.ReviewEvent): void {

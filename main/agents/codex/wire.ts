@@ -48,6 +48,7 @@ export const subagentItem = z.object({
   agentPath: maybeText,
 });
 export const delta = z.object({ ...origin, itemId: text, delta: text.default('\n\n') });
+export const todosEvent = z.object({ ...origin, plan: known(z.object({ step: text, status: text })) });
 export const terminalInput = z.object({ ...origin, itemId: text, stdin: text });
 
 const turnError = z.object({ message: text, codexErrorInfo: anything });

@@ -13,6 +13,7 @@ import { PROGRAM, providerOf, readBilling, spawnCopilot, VENDOR } from './client
 import { requestHandlers } from './requests.ts';
 import { enterSandbox } from './sandbox.ts';
 import { dropSavedApprovals } from './saved-approvals.ts';
+import { SideWork } from './side-work.ts';
 import { StreamTranslator } from './stream.ts';
 
 async function detect(environment: AgentEnvironment): Promise<Detection> {
@@ -56,7 +57,9 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   const { copilot, client } = await spawnCopilot(cli, folder, log);
   void copilot.ended.then((problem) => host.emit({ type: 'exit', problem }));
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
-  const stream = new StreamTranslator((event) => host.emit(event), folder);
+  const opened = Promise.withResolvers<CopilotSession>();
+  const sideWork = new SideWork({ session: opened.promise, emit: (event) => host.emit(event), log });
+  const stream = new StreamTranslator((event) => host.emit(event), folder, sideWork);
   const config: SessionConfig = {
     ...requestHandlers(host, stream, folder),
     model: options.model ?? cli.env.COPILOT_MODEL,
@@ -71,7 +74,6 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       stream.translate(event);
     },
   };
-  const opened = Promise.withResolvers<CopilotSession>();
   copilot.handshake(async () => {
     await client.start();
     const billing = await readBilling(client, cli.env);
@@ -116,6 +118,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
 
   return {
     send: (prompt) => void sending.run(() => deliver(prompt)),
+    background: sideWork,
     interrupt: () => void sending.run(abort),
     setModel: async (model) => (await opened.promise).setModel(model),
     stop: (problem) => copilot.stop(problem),

@@ -3,8 +3,11 @@ import { EventEmitter, once } from 'node:events';
 import type { ToolCall } from '../../../shared/action.ts';
 import type { AgentEvent, Prompt, ToolEnd } from '../adapter.ts';
 import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts';
+import { noticeOf, onceEach } from '../notices.ts';
 import { announcedCall } from './calls.ts';
 import { VENDOR } from './client.ts';
+import { eventsOfNotice } from './notices.ts';
+import type { SideWork } from './side-work.ts';
 
 const ANNOUNCEMENT_MS = 1000;
 const FAULTS: Record<string, ModelFault> = {
@@ -12,6 +15,8 @@ const FAULTS: Record<string, ModelFault> = {
   authorization: 'signed-out',
   rate_limit: 'rate-limit',
   quota: 'rate-limit',
+  context_limit: 'too-long',
+  refusal: 'refusal',
 };
 
 type DataOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>['data'];
@@ -30,8 +35,12 @@ export class StreamTranslator {
   /** Copilot does not tell a handler that its request has lapsed. */
   #turn?: AbortController;
   #failed = false;
+  readonly #sideWork: SideWork;
+  readonly #emitOnce: (event: AgentEvent) => void;
 
-  constructor(emit: (event: AgentEvent) => void, folder: string) {
+  constructor(emit: (event: AgentEvent) => void, folder: string, sideWork: SideWork) {
+    this.#sideWork = sideWork;
+    this.#emitOnce = onceEach(emit);
     this.#emit = emit;
     this.#folder = folder;
   }
@@ -63,7 +72,6 @@ export class StreamTranslator {
     this.#failed = false;
     this.calls.clear();
     this.#streamed.clear();
-    this.#emit({ type: 'background', tasks: 0 });
     this.#emit({ type: 'idle' });
   }
 
@@ -84,7 +92,7 @@ export class StreamTranslator {
       }
       case 'assistant.turn_start':
         this.beginTurn();
-        return this.#emit({ type: 'background', tasks: 0 });
+        return;
       case 'assistant.message_delta':
         return this.#text(event.data.messageId, 'reply', event.data.deltaContent, subagent);
       case 'assistant.reasoning_delta':
@@ -95,9 +103,25 @@ export class StreamTranslator {
         return this.#textEnd(event.data.reasoningId, 'thinking', event.data.content, subagent);
       case 'subagent.started':
         this.#subagents.set(event.agentId ?? '', event.data.agentDescription || event.data.agentDisplayName);
-        return;
+        return this.#sideWork.subagentAtWork(event.data.toolCallId, true);
+      case 'subagent.completed':
+      case 'subagent.failed':
+        this.#sideWork.subagentAtWork(event.data.toolCallId, false);
+        return eventsOfNotice(event).forEach(this.#emit);
+      case 'session.background_tasks_changed':
+        return this.#sideWork.tasksChanged();
+      case 'system.notification': {
+        const { kind } = event.data;
+        return kind.type === 'shell_completed' ? this.#sideWork.shellEnded(kind.shellId, kind.exitCode) : undefined;
+      }
+      case 'session.todos_changed':
+        return subagent
+          ? undefined
+          : this.#sideWork.todosChanged([...this.calls.values()].findLast(({ tool }) => tool === 'sql')?.id);
       case 'tool.execution_start': {
         if (event.data.toolName === 'ask_user') return;
+        // Copilot itself, and no model, reads a command that has ended. That output goes on the command's own row.
+        if (/^read_(bash|powershell)$/.test(event.data.toolName) && event.data.model === undefined) return;
         const call = { ...announcedCall(event.data, this.#folder), subagent };
         this.calls.set(call.id, call);
         this.#announcements.emit(`call ${call.id}`);
@@ -108,6 +132,7 @@ export class StreamTranslator {
       case 'assistant.usage': {
         const { model, inputTokens = 0, outputTokens = 0 } = event.data;
         if (!subagent) this.#emit({ type: 'model', name: model });
+        if (event.data.contentFilterTriggered) this.fail('', 'refusal');
         // Its `cost` counts premium requests, not dollars.
         return this.#emit({ type: 'usage', usage: { inputTokens, outputTokens, costUsd: 0 } });
       }
@@ -118,15 +143,21 @@ export class StreamTranslator {
       case 'session.compaction_start':
         return this.#emit({ type: 'activity', text: 'Compacting the conversation' });
       case 'session.compaction_complete':
-        return event.data.success && !subagent ? this.#emit({ type: 'context-lost', cause: 'compact' }) : undefined;
+        if (subagent) return;
+        return this.#emit(
+          event.data.success
+            ? { type: 'context-lost', cause: 'compact' }
+            : noticeOf('warning', 'The conversation could not be compacted.', event.data.error),
+        );
       case 'assistant.streaming_delta':
       case 'assistant.tool_call_delta':
       case 'tool.execution_partial_result':
       case 'tool.execution_progress':
         return this.#emit({ type: 'alive' });
       case 'assistant.idle':
-        // The model has finished, and the session waits for its background shells.
-        return subagent ? undefined : this.#emit({ type: 'background', tasks: 1 });
+        return !subagent && this.#sideWork.onlyShellsRun && this.sent.length === 0
+          ? this.endTurn(event.data.aborted === true)
+          : undefined;
       case 'session.error':
         return this.fail(event.data.message, event.data.errorType, event.data.statusCode);
       case 'session.idle':
@@ -134,6 +165,7 @@ export class StreamTranslator {
       default:
         if ((event.type as string) === 'assistant.turn_retry')
           this.#emit({ type: 'activity', text: 'Retrying after an error' });
+        eventsOfNotice(event).forEach(event.type.includes('mcp_server') ? this.#emitOnce : this.#emit);
     }
   }
 
@@ -151,7 +183,9 @@ export class StreamTranslator {
     const refused = error?.code === 'denied' || error?.code === 'rejected';
     const outcome: ToolEnd['outcome'] = refused ? 'denied' : success && !shellExecution?.exitCode ? 'done' : 'failed';
     const output = (result?.content ?? error?.message)?.replace(/\n?<shellId: \S+ completed with exit code 0>$/, '');
+    const continues =
+      success && this.calls.get(id)?.action.kind === 'shell' && this.#sideWork.outlasts(id, output ?? '');
     this.calls.delete(id);
-    this.#emit({ type: 'tool-end', id, outcome, output, ran: success });
+    this.#emit({ type: 'tool-end', id, outcome, output, ran: success, continues });
   }
 }

@@ -81,7 +81,7 @@ export class Rulings {
 
   decided(outcome: 'allowed' | 'denied', by: Decision['by'], reason: string, used: RuleRef[] = []): Ruling {
     const rules = [...new Set(used)].map(refOf);
-    const who = rules.map(({ text }) => text.replace(/^exact:\w+ /, '')).join(', ') || undefined;
+    const who = [...new Set(rules.map(({ text }) => text.replace(/^exact:\w+ /, '')))].join(', ') || undefined;
     return { ...this.#findings, kind: 'decided', outcome, by, reason, rules, who };
   }
 

@@ -1,9 +1,10 @@
 import type { Action } from '../../../shared/action.ts';
-import { head } from '../../../shared/text.ts';
+import { head, tail } from '../../../shared/text.ts';
 import type { Item } from '../../../shared/transcript.ts';
 import type { StoredItem } from '../../store/tables/items.ts';
 
 const PREVIEW_CHARS = 4000;
+const END_CHARS = 2000;
 const PREVIEW_FILES = 10;
 
 type Clip = (text: string, limit?: number) => string;
@@ -41,6 +42,7 @@ function clipItem(item: Item, clip: Clip): Item {
       return {
         ...item,
         output: item.output && clip(item.output),
+        outputEnd: item.output && item.output.length > PREVIEW_CHARS ? tail(item.output, END_CHARS) : undefined,
         call: { ...item.call, action: clipAction(item.call.action, clip) },
       };
     case 'question':

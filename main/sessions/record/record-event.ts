@@ -1,6 +1,7 @@
 import type { AgentEvent } from '../../agents/adapter.ts';
 import type { RecordedSession } from './recorded-session.ts';
 import { shortDescription } from './short-description.ts';
+import { todosAfter } from './todos.ts';
 
 /** Writes one of an agent's events into its session's record. */
 export function recordEvent(record: RecordedSession, event: AgentEvent): void {
@@ -41,12 +42,21 @@ export function recordEvent(record: RecordedSession, event: AgentEvent): void {
       return timeline.moveToBackground(event.id);
     case 'tool-end':
       return timeline.endTool(event);
+    case 'background-end':
+      return timeline.endBackground(event);
+    case 'todos':
+    case 'todo': {
+      const todos = todosAfter(session.todos, event);
+      if (event.callId) timeline.amendCall(event.callId, { todos });
+      return journal.patch({ todos: todos.length > 0 ? todos : undefined });
+    }
     case 'context':
       return journal.patch({ context: { used: event.used, size: event.size } });
     case 'context-lost':
       timeline.notice('info', {
         message: `The conversation was ${event.cause === 'clear' ? 'cleared' : 'compacted'}.`,
       });
+      if (event.cause === 'clear') journal.patch({ todos: undefined });
       void record.continuations.write(event.cause);
       return;
     case 'limit':

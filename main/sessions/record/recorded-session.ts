@@ -110,6 +110,7 @@ export class RecordedSession implements GatedSession {
       activity: undefined,
       planning: undefined,
       quiet: undefined,
+      background: undefined,
       doing: undefined,
       turnStartedAt: undefined,
     });

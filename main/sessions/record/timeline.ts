@@ -19,7 +19,7 @@ import { closeItem } from './items.ts';
 import type { Journal } from './journal.ts';
 import { WorkLog } from './work-log.ts';
 
-const REPLY_PART_SIZES = { soft: 2000, hard: 12_000 };
+const REPLY_PART_SIZES = { soft: 2000, hard: 12_000, marks: 600 };
 const AMENDABLE_CALLS = 20;
 const SAID_CHARS = 200;
 
@@ -43,6 +43,8 @@ export class Timeline {
   readonly #tools = new Map<string, ToolItem>();
   readonly #endedTools = new Set<string>();
   readonly #justEnded = new Map<string, ToolItem>();
+  /** Calls that have returned, and whose work goes on. */
+  readonly #continuing = new Map<string, ToolItem>();
 
   #lastReply?: { id: string; end: string };
 
@@ -140,6 +142,8 @@ export class Timeline {
 
   moveToBackground(id: string): void {
     const item = this.#tools.get(id);
+    // A server can run for hours, and what the person edits meanwhile is not its work.
+    this.work.ended(id);
     if (item?.status === 'running' && item.review?.status !== 'in-progress')
       this.#changeTool(id, { status: 'background' });
   }
@@ -148,7 +152,7 @@ export class Timeline {
     return this.#tools.get(id)?.call;
   }
 
-  endTool({ id, outcome, output, ran }: ToolEnd): void {
+  endTool({ id, outcome, output, ran, continues }: ToolEnd): void {
     const item = this.#tools.get(id);
     this.#tools.delete(id);
     this.#endedTools.add(id);
@@ -161,15 +165,28 @@ export class Timeline {
       return;
     }
     const review = item.review?.status === 'in-progress' ? undefined : item.review;
-    this.#justEnded.set(id, this.#journal.replace({ ...item, status: outcome, output, review }));
+    const ended = this.#journal.replace<ToolItem>({
+      ...item,
+      status: continues ? 'background' : outcome,
+      output,
+      review,
+    });
+    (continues ? this.#continuing : this.#justEnded).set(id, ended);
     for (const older of [...this.#justEnded.keys()].slice(0, -AMENDABLE_CALLS)) this.#justEnded.delete(older);
   }
 
-  /** Adds what the sandbox has learnt of a command, which can be after its call has ended. */
-  amendCall(id: string, change: Pick<ToolItem, 'decision' | 'blocked'>): void {
-    const ended = this.#justEnded.get(id);
-    if (ended) this.#justEnded.set(id, this.#journal.replace({ ...ended, ...change }));
-    else this.#changeTool(id, change);
+  endBackground({ id, outcome, output }: Extract<AgentEvent, { type: 'background-end' }>): void {
+    const item = this.#continuing.get(id);
+    this.#continuing.delete(id);
+    if (item) this.#justEnded.set(id, this.#journal.replace({ ...item, status: outcome, output }));
+  }
+
+  /** Adds what has been learnt of a call, which can be after it has ended. */
+  amendCall(id: string, change: Pick<ToolItem, 'decision' | 'blocked' | 'todos'>): void {
+    for (const calls of [this.#tools, this.#continuing, this.#justEnded]) {
+      const item = calls.get(id);
+      if (item) calls.set(id, this.#journal.replace({ ...item, ...change }));
+    }
   }
 
   showQuestion(id: string, question: Question, decision?: Decision): void {
@@ -191,6 +208,7 @@ export class Timeline {
   close(): void {
     this.closeForegroundWork();
     this.#closeTools('background');
+    for (const id of this.#continuing.keys()) this.endBackground({ type: 'background-end', id, outcome: 'cancelled' });
     this.work.endAll();
 
     for (const id of this.#promptsSent) this.settlePrompt(id, 'unconfirmed');

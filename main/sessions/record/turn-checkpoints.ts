@@ -18,6 +18,10 @@ export class TurnCheckpoints {
     checkpoints.warm(record.session);
   }
 
+  get isOpen(): boolean {
+    return this.#open;
+  }
+
   async begin(prompt: string): Promise<void> {
     if (this.#open) return;
     this.#open = true;

@@ -8,6 +8,7 @@ import type { WorktreePorts } from '../../repos/worktree-ports.ts';
 import type { Store } from '../../store/store.ts';
 import { recordEvent } from '../record/record-event.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
+import { BackgroundWork } from './background-work.ts';
 import { RunSandbox, type RunSandboxServices } from './run-sandbox.ts';
 
 export interface AgentRunServices extends GateServices, RunSandboxServices {
@@ -40,20 +41,20 @@ export async function missingFolderProblem(folder: string): Promise<Problem | un
 export class AgentRun {
   readonly gate: SessionGate;
   readonly sandbox: RunSandbox;
-  /** How many tasks the agent says are running in the background. */
-  backgroundTasks = 0;
+  readonly #background: BackgroundWork;
   readonly #record: RecordedSession;
   readonly #listener: AgentRunListener;
   readonly #connection: Promise<Connection | void>;
   readonly #log: Log;
   readonly #stopped = new AbortController();
   #exited = false;
-  #moving?: Promise<void>;
+  #held?: Promise<void>;
 
   constructor(adapter: Adapter, record: RecordedSession, services: AgentRunServices, listener: AgentRunListener) {
     this.#record = record;
     this.#listener = listener;
     this.#log = prefixed(services.log, `[${record.session.id}]`);
+    this.#background = new BackgroundWork(record.journal, services.clock);
     this.gate = new SessionGate(record, adapter, services);
     this.gate.events.on('waiting', (count) => {
       if (!this.#exited) listener.onWaitingChanged(count);
@@ -78,6 +79,30 @@ export class AgentRun {
     this.withConnection(action).catch((error) => this.#log.error('The agent could not be told', error));
   }
 
+  get backgroundTasks(): number {
+    return this.#background.tasks.length;
+  }
+
+  /** Nothing for a task that has ended. */
+  async taskOutput(id: string): Promise<string | undefined> {
+    const task = this.#background.tasks.find((each) => each.id === id);
+    if (!task) return undefined;
+    return task.kind === 'subagent' ? this.#background.stepsOf(task) : (await this.#connection)?.background?.output(id);
+  }
+
+  async stopTask(id: string): Promise<void> {
+    if (this.#background.tasks.some((task) => task.id === id))
+      await this.withConnection((connection) => connection.background?.stop(id));
+  }
+
+  /** No call is judged until `work` has resolved. It must not reject. */
+  holdCalls(work: () => Promise<void>): void {
+    const held = (this.#held = Promise.resolve(this.#held).then(work));
+    void held.then(() => {
+      if (this.#held === held) this.#held = undefined;
+    });
+  }
+
   /** Ends the agent, or gives up the wait for its sandbox. */
   stop(): void {
     this.#stopped.abort();
@@ -88,9 +113,9 @@ export class AgentRun {
     const { gate } = this;
     return {
       emit: (event) => this.#receive(event),
-      screen: (call) => (this.#moving ? this.#moving.then(() => gate.screen(call)) : gate.screen(call)),
+      screen: (call) => (this.#held ? this.#held.then(() => gate.screen(call)) : gate.screen(call)),
       approve: async (call, options) => {
-        if (this.#moving) await this.#moving;
+        if (this.#held) await this.#held;
         const verdict = await gate.approve(call, options);
         this.#listener.onVerdict(verdict);
         return verdict;
@@ -103,10 +128,9 @@ export class AgentRun {
 
   #receive(event: AgentEvent): void {
     if (this.#exited) return;
-    if (event.type === 'background') this.backgroundTasks = event.tasks;
+    this.#background.follow(event);
     if (event.type === 'tool-end') this.gate.callEnded(event);
-    if (event.type === 'moved')
-      this.#moving = Promise.resolve(this.#moving).then(() => this.#listener.onMoved(event.folder));
+    if (event.type === 'moved') this.holdCalls(() => this.#listener.onMoved(event.folder));
     if (event.type === 'idle') this.sandbox.agentIdle();
     if (event.type === 'exit') this.#exited = true;
     else recordEvent(this.#record, event);

@@ -41,6 +41,7 @@ export interface SendOptions extends Pick<Prompt, 'images' | 'literal'> {
 export const CARRY_ON =
   'You were cut off in the middle of your work. A call that was waiting did not run. Check what was done, then carry on.';
 const AFTER_LIMIT = 'The usage limit has reset. Carry on.';
+const OWN_TURN = 'The agent went on by itself';
 const INTERRUPT_BEFORE_STOP_MS = 500;
 
 /** Keeps a session's agent running, across any restarts. It feeds the lifecycle its events, and runs its effects. */
@@ -107,6 +108,10 @@ export class Runner {
   /** The gate of the agent's current process. */
   get gate(): SessionGate {
     return this.#run.gate;
+  }
+
+  get tasks(): Pick<AgentRun, 'taskOutput' | 'stopTask'> {
+    return this.#run;
   }
 
   get sandbox(): RunSandbox {
@@ -207,6 +212,13 @@ export class Runner {
     if (command) await this.record.continuations.write(command === 'clear' ? 'clear' : 'compact');
   }
 
+  /** For a turn that the agent starts by itself, as when a command in the background ends. */
+  #checkpointOwnTurn(): void {
+    if (this.#checkpoints.isOpen || this.#lifecycle.phase !== 'running') return;
+    const begun = this.#checkpoints.begin(OWN_TURN);
+    this.#run.holdCalls(() => begun);
+  }
+
   #onlyAwaitsApproval(): boolean {
     const waiting = this.#services.pending.of(this.record.session.id);
     const approvals = waiting.length > 0 && waiting.every(({ kind }) => kind === 'approval');
@@ -252,6 +264,7 @@ export class Runner {
         this.#continueCutOffTurn();
         return this.#advance(event);
       case 'busy':
+        this.#checkpointOwnTurn();
         return this.#advance(event);
       case 'commands':
         this.commands = event.commands;
