@@ -67,6 +67,7 @@ export function OverviewRow({ session, need, isCurrent, now }: Props): ReactNode
   const details = [
     pull && `#${pull.number}`,
     useAgentName(session.agentId),
+    session.background && `${session.background.length} in the background`,
     session.mode === 'unattended' && 'Unattended',
     isContained(session) && 'Sandboxed',
     cost > 0 ? formatCost(cost) : tokens > 0 && `${formatCount(tokens)} tokens`,

@@ -4,6 +4,7 @@ import type { Session } from '../../shared/session.ts';
 import { watchChanges } from '../changes/changes.ts';
 import { Composer } from '../composer/Composer.tsx';
 import { SetUpStatus } from '../launch/SetUpStatus.tsx';
+import { SessionProgress } from '../progress/SessionProgress.tsx';
 import { Requests } from '../requests/Requests.tsx';
 import { isContained } from '../sandbox/containment.ts';
 import { ServerLinks } from '../sandbox/ServerLinks.tsx';
@@ -63,6 +64,7 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
           <Transcript ref={transcript} folder={session.folder} empty={!session.setUp && empty} />
           <div className="session-footer">
             <Composer session={session} onSend={() => transcript.current?.follow()} />
+            <SessionProgress session={session} />
             <Requests session={session} />
             <SessionAlert session={session} />
             <SetUpStatus session={session} />

@@ -24,6 +24,8 @@ import { Note } from '../ui/Note.tsx';
 import { PlainText } from '../ui/PlainText.tsx';
 import { decisionLabel } from './decision-labels.ts';
 import { useToggle, useTranscript } from './items.ts';
+import { RunLine, useFolding } from './RunLine.tsx';
+import { subagentOf } from './runs.ts';
 import { exceedsLines, ShowAll } from './ShowAll.tsx';
 import { ToolRow } from './ToolRow.tsx';
 import { useFullItem } from './useFullItem.ts';
@@ -173,15 +175,10 @@ function Summary({ item: { insight } }: { item: SummaryItem }): ReactNode {
 }
 
 function Continuation({ item: { archive } }: { item: ContinuationItem }): ReactNode {
-  const label = `Archived as generation ${archive.generation}`;
-  if (archive.droppedBytes === 0) return <small>{label}</small>;
-  const hint = `A generation holds at most ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB. The transcript here is still whole.`;
-  return (
-    <Note
-      level="warning"
-      problem={{ message: `${label}, without its oldest ${plural(archive.droppedBytes, 'byte')}.`, hint }}
-    />
-  );
+  if (archive.droppedBytes === 0) return null;
+  const message = `The copy that another session can continue from lacks the oldest ${plural(archive.droppedBytes, 'byte')}.`;
+  const hint = `It holds at most ${MAX_ARCHIVE_BYTES / 2 ** 20} MiB. The transcript here is still whole.`;
+  return <Note level="warning" problem={{ message, hint }} />;
 }
 
 function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
@@ -207,15 +204,24 @@ function Content({ item, folder }: { item: Item; folder: string }): ReactNode {
   }
 }
 
-function subagentOf(item: Item | undefined): string | undefined {
-  if (item?.kind === 'tool') return item.call.subagent;
-  return item && 'subagent' in item ? item.subagent : undefined;
+function Folded({ item, folder }: { item: Item; folder: string }): ReactNode {
+  const { inRun, leads, shown } = useFolding(item.seq);
+  return (
+    <>
+      {leads && <RunLine seq={item.seq} />}
+      {shown && (
+        <div className={inRun ? 'in-run' : undefined}>
+          <Content item={item} folder={folder} />
+        </div>
+      )}
+    </>
+  );
 }
 
 export function ItemView({ item, folder }: { item: Item; folder: string }): ReactNode {
   const subagent = subagentOf(item);
   const continues = useTranscript((transcript) => subagentOf(transcript.items.get(item.seq - 1)) === subagent);
-  if (!subagent) return <Content item={item} folder={folder} />;
+  if (!subagent) return <Folded item={item} folder={folder} />;
   return (
     <div className="subagent">
       {!continues && (
@@ -224,7 +230,7 @@ export function ItemView({ item, folder }: { item: Item; folder: string }): Reac
           Sub-agent: {subagent}
         </div>
       )}
-      <Content item={item} folder={folder} />
+      <Folded item={item} folder={folder} />
     </div>
   );
 }

@@ -1,8 +1,20 @@
-import { Activity, Ban, Check, ChevronRight, CircleSlash, Hand, LoaderCircle, type LucideIcon, X } from 'lucide-react';
+import './tool-rows.css';
+import {
+  Activity,
+  Ban,
+  Check,
+  ChevronRight,
+  CircleSlash,
+  Hand,
+  ListTodo,
+  LoaderCircle,
+  type LucideIcon,
+  X,
+} from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Action } from '../../shared/action.ts';
+import type { FileChange } from '../../shared/action.ts';
+import { todoTally } from '../../shared/progress.ts';
 import type { ToolItem, ToolStatus } from '../../shared/transcript.ts';
-import { ActionView } from '../action/ActionView.tsx';
 import { describeCall } from '../action/describe.ts';
 import { REVIEW_BADGES } from '../requests/ReviewSummary.tsx';
 import { BlockedOffers } from '../sandbox/BlockedOffers.tsx';
@@ -10,17 +22,12 @@ import { PLACE_BADGES } from '../sandbox/labels.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { EscapedText } from '../ui/EscapedText.tsx';
 import { formatCost } from '../ui/format.ts';
-import { PlainText } from '../ui/PlainText.tsx';
 import { ConnectionRow } from './ConnectionRow.tsx';
 import { allowedLabel, decisionLabelWithWait } from './decision-labels.ts';
-import { useToggle } from './items.ts';
+import { useToggle, useTranscript } from './items.ts';
 import { ReviewDialog } from './ReviewDialog.tsx';
-import { exceedsLines, ShowAll } from './ShowAll.tsx';
-import { useFullItem } from './useFullItem.ts';
-
-const ACTION_LINES = 14;
-const OUTPUT_LINES = 6;
-const MAX_ROW_COMMAND_CHARS = 60;
+import { useFolding } from './RunLine.tsx';
+import { ToolDetails } from './ToolDetails.tsx';
 
 const STATUSES: Record<ToolStatus, { icon: LucideIcon; label: string }> = {
   running: { icon: LoaderCircle, label: 'Running' },
@@ -32,36 +39,15 @@ const STATUSES: Record<ToolStatus, { icon: LucideIcon; label: string }> = {
   cancelled: { icon: CircleSlash, label: 'Cancelled' },
 };
 
-function textsOf(action: Action): string[] {
-  if (action.kind === 'write') return action.files.map((file) => file.diff);
-  if (action.kind === 'shell') return [action.command];
-  return 'args' in action ? [action.args] : [];
-}
-
-function Details({ item: preview, folder }: { item: ToolItem; folder: string }): ReactNode {
-  const [all, toggleAll] = useToggle(`all:${preview.seq}`, false);
-  const { call, output: fullOutput, status } = useFullItem(preview, all);
-  const { action } = call;
-  const commandFitsInRow =
-    action.kind === 'shell' && action.command.length <= MAX_ROW_COMMAND_CHARS && !action.command.includes('\n');
-  // After a diff, "the file was updated" adds nothing.
-  const output = action.kind === 'write' && status === 'done' ? undefined : fullOutput;
-  const long =
-    preview.clipped === true ||
-    exceedsLines(output, OUTPUT_LINES) ||
-    textsOf(action).some((text) => exceedsLines(text, ACTION_LINES));
+function LineCounts({ files }: { files: FileChange[] }): ReactNode {
+  const [added, removed] = [/^\+/gm, /^-/gm].map((sign) =>
+    files.reduce((sum, { diff }) => sum + (diff.match(sign)?.length ?? 0), 0),
+  );
   return (
-    <div className="tool-details">
-      {!commandFitsInRow && (
-        <ActionView action={action} folder={folder} limit={all ? undefined : ACTION_LINES} hideHeading />
-      )}
-      {output && (
-        <div className={`panel-code tool-output ${all ? '' : 'folded'}`}>
-          <PlainText text={output} label="Output" limit={all ? undefined : OUTPUT_LINES} />
-        </div>
-      )}
-      {long && <ShowAll on={all} toggle={toggleAll} />}
-    </div>
+    <small className="line-counts">
+      {!!added && <span className="count-added">+{added}</span>}{' '}
+      {!!removed && <span className="count-removed">−{removed}</span>}
+    </small>
   );
 }
 
@@ -84,11 +70,16 @@ function ReviewLink({ item, folder }: { item: ToolItem; folder: string }): React
 }
 
 export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): ReactNode {
-  const { call, status, decision } = item;
-  const openByDefault =
-    status === 'failed' || (status === 'done' && (call.action.kind === 'write' || call.action.kind === 'shell'));
+  const { call, status, decision, todos } = item;
+  const { inRun } = useFolding(item.seq);
+  const openByDefault = status === 'failed' || (status === 'done' && call.action.kind === 'shell' && !inRun);
   const [open, toggle] = useToggle(`open:${item.seq}`, openByDefault);
-  const { icon: Icon, verb, subject } = describeCall(call, folder);
+  const opened = useTranscript(({ toggles }) => toggles[`open:${item.seq}`] === true);
+  const {
+    icon: Icon,
+    verb,
+    subject,
+  } = todos ? { icon: ListTodo, verb: 'To-do list', subject: todoTally(todos) } : describeCall(call, folder);
   const { icon: StatusIcon, label } = STATUSES[status];
   const refused = status === 'denied' && decision?.outcome === 'denied';
   if (call.action.kind === 'network')
@@ -105,6 +96,8 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
         <code className="tool-subject">
           <EscapedText text={subject} />
         </code>
+        {call.action.kind === 'write' && !item.clipped && <LineCounts files={call.action.files} />}
+        <span className="grow" />
         {decision?.place === 'outside' && <Badge {...PLACE_BADGES.outside} />}
         {decision?.outcome === 'unreviewed' && <Badge tone="warning">Unreviewed</Badge>}
         {decision?.outcome === 'allowed' && (
@@ -125,7 +118,7 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
       </button>
       {refused && decision.reason && <p className="tool-reason">{decision.reason}</p>}
       <ReviewLink item={item} folder={folder} />
-      {open && <Details item={item} folder={folder} />}
+      {open && <ToolDetails item={item} folder={folder} opened={opened} />}
       {item.blocked && <BlockedOffers blocked={item.blocked} seq={item.seq} />}
     </div>
   );

@@ -17,8 +17,10 @@ import { useMatchHighlights } from '../search/useMatchHighlights.ts';
 import { Button } from '../ui/Button.tsx';
 import { jumpToEdge } from '../ui/edge-keys.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { LinkedFolder } from '../ui/FileLink.tsx';
 import { loadPageOf, useTranscript } from './items.ts';
 import { ItemView } from './ItemView.tsx';
+import { useFolding } from './RunLine.tsx';
 import { useItemRange } from './useItemRange.ts';
 
 const MAX_IMMEDIATE_CHARS = 600;
@@ -42,11 +44,17 @@ const Row = memo(function Row({ seq, folder, reservedHeight }: RowProps): ReactN
   const drawn = useDeferredValue(!missing, false);
   const [heavy] = useState(() => missing || (item.kind === 'reply' && item.text.length > MAX_IMMEDIATE_CHARS));
   const [minHeight] = useState(() => reservedHeight(seq));
+  const { leads, shown } = useFolding(seq);
+  // A folded item keeps its place in the list, with no height, so that folding moves no other row.
+  if (!shown && !leads) return null;
   if (!item) return <div className="item placeholder" style={{ minHeight }} />;
   if (heavy && !drawn && item.kind === 'reply' && item.text.length > MAX_IMMEDIATE_CHARS)
     return <div className="item" style={{ height: guessedHeight(item.text), minHeight }} />;
   return (
-    <div className={`item item-${item.kind}`} data-seq={seq}>
+    <div
+      className={`item item-${item.kind} ${item.kind === 'reply' && item.leadIn === '' ? 'joined' : ''}`}
+      data-seq={seq}
+    >
       <ErrorBoundary>
         <ItemView item={item} folder={folder} />
       </ErrorBoundary>
@@ -97,15 +105,17 @@ export function Transcript({ folder, empty, ref }: Props): ReactNode {
         onKeyDown={(event) => jumpToEdge(event, toStart, () => pin(true))}
       >
         <div className="transcript-column virtual">
-          <Virtualizer key={first} ref={list} data={slots} scrollRef={scroller} bufferSize={300} startMargin={16}>
-            {(_, index) => (
-              <>
-                {index === 0 && first > 0 && <More onClick={showEarlier}>Show earlier</More>}
-                <Row seq={first + index} folder={folder} reservedHeight={reservedHeight} />
-                {first + index === end - 1 && end !== count && <More onClick={showLater}>Show later</More>}
-              </>
-            )}
-          </Virtualizer>
+          <LinkedFolder value={folder}>
+            <Virtualizer key={first} ref={list} data={slots} scrollRef={scroller} bufferSize={300} startMargin={16}>
+              {(_, index) => (
+                <>
+                  {index === 0 && first > 0 && <More onClick={showEarlier}>Show earlier</More>}
+                  <Row seq={first + index} folder={folder} reservedHeight={reservedHeight} />
+                  {first + index === end - 1 && end !== count && <More onClick={showLater}>Show later</More>}
+                </>
+              )}
+            </Virtualizer>
+          </LinkedFolder>
         </div>
       </div>
       {count === 0 && <div className="transcript-empty">{empty}</div>}

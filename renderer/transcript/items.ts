@@ -4,6 +4,7 @@ import { restoreComments } from '../changes/comments.ts';
 import { restoreDraft } from '../composer/drafts.ts';
 import { fireAndForget, invokeWithToast } from '../state/api.ts';
 import { applyBetweenKeystrokes } from './pace.ts';
+import { findRuns, type Run } from './runs.ts';
 
 interface Transcript {
   sessionId?: string;
@@ -11,6 +12,8 @@ interface Transcript {
   count: number;
   /** Changed in place, since copying it for every frame would cost as much as the history is long. */
   items: Map<number, Item>;
+  /** The run of each item that is folded. It too is changed in place. */
+  runs: Map<number, Run>;
   requestedPages: Set<number>;
   /** What the person has folded or unfolded. Rows forget their own state when they scroll out of view. */
   toggles: Record<string, boolean>;
@@ -21,6 +24,7 @@ const empty = (sessionId?: string): Transcript => ({
   loaded: false,
   count: 0,
   items: new Map(),
+  runs: new Map(),
   requestedPages: new Set(),
   toggles: {},
 });
@@ -29,9 +33,10 @@ const empty = (sessionId?: string): Transcript => ({
 export const useTranscript = create<Transcript>(() => empty());
 
 function mergeItems(into: Transcript['items'], items: Item[], overwrite: boolean): void {
-  const { items: current, count } = useTranscript.getState();
+  const { items: current, runs, count } = useTranscript.getState();
   if (current !== into) return;
   for (const item of items) if (overwrite || !into.has(item.seq)) into.set(item.seq, item);
+  findRuns(into, runs, items);
   useTranscript.setState({ count: items.reduce((most, item) => Math.max(most, item.seq + 1), count) });
 }
 
@@ -69,8 +74,11 @@ export async function loadPageOf(seq: number): Promise<void> {
 }
 
 export function forgetBefore(first: number): void {
-  const { items } = useTranscript.getState();
-  for (const seq of items.keys()) if (seq < first) items.delete(seq);
+  const { items, runs } = useTranscript.getState();
+  for (const known of [items, runs]) for (const seq of known.keys()) if (seq < first) known.delete(seq);
+  // A run that began earlier needs a new first line.
+  findRuns(items, runs, [{ seq: first }]);
+  useTranscript.setState({});
 }
 
 export function useToggle(key: string, initially: boolean): [boolean, () => void] {

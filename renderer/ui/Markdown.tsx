@@ -1,16 +1,26 @@
 import './markdown.css';
 import { memo, type ReactNode } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
+import remarkBreaks from 'remark-breaks';
 import remarkGfm from 'remark-gfm';
 import { CopyButton } from './CopyButton.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
+import { FileLink } from './FileLink.tsx';
 import { Highlighted } from './Highlighted.tsx';
-import { Link } from './Link.tsx';
+import { isWebAddress, Link } from './Link.tsx';
+import { blockDirections, fileLinks } from './markdown-plugins.ts';
 
-const PLUGINS = [remarkGfm];
+const OPTIONS: Options = {
+  // One tilde means "about" or a range, and agents write for a terminal, which keeps their line breaks.
+  remarkPlugins: [[remarkGfm, { singleTilde: false }], remarkBreaks],
+  rehypePlugins: [blockDirections, fileLinks],
+  // No target reaches the page as it is: the two kinds of link check theirs.
+  urlTransform: (target) => target,
+};
 
 const COMPONENTS: Components = {
-  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  a: ({ href = '', children }) =>
+    isWebAddress(href) ? <Link href={href}>{children}</Link> : <FileLink href={href}>{children}</FileLink>,
   // Loading an image would tell its host, and could carry data out in its address.
   img: ({ src, alt }) => <Link href={src}>[Image{alt ? `: ${alt}` : ''}]</Link>,
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />,
@@ -38,7 +48,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
   return (
     <div className="markdown">
       <ErrorBoundary fallback={<pre>{text}</pre>}>
-        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        <ReactMarkdown {...OPTIONS} components={COMPONENTS}>
           {text}
         </ReactMarkdown>
       </ErrorBoundary>

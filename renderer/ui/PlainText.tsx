@@ -1,11 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
 import { useFindMatcher } from '../search/find.ts';
+import { directionOf } from './direction.ts';
 import { EscapedText } from './EscapedText.tsx';
 import { rowsOf } from './lines.ts';
 import { Rows } from './Rows.tsx';
-
-// eslint-disable-next-line no-control-regex
-const TERMINAL_CODES = /\u001b\[[0-9;?]*[A-Za-z]/g;
+import { withoutColours } from './terminal-lines.ts';
 
 interface Props {
   text: string;
@@ -21,7 +20,11 @@ export function PlainText({ text, label, limit, exact }: Props): ReactNode {
   const isMatch = useFindMatcher();
   return (
     <Rows rows={rows} label={label} limit={limit} isMatch={isMatch}>
-      {(row) => <div className="text-row">{exact ? <EscapedText text={row} /> : row.replace(TERMINAL_CODES, '')}</div>}
+      {(row) => (
+        <div className="text-row" dir={exact ? 'ltr' : directionOf(row)}>
+          {exact ? <EscapedText text={row} /> : withoutColours(row)}
+        </div>
+      )}
     </Rows>
   );
 }

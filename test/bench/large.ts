@@ -25,11 +25,23 @@ async function scrollThrough(app, list: string, row: string) {
   await app.tool('inView', `${list} ${row}`, END);
 }
 
+/** Replies without a blank line, by the piece that they repeat. */
+const SHAPES = {
+  list: '- Renew the `deadline` of one **job**\n',
+  table: '| 1 | 2 | 3 |\n| - | - | - |\n',
+  'short lines': 'a\n',
+  'line of marks': '*a* [b](c) `d` [ _',
+};
+const repeated = (piece: string) => [...Array(1000).fill(piece.repeat(BYTES / 1000 / piece.length)), `\n\n${END}`];
+
+async function readReply(app) {
+  await app.tool('until', '.turn-end');
+  await scrollThrough(app, '.transcript', '.item-reply');
+}
+
 const CASES = {
-  async reply(app) {
-    await app.tool('until', '.turn-end');
-    await scrollThrough(app, '.transcript', '.item-reply');
-  },
+  reply: readReply,
+  ...Object.fromEntries(Object.keys(SHAPES).map((shape) => [shape, readReply])),
   async 'tool result'(app) {
     await app.tool('until', '.turn-end');
     await app.tool('click', '.show-all');
@@ -50,6 +62,7 @@ const CASES = {
 export async function measure() {
   const recorded = await record({
     reply: () => [spoken(markdown(BYTES, 1000))],
+    ...Object.fromEntries(Object.entries(SHAPES).map(([shape, piece]) => [shape, () => [spoken(repeated(piece))]])),
     'tool result': () => [[bash('echo PLACE$((0))')]],
     diff: (repo) => [[tool('Write', { file_path: join(repo, 'large.js'), content: CODE })]],
   });

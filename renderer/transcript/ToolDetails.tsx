@@ -1,0 +1,71 @@
+import { type ReactNode, useMemo } from 'react';
+import type { Action } from '../../shared/action.ts';
+import type { ToolItem } from '../../shared/transcript.ts';
+import { ActionView } from '../action/ActionView.tsx';
+import { Checklist } from '../progress/Checklist.tsx';
+import { CommandOutput } from '../ui/CommandOutput.tsx';
+import { terminalRows } from '../ui/terminal-lines.ts';
+import { useToggle } from './items.ts';
+import { exceedsLines, ShowAll } from './ShowAll.tsx';
+import { useFullItem } from './useFullItem.ts';
+
+const ACTION_LINES = 14;
+const OUTPUT_ROWS = 5;
+const MAX_ROW_COMMAND_CHARS = 60;
+
+function textsOf(action: Action): string[] {
+  if (action.kind === 'write') return action.files.map((file) => file.diff);
+  if (action.kind === 'shell') return [action.command];
+  return 'args' in action ? [action.args] : [];
+}
+
+/** `opened` is true once the person has asked for them. Until then, they leave out what the row nearly says. */
+export function ToolDetails({
+  item: preview,
+  folder,
+  opened,
+}: {
+  item: ToolItem;
+  folder: string;
+  opened: boolean;
+}): ReactNode {
+  const [all, toggleAll] = useToggle(`all:${preview.seq}`, false);
+  const isCommand = preview.call.action.kind === 'shell';
+  // The first release's previews hold only the start of an output.
+  const lacksEnd = isCommand && !preview.outputEnd && !!preview.output;
+  const { call, output, outputEnd, status, todos } = useFullItem(preview, all || lacksEnd);
+  const { action } = call;
+  // A file or a page is read from its start. What a command has to say is at its end.
+  const showsEnd = isCommand || status === 'failed';
+  // After a diff, "the file was updated" adds nothing.
+  const text = action.kind === 'write' && status === 'done' ? '' : ((showsEnd ? outputEnd : undefined) ?? output ?? '');
+  const rows = useMemo(() => terminalRows(text), [text]);
+  const few = showsEnd ? rows.slice(-OUTPUT_ROWS) : rows.slice(0, OUTPUT_ROWS);
+  const isOneLine = action.kind === 'shell' && !action.command.includes('\n');
+  const inRow = isOneLine ? !opened || action.command.length <= MAX_ROW_COMMAND_CHARS : !opened && !isCommand;
+  const long =
+    preview.clipped === true ||
+    rows.length > OUTPUT_ROWS ||
+    (!inRow && textsOf(action).some((each) => exceedsLines(each, ACTION_LINES)));
+  if (todos)
+    return (
+      <div className="tool-details">
+        <Checklist todos={todos} />
+      </div>
+    );
+  return (
+    <div className="tool-details">
+      {(!inRow || (all && !isOneLine)) && (
+        <ActionView action={action} folder={folder} limit={all ? undefined : ACTION_LINES} hideHeading />
+      )}
+      {rows.length > 0 && (
+        <div className={`panel-code tool-output ${all ? '' : 'folded'} ${showsEnd ? 'from-end' : ''}`}>
+          <div>
+            <CommandOutput rows={all ? rows : few} label="Output" />
+          </div>
+        </div>
+      )}
+      {long && <ShowAll on={all} toggle={toggleAll} />}
+    </div>
+  );
+}

@@ -1,0 +1,143 @@
+// Works out what a terminal would be left showing. xterm could too, but it would keep 12 bytes for each cell of 5 MB.
+/* eslint-disable no-control-regex */
+import { splitLongLine } from './lines.ts';
+
+const TOKEN =
+  /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b[\]P_^X][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b[ -/]*[0-~]?|[\0-\x08\x0b-\x1f\x7f]|([^\0-\x08\x0b-\x1f\x7f]+)/g;
+const COLOUR = /\x1b\[[\d;:]*m/g;
+/** Any control but a tab and a colour. */
+const MOVES = /[\0-\x08\x0b-\x1a\x1c-\x1f\x7f]|\x1b(?!\[[\d;:]*m)/;
+const RESET = '\x1b[0m';
+const MOST_STYLE_CHARS = 100;
+const FURTHEST_COLUMN = 1000;
+const LONG_LINE = 1000;
+
+/** `style` is the colour codes that are in force. */
+interface Run {
+  text: string;
+  style: string;
+}
+
+export const withoutColours = (row: string): string => row.replace(COLOUR, '');
+
+function styleAfter(style: string, code: string): string {
+  if (/^\x1b\[0*m/.test(code)) return '';
+  const all = /^\x1b\[0+;/.test(code) ? code : style.replace(code, '') + code;
+  return all.length > MOST_STYLE_CHARS ? all.slice(all.indexOf('\x1b', 1)) : all;
+}
+
+function runsOf(row: string): Run[] {
+  const runs: Run[] = [];
+  let style = '';
+  for (const [token, , , text] of row.matchAll(TOKEN)) {
+    if (text) runs.push({ text, style });
+    else style = styleAfter(style, token);
+  }
+  return runs;
+}
+
+function slice(runs: Run[], from: number, to = Infinity): Run[] {
+  let start = 0;
+  return runs.flatMap(({ text, style }) => {
+    const part = text.slice(Math.max(0, from - start), Math.max(0, to - start));
+    start += text.length;
+    return part ? { text: part, style } : [];
+  });
+}
+
+const written = ({ text, style }: Run): string => (style ? style + text + RESET : text);
+
+class Screen {
+  /** A line stays a string until the cursor edits it. */
+  readonly lines: (string | Run[])[] = [];
+  #row = 0;
+  #column = 0;
+  /** Of the line that the cursor is in. */
+  #width = 0;
+  #style = '';
+
+  writeLine(line: string): void {
+    if (this.#row >= this.lines.length && !MOVES.test(line)) {
+      this.lines[this.#row] = this.#style + line;
+      if (line.includes('\x1b'))
+        for (const [code] of line.matchAll(COLOUR)) this.#style = styleAfter(this.#style, code);
+    } else {
+      this.#goTo(this.#row);
+      for (const [token, count = '', command, text] of line.matchAll(TOKEN)) {
+        if (text) this.#print(text);
+        else this.#obey(command ?? (token.length === 1 ? token : ''), parseInt(count) || 0, token);
+      }
+    }
+    this.#row++;
+    this.#column = 0;
+  }
+
+  get #runs(): Run[] {
+    return this.lines[this.#row] as Run[];
+  }
+
+  #goTo(row: number): void {
+    this.#row = Math.max(0, Math.min(row, this.lines.length));
+    const line = this.lines[this.#row] ?? [];
+    this.#replace(typeof line === 'string' ? runsOf(line) : line);
+  }
+
+  #replace(runs: Run[]): void {
+    this.lines[this.#row] = runs;
+    this.#width = runs.reduce((sum, { text }) => sum + text.length, 0);
+  }
+
+  #print(text: string): void {
+    const run = { text, style: this.#style };
+    const end = this.#column + text.length;
+    if (this.#column < this.#width) {
+      this.#replace([...slice(this.#runs, 0, this.#column), run, ...slice(this.#runs, end)]);
+    } else {
+      if (this.#column > this.#width) this.#runs.push({ text: ' '.repeat(this.#column - this.#width), style: '' });
+      this.#runs.push(run);
+      this.#width = end;
+    }
+    this.#column = end;
+  }
+
+  #obey(command: string, count: number, token: string): void {
+    const steps = Math.min(count || 1, FURTHEST_COLUMN);
+    if (command === 'm' && !MOVES.test(token)) this.#style = styleAfter(this.#style, token);
+    if (command === '\r' || command === 'E' || command === 'F') this.#column = 0;
+    if (command === '\b' || command === 'D') this.#column = Math.max(0, this.#column - steps);
+    if (command === 'C') this.#column = Math.max(this.#column, Math.min(this.#column + steps, FURTHEST_COLUMN));
+    if (command === 'G') this.#column = steps - 1;
+    if (command === 'A' || command === 'F') this.#goTo(this.#row - steps);
+    if (command === 'B' || command === 'E') this.#goTo(this.#row + steps);
+    if (command === 'K' && count === 1)
+      this.#replace([{ text: ' '.repeat(this.#column + 1), style: '' }, ...slice(this.#runs, this.#column + 1)]);
+    else if (command === 'K') this.#replace(count === 2 ? [] : slice(this.#runs, 0, this.#column));
+    // Clearing the whole screen is passed over, since a terminal would keep that in its history.
+    if (command === 'J' && count === 0) {
+      this.lines.length = this.#row + 1;
+      this.#replace(slice(this.#runs, 0, this.#column));
+    }
+  }
+}
+
+function cut(runs: Run[]): string[] {
+  const rows = [''];
+  for (const { text, style } of runs) {
+    for (const piece of splitLongLine(text)) {
+      if ((rows.at(-1)?.length ?? 0) >= LONG_LINE) rows.push('');
+      rows[rows.length - 1] += written({ text: piece, style });
+    }
+  }
+  return rows;
+}
+
+/** Rows short enough to lay out quickly. The only codes left are colours, and each row has all that it needs. */
+export function terminalRows(output: string): string[] {
+  const screen = new Screen();
+  for (const line of output.split(/\r?\n/)) screen.writeLine(line);
+  const rows = screen.lines.flatMap((line) => {
+    if (typeof line !== 'string') return cut(line);
+    return line.length > LONG_LINE ? cut(runsOf(line)) : line;
+  });
+  return rows.slice(0, rows.findLastIndex((row) => withoutColours(row).trim() !== '') + 1);
+}
