@@ -204,14 +204,14 @@ test('a Claude Code conversation that was rewound and compacted reads as its liv
 
 test('Codex threads are read past the first page, in the older format, and around a huge item', async () => {
   const { model, repo, args, run, list, read } = await setUp(CLIS.codex);
-  const parts = Array.from({ length: 30 }, (_, index) => `${index} ${'word '.repeat(20_000)}`);
+  const parts = Array.from({ length: 50 }, (_, index) => `${index} ${'word '.repeat(20_000)}`);
   const wide = tool('exec_command', { cmd: 'true', login: false });
   model.replies([...parts.map(think), say('x'.repeat(3e6)), wide]);
   await run(repo, ['-c', 'model_auto_compact_token_limit=100000000', ...args('Talk')]);
   const [real] = await list();
   const { entries } = await read(real);
   expect(entries.filter(({ kind }) => kind === 'thinking').map(({ text }) => text)).toEqual(parts);
-  expect(entries.find(({ kind }) => kind === 'reply').text).toMatch(/^x{131072}\n\[The rest was too long to import.]$/);
+  expect(entries.find(({ kind }) => kind === 'reply').text).toMatch(/^x{262144}\n\[The rest was too long to import.]$/);
 
   const meta = JSON.parse(readFileSync(real.file, 'utf8').split('\n', 1)[0]).payload;
   for (let index = 0; index < 120; index++) {
@@ -253,8 +253,12 @@ const FIRST_RUN = {
         projects: { [repo]: { hasTrustDialogAccepted: true } },
       },
     }),
-  codex: (home: string, repo: string) =>
-    appendFileSync(join(home, '.codex/config.toml'), `[projects.${JSON.stringify(repo)}]\ntrust_level = "trusted"\n`),
+  codex(home: string, repo: string) {
+    const file = join(home, '.codex/config.toml');
+    // It would offer to replace a model that the settings name.
+    const settings = readFileSync(file, 'utf8').replace(/^model = .*\n/, '');
+    writeFileSync(file, `${settings}[projects.${JSON.stringify(repo)}]\ntrust_level = "trusted"\n`);
+  },
   copilot: (home: string, repo: string) =>
     writeFileSync(join(home, '.copilot/config.json'), JSON.stringify({ trustedFolders: [repo] })),
 };
@@ -284,8 +288,6 @@ test.each([CLIS.claude, CLIS.codex, CLIS.copilot, CLIS.opencode])(
         '\n',
       );
     if (cli.id === 'codex') {
-      await expect.poll(screen).toContain('2. Use existing model');
-      shell.write('2');
       // Gatehouse ran this thread's commands in an environment of its own, which has gone.
       model.replies([cli.shell('cat README.md')]);
     }
@@ -295,6 +297,6 @@ test.each([CLIS.claude, CLIS.codex, CLIS.copilot, CLIS.opencode])(
     shell.write('\r');
     const continues = (body) => /Remember the pelican.*Pelicans noted.*And the heron/.test(JSON.stringify(body));
     await expect.poll(() => model.requests.some(continues) || screen()).toBe(true);
-    if (cli.id === 'codex') await expect.poll(() => model.wasTold('# app') || screen()).toBe(true);
+    if (cli.id === 'codex') await expect.poll(screen).toContain('Environment: local');
   },
 );

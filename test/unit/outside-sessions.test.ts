@@ -10,7 +10,7 @@ import { addCodexItem } from '../../main/agents/history/codex-items.ts';
 import { BATCH_ENTRIES, Conversation } from '../../main/agents/history/conversation.ts';
 import { readCopilot } from '../../main/agents/history/copilot-read.ts';
 import { jsonLines, Oversized, parseJson } from '../../main/agents/history/json-lines.ts';
-import { KEPT_STRING_BYTES, MAX_KEPT_BYTES, WHOLE_LINE_BYTES } from '../../main/agents/history/long-line.ts';
+import { KEPT_STRING_BYTES, MAX_KEPT_BYTES, MOST_VALUES } from '../../main/agents/history/long-line.ts';
 import { resumeCommand, sessionIdOf, tokenOf } from '../../main/agents/history/resume.ts';
 import { testMachine } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
@@ -60,7 +60,7 @@ describe('lines of JSON', () => {
         fc.string({ unit: fc.constantFrom('a', '"', '\\', 'u', '\n', '\x01', 'é', '😀'), minLength: 1 }),
         fc.integer({ min: 1000, max: 70_000 }),
         async (unit, size) => {
-          const long = unit.repeat(WHOLE_LINE_BYTES / Buffer.byteLength(unit) + 1);
+          const long = unit.repeat((2 * KEPT_STRING_BYTES) / Buffer.byteLength(unit) + 1);
           const bytes = Buffer.from(`${JSON.stringify({ before: unit, long, after: [unit, 1] })}\n"next"`);
           const [line, next] = await Array.fromAsync(jsonLines(inChunks(bytes, size)));
           const kept = line.long.replace('\n[The rest was too long to import.]', '');
@@ -72,8 +72,11 @@ describe('lines of JSON', () => {
       { numRuns: 25 },
     ));
 
-  test('a line of too many values is given up, and only its end is kept', async () => {
-    const bytes = Buffer.from(`[${'1,'.repeat(MAX_KEPT_BYTES)}"end"]\n2`);
+  test.each([
+    ['values', '1,'.repeat(MOST_VALUES)],
+    ['bytes', `"${'a'.repeat(1024)}",`.repeat(MAX_KEPT_BYTES / 1024)],
+  ])('a line of too many %s is given up, and only its end is kept', async (_, values) => {
+    const bytes = Buffer.from(`[${values}1,"end"]\n2`);
     const [line, next] = await Array.fromAsync(jsonLines(inChunks(bytes, 65_536)));
     expect(line).toBeInstanceOf(Oversized);
     expect([line.ending.slice(-8), next]).toEqual(['1,"end"]', 2]);
@@ -123,6 +126,15 @@ describe("Claude Code's rows", () => {
     ]);
     expect(entries.map(({ at }) => (at - BEGINNING) / 1000)).toEqual([0, 1, 2, 5, 6, 7]);
     expect([entries[0].images, entries.at(-1).durationMs, skipped]).toEqual([1, 7000, 1]);
+  });
+
+  test('a rewind that no prompt has followed counts too', async () => {
+    const file = new ClaudeFile('/app');
+    file.user('Good');
+    const leafUuid = file.say('Done');
+    file.user('Bad');
+    file.line({ type: 'last-prompt', leafUuid, explicit: true, rewound: true });
+    expect(outline((await fromClaude(file.lines)).entries)).toEqual(['prompt: Good', 'reply: Done', 'turn completed']);
   });
 
   test('after any rewinds and compactions, the prompts are those of the live branch', () =>

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { setImmediate as nextTask } from 'node:timers/promises';
 import { messageOf, ProblemError } from '../../../shared/problem.ts';
-import { LongLine, WHOLE_LINE_BYTES } from './long-line.ts';
+import { LongLine, MOST_VALUES } from './long-line.ts';
 
 const NEWLINE = 0x0a;
 const TASK_MS = 10;
@@ -35,7 +35,8 @@ class Line {
   push(piece: Buffer): void {
     this.#pieces.push(piece);
     this.#bytes += piece.length;
-    if (this.#bytes <= WHOLE_LINE_BYTES) return;
+    // A line this short is within every limit.
+    if (this.#bytes <= MOST_VALUES) return;
     this.#long ??= new LongLine();
     for (const each of this.#pieces.splice(0)) {
       this.#long.push(each);

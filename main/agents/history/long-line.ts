@@ -1,11 +1,13 @@
-/** A line up to this long is read as it is. */
-export const WHOLE_LINE_BYTES = 2 ** 20;
-/** In a longer line, each string keeps this much. */
-export const KEPT_STRING_BYTES = 128 * 2 ** 10;
-/** A line that is still longer than this is skipped. */
-export const MAX_KEPT_BYTES = 2 * 2 ** 20;
+/** Each string keeps this much. */
+export const KEPT_STRING_BYTES = 256 * 2 ** 10;
+/** A line that is still longer than this, or has more values than this, is skipped. */
+export const MAX_KEPT_BYTES = 4 * 2 ** 20;
+export const MOST_VALUES = 30_000;
 
 const QUOTE = 0x22;
+const COMMA = 0x2c;
+const OPEN_BRACKET = 0x5b;
+const OPEN_BRACE = 0x7b;
 const BACKSLASH = 0x5c;
 const LETTER_U = 0x75;
 const CUT_MARK = Buffer.from('\\n[The rest was too long to import.]');
@@ -16,6 +18,7 @@ const continuesCharacter = (byte: number): boolean => (byte & 0xc0) === 0x80;
 export class LongLine {
   #kept: Buffer[] = [];
   #keptBytes = 0;
+  #values = 0;
   /** How far into a string the line is, or -1 outside one. */
   #stringBytes = -1;
   #afterBackslash = false;
@@ -28,6 +31,7 @@ export class LongLine {
       const byte = piece[index] ?? 0;
       if (this.#stringBytes < 0) {
         if (byte === QUOTE) this.#stringBytes = 0;
+        else if (byte === COMMA || byte === OPEN_BRACKET || byte === OPEN_BRACE) this.#values++;
         continue;
       }
       this.#stringBytes++;
@@ -53,7 +57,8 @@ export class LongLine {
 
   /** The shortened line, unless it is still too long. */
   text(): string | undefined {
-    return this.#keptBytes > MAX_KEPT_BYTES ? undefined : Buffer.concat(this.#kept).toString();
+    if (this.#keptBytes > MAX_KEPT_BYTES || this.#values > MOST_VALUES) return undefined;
+    return Buffer.concat(this.#kept).toString();
   }
 
   #keep(bytes: Buffer): void {
