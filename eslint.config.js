@@ -93,6 +93,7 @@ export default defineConfig(
   forbid(['main/**'], borders.electron, borders.sqlite, borders.wire, borders.window),
   forbid(['main/index.ts', 'main/desktop/**'], borders.sqlite, borders.wire, borders.window),
   forbid(['main/agents/**'], borders.electron, borders.sqlite, borders.wire, borders.window, borders.spawning),
+  forbid(['main/agents/history/**'], borders.electron, borders.sqlite, borders.window, borders.spawning),
   forbid(['main/gate/policy/**'], borders.electron, borders.sqlite, borders.wire, borders.window, borders.storing),
   forbid(['main/store/**'], borders.electron, borders.wire, borders.window),
   forbid(['preload/**'], borders.node, borders.main),
