@@ -10,6 +10,9 @@ export interface Model {
   id: string;
   name: string;
   description?: string;
+  /** Its levels of reasoning effort, lowest first. */
+  efforts?: string[];
+  defaultEffort?: string;
 }
 
 /** What the window may assume about an agent. It never looks at the agent's name. */
@@ -21,6 +24,12 @@ export interface Capabilities {
   denialEndsTurn: boolean;
   /** Its commands can be made to run in the sandbox. */
   canSandbox?: boolean;
+  /** It takes up a message in the middle of a turn. */
+  steers?: boolean;
+  /** It has a plan mode, in which it puts its plan to the person by itself. */
+  ownPlanMode?: boolean;
+  /** It carries out `/clear` by itself. */
+  ownClear?: boolean;
   /** It can serve as the guardian. */
   canReview?: boolean;
   /** The name of the agent's own reviewer, if it has one that can take the gate's place. */
@@ -40,9 +49,15 @@ export interface Detection {
   version?: string;
   billing?: Billing;
   models: Model[];
+  /** The levels of reasoning effort of the model that it uses by default. */
+  efforts?: string[];
   takesImages?: boolean;
   problem?: Problem;
 }
+
+/** The levels of reasoning effort that can be chosen with a model. */
+export const effortsOf = (agent: Detection | undefined, model: string | undefined): string[] =>
+  agent?.models.find(({ id }) => id === model)?.efforts ?? agent?.efforts ?? [];
 
 export interface AgentStatus extends Detection {
   id: string;

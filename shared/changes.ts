@@ -36,6 +36,10 @@ export interface Checkpoint {
   /** Absent until the turn has ended, and if the app died first. */
   after?: string;
   files?: number;
+  /** The transcript's message that began the turn. */
+  promptItem?: number;
+  /** The commit that was checked out as the turn ended. */
+  head?: string;
   /** The transcript's item that ends the turn. */
   endItem?: number;
   /** Set on a restore that reverted part of a review. `label` is then the file's path. */

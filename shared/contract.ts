@@ -18,6 +18,7 @@ import {
   type UpdateOutcome,
   type Worktree,
 } from './changes.ts';
+import { conversationCalls } from './calls/conversation.ts';
 import { returns, type Signature } from './calls/signature.ts';
 import { systemCalls } from './calls/system.ts';
 import type { CommandId } from './commands.ts';
@@ -39,6 +40,7 @@ import {
   term,
   text,
   tree,
+  undoRequest,
   type View,
   viewedFiles,
   viewSchema,
@@ -112,6 +114,7 @@ export const contract = {
   detectAgents: returns().given(nothing),
 
   launch: returns<LaunchOutcome>().given(launchRequest),
+  ...conversationCalls,
   launchDemo: returns<LaunchOutcome>().given(nothing),
   /** In a `literal` message, the agent's CLI expands no `@file`. */
   send: returns().given(
@@ -214,9 +217,7 @@ export const contract = {
   saveViewedFiles: returns().given(z.object({ sessionId: id, viewed: viewedFiles })),
   saveComments: returns().given(z.object({ sessionId: id, comments })),
   previewUndo: returns<RestorePreview>().given(z.object({ sessionId: id, checkpointId: id, reach: z.enum(REACHES) })),
-  undo: returns().given(
-    z.object({ sessionId: id, checkpointId: id, reach: z.enum(REACHES), seen: id, paths: z.array(path) }),
-  ),
+  undo: returns().given(undoRequest.extend({ sessionId: id })),
   /** In bytes. */
   checkpointsSize: returns<number>().given(nothing),
   /** Those of every session that is not running. */

@@ -1,7 +1,7 @@
 // The shapes of what the window may send.
 import { z } from 'zod';
 import { type AuditFilter, DECIDERS, OUTCOMES } from './audit.ts';
-import type { LineComment } from './changes.ts';
+import { type LineComment, REACHES } from './changes.ts';
 import type { LaunchRequest } from './launch.ts';
 import { IMAGE_TYPES, MAX_IMAGE_BYTES, MAX_PROMPT_CHARS, MAX_TERM_CHARS, MOST_IMAGES } from './limits.ts';
 import type { Answer } from './request.ts';
@@ -27,6 +27,12 @@ export const viewSchema = z.discriminatedUnion('kind', [
 ]);
 export type View = z.infer<typeof viewSchema>;
 
+/** `seen` is the fingerprint of its preview, and `paths` are among that one's files. */
+export const undoRequest = z.object({ checkpointId: id, reach: z.enum(REACHES), seen: id, paths: z.array(path) });
+export type UndoRequest = z.infer<typeof undoRequest>;
+
+export const forkPoint = z.object({ sessionId: id, seq });
+
 export const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
   target: z.discriminatedUnion('kind', [
     z.object({
@@ -36,10 +42,13 @@ export const launchRequest: z.ZodType<LaunchRequest, LaunchRequest> = z.object({
       subfolder: path.optional(),
       agentId: id.optional(),
       model: id.optional(),
+      effort: id.optional(),
+      planning: z.boolean().optional(),
       mode: z.enum(MODES).optional(),
       sandbox: z.boolean().optional(),
       prompt: text.optional(),
       continues: id.optional(),
+      forks: forkPoint.optional(),
     }),
     z.object({ kind: z.literal('resume'), sessionId: id }),
   ]),

@@ -1,3 +1,4 @@
+import type { ForkPoint } from './conversation.ts';
 import type { Mode } from './session.ts';
 import type { StartupEntry } from './trust.ts';
 
@@ -13,12 +14,17 @@ export type LaunchTarget =
       subfolder?: string;
       agentId?: string;
       model?: string;
+      effort?: string;
+      /** True to hold the agent to reading until its plan is accepted. */
+      planning?: boolean;
       mode?: Mode;
       /** Without it, `sandbox.enabled` decides. */
       sandbox?: boolean;
       prompt?: string;
       /** The session that this one takes over from. The prompt is then its brief. */
       continues?: string;
+      /** The conversation that this one goes on from, with the same agent. That session is left as it is. */
+      forks?: ForkPoint;
     }
   | { kind: 'resume'; sessionId: string };
 

@@ -1,4 +1,5 @@
 import type { Billing } from './agent.ts';
+import type { QueuedMessage, Stretch } from './conversation.ts';
 import type { Problem } from './problem.ts';
 import type { BackgroundTask, Todo } from './progress.ts';
 import type { PublishedPort } from './sandbox.ts';
@@ -63,6 +64,8 @@ export interface Session {
   model?: string;
   /** The model that the agent says it uses. */
   activeModel?: string;
+  /** The reasoning effort that was asked for. Absent for the agent's default. */
+  effort?: string;
   mode: Mode;
   /** True when its commands run in the sandbox. */
   sandbox?: boolean;
@@ -96,8 +99,15 @@ export interface Session {
   cutOff?: 'mid-turn' | 'idle';
   /** What the agent is busy with when the transcript cannot show it, such as a retry. */
   activity?: string;
-  /** True while the agent is in its own plan mode. */
+  /** True while the gate holds the agent to reading. The person or the agent begins that, and only the person ends it. */
   planning?: boolean;
+  queue?: QueuedMessage[];
+  /** True from an interrupted or failed turn, or a rewind, until a turn is completed. */
+  queuePaused?: boolean;
+  /** What the transcript still shows, and the agent has been made to forget. */
+  rewound?: Stretch[];
+  /** What the agent's own copy of the conversation lacks. It gets that as text, ahead of the next message. */
+  recap?: Stretch;
   /** The turn that is under way: its latest step in words, and when it began. */
   doing?: string;
   turnStartedAt?: number;

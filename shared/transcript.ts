@@ -69,6 +69,8 @@ export interface QuestionItem extends ItemBase {
 export interface NoticeItem extends ItemBase, Problem {
   kind: 'notice';
   level: 'info' | 'warning' | 'error';
+  /** True when the agent knows nothing of what came before it. */
+  cleared?: boolean;
 }
 
 export interface TurnItem extends ItemBase {
@@ -78,6 +80,8 @@ export interface TurnItem extends ItemBase {
   usage: Usage;
   /** True when a hub was mirroring the session. */
   forHub?: boolean;
+  /** A resume token that takes up a copy of the agent's conversation as this turn left it. */
+  mark?: string;
 }
 
 /** Written each time that a session ends. */

@@ -6,6 +6,7 @@ import type { Session } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
 import { trustFilters } from '../repos/filter-trust.ts';
 import { archiveSession } from './archive-session.ts';
+import { conversationActions } from './conversation.ts';
 import { deleteSession } from './delete-session.ts';
 import type { Desktop } from './desktop.ts';
 import { exportAudit } from './export-audit.ts';
@@ -54,6 +55,7 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     send: (message) => sendMessage(core, message),
     changeMode: ({ sessionId, mode }) => changeMode(core, sessionId, mode),
     changeModel: ({ sessionId, model }) => changeModel(core, sessionId, model),
+    ...conversationActions(core),
     interrupt: (id) => supervisor.interrupt(id),
     stop: (id) => supervisor.stop(id),
     taskOutput: ({ sessionId, taskId }) => supervisor.runner(sessionId)?.tasks.taskOutput(taskId),

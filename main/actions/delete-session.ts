@@ -5,7 +5,7 @@ export async function deleteSession(
   { supervisor, store, checkpoints, sandboxes, terminals }: Core,
   id: string,
 ): Promise<void> {
-  const { pull } = supervisor.session(id);
+  const { pull, queue = [] } = supervisor.session(id);
   await supervisor.forget(id);
   await Promise.all([checkpoints.forget([id]), sandboxes.forget(id), terminals.closeSession(id)]);
   // A little at a time, so that other sessions' decisions get their turn.
@@ -13,6 +13,7 @@ export async function deleteSession(
   await store.commit((tx) => {
     tx.sessions.remove(id);
     tx.appState.remove(`viewed:${id}`);
+    for (const message of queue) tx.appState.remove(`queued:${message.id}`);
     if (pull && !supervisor.all().some((other) => other.pull?.url === pull.url)) tx.appState.remove(`pull:${pull.url}`);
     tx.continuations.sweep();
   });

@@ -9,12 +9,16 @@ export function exportName({ title }: { title?: string }): string {
 }
 
 export async function exportSession({ supervisor, agents }: Core, id: string, file: string): Promise<void> {
-  const { title = 'Session', folder, agentId, createdAt } = supervisor.session(id);
+  const { title = 'Session', folder, agentId, createdAt, rewound = [] } = supervisor.session(id);
   const agent = agents.all().find((each) => each.id === agentId)?.name ?? agentId;
   async function* text(): AsyncGenerator<string> {
     yield `# ${title}\n\n${agent} in \`${folder}\`, ${new Date(createdAt).toISOString()}`;
     for (let from = 0, page; (page = await supervisor.items(id, from)).length > 0; from += page.length)
-      for (const item of page) yield itemAsText(item.clipped ? await supervisor.wholeItem(id, item.seq) : item);
+      for (const item of page) {
+        if (rewound.some((stretch) => stretch.from === item.seq)) yield '\n\n*What follows was later rewound.*';
+        if (rewound.some((stretch) => stretch.to === item.seq)) yield '\n\n*The rewound part ends here.*';
+        yield itemAsText(item.clipped ? await supervisor.wholeItem(id, item.seq) : item);
+      }
     yield '\n';
   }
   await writeFile(file, text());

@@ -1,10 +1,13 @@
 // Changes to a session that the person makes while it runs, or before it is resumed.
+import { effortsOf } from '../../shared/agent.ts';
 import { ProblemError } from '../../shared/problem.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import { isBusy, type Mode } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
 import { checkEntry } from '../sessions/record/check-entry.ts';
 import { whyModeUnavailable } from '../sessions/launch/checks.ts';
+import { requireEffort } from '../sessions/launch/effort.ts';
+import { PLANNING_ENDED } from '../sessions/run/planner.ts';
 
 type Parts = Pick<Core, 'supervisor' | 'settings' | 'agents' | 'store' | 'clock'>;
 
@@ -61,7 +64,50 @@ export async function changeSandbox(
   supervisor.runner(id)?.applySandbox();
 }
 
-export async function changeModel({ supervisor }: Parts, id: string, model: string): Promise<void> {
+export async function changeModel({ supervisor, agents }: Parts, id: string, model: string): Promise<void> {
   await supervisor.runner(id)?.setModel(model);
   await supervisor.change(id, { model, activeModel: model });
+  const { agentId, effort } = supervisor.session(id);
+  if (!effort) return;
+  const agent = await agents.detection(agents.adapter(agentId));
+  const usual = agent.models.find((each) => each.id === model)?.defaultEffort;
+  const kept = effortsOf(agent, model).includes(effort) ? effort : usual;
+  // Some agents drop the effort with the model, so it is set again. An agent may learn only now that this one has none.
+  const taken = await supervisor
+    .runner(id)
+    ?.setEffort(kept)
+    .then(
+      () => true,
+      () => false,
+    );
+  await supervisor.change(id, { effort: taken === false ? undefined : kept });
+}
+
+export async function changeEffort({ supervisor, agents }: Parts, id: string, effort: string): Promise<void> {
+  const { agentId, activeModel, model = activeModel } = supervisor.session(id);
+  requireEffort(await agents.detection(agents.adapter(agentId)), model, effort);
+  await supervisor.runner(id)?.setEffort(effort);
+  await supervisor.change(id, { effort });
+}
+
+export async function changePlanning(
+  { supervisor, agents, store, clock }: Parts,
+  id: string,
+  on: boolean,
+): Promise<void> {
+  const session = supervisor.session(id);
+  const { capabilities } = agents.adapter(session.agentId);
+  if (on === (session.planning ?? false)) return;
+  // A turn that has begun with the agent's own reviewer does not come to the gate.
+  if (on && session.mode === 'reviewer' && isBusy(session.state))
+    throw new ProblemError({
+      message: `With ${capabilities.ownReviewer}, planning can begin only between turns.`,
+      hint: 'Interrupt first.',
+    });
+  const decision = { outcome: 'allowed', by: 'person', reason: `Planning was switched ${on ? 'on' : 'off'}.` } as const;
+  await store.tables.audit.put(checkEntry(session, 'mode', decision, clock.now()));
+  const notes = (supervisor.session(id).pendingNote?.split('\n') ?? []).filter((note) => note !== PLANNING_ENDED);
+  if (!on && !capabilities.ownPlanMode && session.title) notes.push(PLANNING_ENDED);
+  await supervisor.change(id, { planning: on || undefined, pendingNote: notes.join('\n') || undefined });
+  await supervisor.runner(id)?.applyPlanning();
 }

@@ -32,6 +32,10 @@ export type AgentEvent =
   | { type: 'ready'; billing?: Billing }
   /** All that the adapter needs to resume later. Nobody else reads it. */
   | { type: 'resume-token'; token: string | undefined }
+  /** Just before `turn-end`: a resume token that takes up a copy of the conversation as it is now. */
+  | { type: 'mark'; token: string }
+  /** Before `ready`: the copy that the resume token asks for cannot be made, and the agent starts with no memory. */
+  | { type: 'fork-failed'; detail?: string }
   | { type: 'model'; name: string }
   | { type: 'busy' }
   /** A sign of life that shows nothing, such as a tool's arguments streaming in. */
@@ -62,7 +66,8 @@ export type AgentEvent =
   | { type: 'turn-end'; outcome: TurnItem['outcome'] }
   | { type: 'notice'; level: NoticeItem['level']; problem: Problem }
   | { type: 'activity'; text: string | undefined }
-  | { type: 'planning'; on: boolean }
+  /** The agent has entered its own plan mode unasked. */
+  | { type: 'planning' }
   /** The agent has entered or left a worktree. */
   | { type: 'moved'; folder: string }
   /** `problem` is absent for a clean exit. `startAfresh` asks for a new process, once the resume token is mended. */
@@ -115,6 +120,7 @@ export interface AgentEnvironment {
 export interface StartOptions extends AgentEnvironment {
   folder: string;
   model?: string;
+  effort?: string;
   resumeToken?: string;
   /** Present when every command must start through the sandbox. */
   sandbox?: SandboxEntrance;
@@ -155,6 +161,10 @@ export interface Connection {
   interrupt(): void;
   /** Applies from the next turn at the latest. */
   setModel(model: string): Promise<void>;
+  /** Likewise. Without a level, the agent's default. */
+  setEffort?(effort: string | undefined): Promise<void>;
+  /** For an agent with `ownPlanMode`. It applies to a prompt that is sent straight after it. */
+  setPlanning?(on: boolean): void;
   /** Ends the agent and its children. `exit` follows, with this problem. */
   stop(problem?: Problem): void;
 }

@@ -4,8 +4,16 @@ import type { AgentEvent } from './adapter.ts';
 
 const saved = z.object({
   sessionId: z.string().optional(),
-  totals: z.object({ inputTokens: z.number(), outputTokens: z.number(), costUsd: z.number() }),
+  /** Absent until they have been read, in a conversation that was begun elsewhere. */
+  totals: z.object({ inputTokens: z.number(), outputTokens: z.number(), costUsd: z.number() }).optional(),
+  /** Set until a copy of that conversation has been made. `at` is the agent's id for the last thing to keep. */
+  fork: z.object({ at: z.string().optional() }).optional(),
 });
+type Saved = z.infer<typeof saved>;
+
+/** A resume token for a conversation that the CLI knows by this id. With `fork`, it takes up a copy instead. */
+export const resumeTokenFor = (sessionId: string, fork?: Saved['fork']): string =>
+  JSON.stringify({ sessionId, fork } satisfies Saved);
 
 /** The use between two readings of running totals. A total that fell was reset, and counts from zero. */
 export function usageSince(before: Usage, now: Usage): Usage {
@@ -16,7 +24,7 @@ export function usageSince(before: Usage, now: Usage): Usage {
 /** What a resume needs: the agent's id for the conversation, and the running totals that carry over into it. */
 export class ResumeState {
   readonly #emit: (event: AgentEvent) => void;
-  #saved: z.infer<typeof saved>;
+  #saved: Saved;
 
   constructor(resumeToken: string | undefined, emit: (event: AgentEvent) => void) {
     this.#saved = resumeToken ? saved.parse(JSON.parse(resumeToken)) : { totals: NO_USAGE };
@@ -27,12 +35,28 @@ export class ResumeState {
     return this.#saved.sessionId;
   }
 
-  setSessionId(sessionId: string): void {
-    if (sessionId !== this.sessionId) this.#save({ sessionId });
+  /** Set while the conversation must be copied, and not resumed. */
+  get fork(): Saved['fork'] {
+    return this.#saved.fork;
   }
 
-  reportTotals(totals: Usage): void {
-    this.#emit({ type: 'usage', usage: usageSince(this.#saved.totals, totals) });
+  get knowsTotals(): boolean {
+    return this.#saved.totals !== undefined;
+  }
+
+  setSessionId(sessionId: string): void {
+    if (sessionId !== this.sessionId) this.#save({ sessionId, fork: undefined });
+  }
+
+  /** A turn is about to end, and `at` is the agent's id for the last thing in it. */
+  mark(at: string | undefined): void {
+    if (at && this.sessionId) this.#emit({ type: 'mark', token: resumeTokenFor(this.sessionId, { at }) });
+  }
+
+  /** With no earlier reading to compare with, `latest` is all that counts as new. */
+  reportTotals(totals: Usage, latest?: Usage): void {
+    const usage = this.#saved.totals ? usageSince(this.#saved.totals, totals) : latest;
+    if (usage) this.#emit({ type: 'usage', usage });
     this.#save({ totals });
   }
 
@@ -42,13 +66,15 @@ export class ResumeState {
 
   /** The agent cannot resume, and the conversation goes on as a new one. */
   lost(agentName: string, detail?: string): void {
-    this.#save({ sessionId: undefined, totals: NO_USAGE });
+    const { fork } = this;
+    this.#save({ sessionId: undefined, fork: undefined, totals: NO_USAGE });
+    if (fork) return this.#emit({ type: 'fork-failed', detail });
     const message = `${agentName} could not take up the earlier conversation, so it starts without its memory.`;
     const hint = "To give it this transcript, choose Continue with… in the session's menu.";
     this.#emit({ type: 'notice', level: 'warning', problem: { message, hint, detail } });
   }
 
-  #save(change: Partial<z.infer<typeof saved>>): void {
+  #save(change: Partial<Saved>): void {
     this.#saved = { ...this.#saved, ...change };
     this.#emit({ type: 'resume-token', token: JSON.stringify(this.#saved) });
   }

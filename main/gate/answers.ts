@@ -1,9 +1,19 @@
 import type { Decision } from '../../shared/audit.ts';
+import { EDITED_PLAN } from '../../shared/conversation.ts';
 import { type FieldValues, isBlank, type Question, valueOf } from '../../shared/question.ts';
 import type { Refusal } from '../agents/adapter.ts';
 
+/** The person's own version of a plan, if they changed it. */
+function editedPlan(question: Question, values: FieldValues): string | undefined {
+  const given = values[EDITED_PLAN];
+  if (question.kind !== 'plan' || typeof given !== 'string') return undefined;
+  return given.trim() === question.plan.trim() ? undefined : given.trim() || undefined;
+}
+
 /** The answers to the question's own fields, without blanks. */
 export function answeredValues(question: Question, values: FieldValues): FieldValues {
+  const plan = editedPlan(question, values);
+  if (plan) return { [EDITED_PLAN]: plan };
   const fields = question.kind === 'form' ? question.fields : [];
   return Object.fromEntries(
     fields.flatMap((field) => {
@@ -15,6 +25,8 @@ export function answeredValues(question: Question, values: FieldValues): FieldVa
 
 /** The answer as it is stored and shown. Secrets reach the agent alone. */
 export function answerInWords(question: Question, values: FieldValues): string | undefined {
+  const plan = editedPlan(question, values);
+  if (plan) return `Edited to:\n${plan}`;
   if (question.kind !== 'form') return undefined;
   const lines = question.fields.flatMap((field) => {
     const value = valueOf(field, values);

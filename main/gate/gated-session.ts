@@ -31,6 +31,8 @@ export interface GatedSession {
   };
   /** The person's latest messages, oldest first. */
   readonly recentMessages: string[];
+  /** The person has accepted a plan. */
+  endPlanning(): void;
   /** Counts what the guardian has spent on one of this session's calls. */
   countReview(review: Review): void;
   /** Keeps, for the report of the turn, what was denied with nobody watching. */

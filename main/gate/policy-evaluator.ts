@@ -5,6 +5,7 @@ import type { Session } from '../../shared/session.ts';
 import type { SettingsState } from '../../shared/settings.ts';
 import type { Environment } from '../process/run-program.ts';
 import type { Git } from '../repos/git.ts';
+import { holdToReading } from './plan-hold.ts';
 import { judge, type PolicyContext, type Ruling, type SandboxFacts } from './policy/judge.ts';
 import type { RuleSource } from './rule-sets.ts';
 import { WorkspaceFiles } from './policy/workspace-files.ts';
@@ -18,7 +19,7 @@ interface Dependencies {
   dataFolder: string;
 }
 
-type SessionScope = Pick<Session, 'id' | 'repoPath' | 'folder' | 'mode'>;
+type SessionScope = Pick<Session, 'id' | 'repoPath' | 'folder' | 'mode' | 'planning'>;
 
 const ACTION_OF_RULE: Record<RuleSubject['kind'], Action['kind']> = {
   command: 'shell',
@@ -48,11 +49,11 @@ export class PolicyEvaluator {
 
   async judge(
     action: Action,
-    { id: sessionId, repoPath, folder, mode }: SessionScope,
+    { id: sessionId, repoPath, folder, mode, planning }: SessionScope,
     { forceAskReason, sandbox }: Pick<PolicyContext, 'forceAskReason' | 'sandbox'> = {},
   ): Promise<Ruling> {
     const { rules, git, environment, settings, home, dataFolder } = this.#deps;
-    return judge(action, {
+    const context: PolicyContext = {
       workspace: new WorkspaceFiles({ folder, home, repoPath, dataFolder, env: await environment() }, git),
       rules: rules.inSettings(repoPath),
       grants: rules.grantsOf(sessionId),
@@ -65,7 +66,9 @@ export class PolicyEvaluator {
       mode,
       forceAskReason,
       sandbox,
-    });
+    };
+    const ruling = await judge(action, context);
+    return planning ? holdToReading(action, ruling, context) : ruling;
   }
 
   /** What would happen to a command in a new session. Nothing is run or recorded. */

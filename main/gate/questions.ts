@@ -34,5 +34,6 @@ export async function askQuestion(
         ? { outcome: 'allowed', by: 'person', reason: answerInWords(question, values) }
         : denialBy(settlement.answer);
   const verdict = await decisions.decide(entry, outcome, show);
+  if (verdict.allow && question.kind === 'plan') record.endPlanning();
   return verdict.allow ? { allow: true, values: answeredValues(question, values ?? {}) } : verdict;
 }

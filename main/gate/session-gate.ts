@@ -288,8 +288,10 @@ export class SessionGate {
 
   async #judge(call: ToolCall, forceAskReason?: string): Promise<Ruling> {
     const sandbox = await this.containment.factsFor(call);
-    const ruling = await this.#services.policy.judge(call.action, this.#record.session, { forceAskReason, sandbox });
-    if (sandbox && !this.containment.sandbox) return this.#judge(call, forceAskReason);
+    const { session } = this.#record;
+    const ruling = await this.#services.policy.judge(call.action, session, { forceAskReason, sandbox });
+    if ((sandbox && !this.containment.sandbox) || session.planning !== this.#record.session.planning)
+      return this.#judge(call, forceAskReason);
     return this.#decisions.closed ? { ...ruling, ...EXPIRED, kind: 'decided', rules: [] } : ruling;
   }
 

@@ -9,6 +9,7 @@ import type { JournalServices } from './record/journal.ts';
 import { RECENT_MESSAGES, RecordedSession } from './record/recorded-session.ts';
 import { checkEntry } from './record/check-entry.ts';
 import { whyModeUnavailable } from './launch/checks.ts';
+import { MessageQueue } from './run/message-queue.ts';
 import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './run/runner.ts';
 
 type SupervisorServices = RunnerServices & JournalServices;
@@ -16,7 +17,6 @@ type SupervisorServices = RunnerServices & JournalServices;
 const STOPPED = {
   state: 'stopped',
   activity: undefined,
-  planning: undefined,
   doing: undefined,
   turnStartedAt: undefined,
   quiet: undefined,
@@ -104,7 +104,7 @@ export class Supervisor implements SessionStarter {
     const { id } = session;
     const [itemCount, messages] = await Promise.all([
       store.tables.items.count(id),
-      store.tables.items.lastMessages(id, RECENT_MESSAGES),
+      store.tables.items.lastMessages(id, RECENT_MESSAGES, session.rewound),
       rules.loadGrants(id),
     ]);
     if (this.#closing) throw new ProblemError({ message: 'Gatehouse is quitting.' });
@@ -174,6 +174,26 @@ export class Supervisor implements SessionStarter {
     const record = this.#runners.get(id)?.record ?? new RecordedSession(this.#services, this.session(id), count);
     record.timeline.notice(level, problem);
     await record.journal.save();
+  }
+
+  /** Changes what a session's agent remembers, whether it runs or not. */
+  async changeMemory(id: string, change: (record: RecordedSession) => void): Promise<void> {
+    const count = await this.#services.store.tables.items.count(id);
+    const runner = this.#runners.get(id);
+    if (runner) return runner.changeMemory(change);
+    const record = new RecordedSession(this.#services, this.session(id), count);
+    change(record);
+    this.#stored.set(id, record.session);
+    await record.journal.commit();
+  }
+
+  /** A session's queue, whether it runs or not. */
+  queue(id: string): MessageQueue {
+    const change = async (fields: Partial<Session>): Promise<void> => {
+      await this.change(id, fields);
+      this.#runners.get(id)?.queue.sendNext();
+    };
+    return new MessageQueue({ session: () => this.session(id), change }, this.#services.store);
   }
 
   /** Resolves once the session has stopped. */

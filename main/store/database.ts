@@ -8,6 +8,7 @@ import { checkpointsTable } from './tables/checkpoints.ts';
 import { draftsTable } from './tables/drafts.ts';
 import { grantsTable } from './tables/grants.ts';
 import { hitsTable } from './tables/hits.ts';
+import { historyTable } from './tables/history.ts';
 import { intentsTable } from './tables/intents.ts';
 import { itemsTable } from './tables/items.ts';
 import { appStateTable } from './tables/app-state.ts';
@@ -27,6 +28,7 @@ const TABLES = {
   checkpoints: checkpointsTable,
   drafts: draftsTable,
   grants: grantsTable,
+  history: historyTable,
   hits: hitsTable,
   intents: intentsTable,
   items: itemsTable,

@@ -86,10 +86,11 @@ const opencode = {
   id: 'opencode',
   install(machine: Machine, url: string) {
     machine.install('opencode');
+    const variants = { low: { reasoningEffort: 'low' }, high: { reasoningEffort: 'high' } };
     const scripted = {
       npm: '@ai-sdk/openai-compatible',
       options: { baseURL: `${url}/v1`, apiKey: 'made-up' },
-      models: { one: {}, two: {} },
+      models: { one: { variants }, two: { variants } },
     };
     const config = {
       model: 'scripted/one',
@@ -118,6 +119,15 @@ export function pretendOnline(machine: Machine, url: string) {
 
 export const CLIS = { claude, codex, copilot, copilotOverAcp, opencode };
 export const CONFORMING = [claude, codex, copilot, copilotOverAcp];
+
+/** The replies in which Claude Code proposes a plan. It names the plan's file in its request. */
+export function claudeProposes(model, content: string) {
+  const input = { content, file_path: '' };
+  const before = () => {
+    [input.file_path] = /\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(model.requests.at(-1).messages));
+  };
+  return [[{ ...tool('Write', input), before }], [tool('ExitPlanMode', {})]];
+}
 
 /** Queues the verdicts of Codex's own reviewer. */
 export const codexReviews = (model, ...replies) =>

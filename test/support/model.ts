@@ -78,6 +78,9 @@ export async function startModel() {
         ...replies,
       ),
     wasTold: (words: string) => requests.some((body) => JSON.stringify(conversationOf(body)).includes(words)),
+    /** Those of these words that the latest request's conversation holds. */
+    knows: (...words: string[]) =>
+      words.filter((word) => JSON.stringify(conversationOf(requests.at(-1))).includes(word)),
     close() {
       server.closeAllConnections();
       server.close();

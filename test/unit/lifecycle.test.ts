@@ -14,7 +14,9 @@ test('in any order of events, one agent runs at a time, restarts back off and ar
   const move = fc.oneof(
     {
       weight: 10,
-      arbitrary: fc.constantFrom('ready', 'send', 'busy', 'idle', 'interrupt', 'reload').map((type) => ({ type })),
+      arbitrary: fc
+        .constantFrom('ready', 'send', 'busy', 'idle', 'interrupt', 'reload', 'replace')
+        .map((type) => ({ type })),
     },
     { weight: 12, arbitrary: fc.constantFrom(CRASH, CRASH, 1000, 30_000, 600_000) },
     {

@@ -15,7 +15,7 @@ import type { AgentProcess } from '../../process/agent-process.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { refuseMessage } from './bypass.ts';
 import { Conversation } from './conversation.ts';
-import { codeOf, connect, modelOption, NEEDS_SIGN_IN } from './connect.ts';
+import { codeOf, connect, NEEDS_SIGN_IN, selectOption } from './connect.ts';
 import type { Guard } from './guard.ts';
 import { BUILT_IN, presetFor } from './presets.ts';
 
@@ -77,11 +77,12 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
       };
       try {
         const { configOptions } = await agent.request('session/new', { cwd, mcpServers: [] });
-        const models = (modelOption(configOptions)?.choices ?? []).map(({ value, name: label }) => ({
+        const models = (selectOption('model', configOptions)?.choices ?? []).map(({ value, name: label }) => ({
           id: value,
           name: label,
         }));
-        return { ...found, state: 'ready', models };
+        const efforts = selectOption('thought_level', configOptions)?.choices.map(({ value }) => value);
+        return { ...found, state: 'ready', models, efforts };
       } catch (error) {
         if (codeOf(error) !== NEEDS_SIGN_IN) throw error;
         return { ...found, state: 'signed-out', models: [], problem: signedOutProblem(vendor) };

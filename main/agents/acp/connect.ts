@@ -49,11 +49,15 @@ export async function connect(
   return { agent, hello };
 }
 
-/** The choices of the agent's model setting, if it has one. */
-export function modelOption(
+/** ACP's names for the settings that Gatehouse offers. */
+export type Setting = 'model' | 'thought_level';
+
+/** The choices of one of the agent's settings, if it has that. */
+export function selectOption(
+  setting: Setting,
   options: acp.SessionConfigOption[] | null | undefined,
 ): { id: string; current: string; choices: acp.SessionConfigSelectOption[] } | undefined {
-  const option = options?.find(({ category, id }) => (category ?? id) === 'model');
+  const option = options?.find(({ category, id }) => (category ?? id) === setting);
   if (option?.type !== 'select') return undefined;
   return {
     id: option.id,

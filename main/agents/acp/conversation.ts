@@ -8,11 +8,13 @@ import { signedOutProblem, type Vendor } from '../model-errors.ts';
 import type { AgentProcess } from '../../process/agent-process.ts';
 import { ResumeState, usageSince } from '../resume-state.ts';
 import { keepAsking, refuseMessage } from './bypass.ts';
-import { type Agent, codeOf, connect, modelOption, modeOf, NEEDS_SIGN_IN } from './connect.ts';
+import { type Agent, codeOf, connect, modeOf, NEEDS_SIGN_IN, selectOption, type Setting } from './connect.ts';
 import type { Guard } from './guard.ts';
 import { type StreamOptions, StreamTranslator } from './stream.ts';
 
 const usageReply = z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) });
+
+const SETTING_NAMES: Record<Setting, string> = { model: 'model', thought_level: 'reasoning effort' };
 
 type Options = StartOptions & StreamOptions & { guard?: Guard };
 
@@ -64,22 +66,30 @@ export class Conversation implements Connection {
   }
 
   async setModel(value: string): Promise<void> {
-    const option = modelOption(this.#opened?.configOptions);
-    if (!this.#opened || !option)
-      throw new ProblemError({
-        message: `${this.#vendor.name} offers no choice of model.`,
-        hint: "Choose the model in the agent's own settings.",
-      });
-    await this.#opened.agent.request('session/set_config_option', {
-      sessionId: this.#opened.sessionId,
-      configId: option.id,
-      value,
-    });
+    await this.#set('model', value);
     this.#host.emit({ type: 'model', name: value });
+  }
+
+  async setEffort(value: string | undefined): Promise<void> {
+    if (value) await this.#set('thought_level', value);
   }
 
   stop(problem?: Problem): void {
     this.#process.stop(problem);
+  }
+
+  async #set(setting: Setting, value: string): Promise<void> {
+    const opened = this.#opened;
+    const option = selectOption(setting, opened?.configOptions);
+    if (!opened || !option)
+      throw new ProblemError({
+        message: `${this.#vendor.name} offers no choice of ${SETTING_NAMES[setting]}.`,
+        hint: `Choose the ${SETTING_NAMES[setting]} in the agent's own settings.`,
+      });
+    const change: acp.SetSessionConfigOptionRequest = { sessionId: opened.sessionId, configId: option.id, value };
+    // Another model can have other levels of effort.
+    const { configOptions } = await opened.agent.request('session/set_config_option', change);
+    if (Array.isArray(configOptions)) opened.configOptions = configOptions;
   }
 
   async #open(): Promise<void> {
@@ -93,18 +103,20 @@ export class Conversation implements Connection {
       typeof resumed === 'object' ? resumed : await agent.request('session/new', where);
     // Only now: an error that also stops a new session, such as a bad setting, must not cost the earlier one.
     if (typeof resumed === 'string') this.#resumeState.lost(this.#vendor.name, resumed);
+    else if (resumed) this.#resumeState.setSessionId(resumed.sessionId);
     await keepAsking(agent, session.sessionId, session);
     this.#opened = { ...session, agent };
     if (hello.agentInfo?.name === 'Copilot') this.#totals = NO_USAGE;
 
-    const wanted = this.#options.model;
-    const current = modelOption(session.configOptions)?.current;
-    if (wanted && wanted !== current) {
-      const problem = { message: `${this.#vendor.name} did not take the model ${wanted}, and uses its own.` };
-      await this.setModel(wanted).catch((error) =>
-        this.#host.emit({ type: 'notice', level: 'warning', problem: { ...problem, detail: messageOf(error) } }),
-      );
-    } else if (current) this.#host.emit({ type: 'model', name: current });
+    const { model, effort } = this.#options;
+    const current = selectOption('model', session.configOptions)?.current;
+    const warn = (what: string) => (error: unknown) => {
+      const message = `${this.#vendor.name} did not take the ${what}, and uses its own.`;
+      this.#host.emit({ type: 'notice', level: 'warning', problem: { message, detail: messageOf(error) } });
+    };
+    if (model && model !== current) await this.setModel(model).catch(warn(`model ${model}`));
+    else if (current) this.#host.emit({ type: 'model', name: current });
+    await this.setEffort(effort).catch(warn(`reasoning effort ${effort}`));
     this.#host.emit({ type: 'ready' });
   }
 
@@ -114,9 +126,11 @@ export class Conversation implements Connection {
     { agentCapabilities: can }: acp.InitializeResponse,
     where: acp.NewSessionRequest,
   ): Promise<acp.NewSessionResponse | string | undefined> {
-    const { sessionId } = this.#resumeState;
-    if (!sessionId) return;
+    const { sessionId: earlier, fork } = this.#resumeState;
+    if (!earlier) return;
     try {
+      const sessionId = fork ? await this.#options.guard?.forks?.fork(earlier, fork.at) : earlier;
+      if (!sessionId) return 'It cannot fork a session.';
       if (can?.sessionCapabilities?.resume)
         return { ...(await agent.request('session/resume', { ...where, sessionId })), sessionId };
       if (can?.loadSession) return { ...(await agent.request('session/load', { ...where, sessionId })), sessionId };
@@ -177,6 +191,8 @@ export class Conversation implements Connection {
     }
     const outcome = stopReason === 'cancelled' ? 'interrupted' : this.#stream.failed ? 'failed' : 'completed';
     this.#stream.endTurn();
+    const { forks } = this.#options.guard ?? {};
+    if (forks) this.#resumeState.mark(await forks.lastMessage(this.#opened.sessionId).catch(() => undefined));
     this.#host.emit({ type: 'turn-end', outcome });
     if (--this.#unfinished === 0) this.#host.emit({ type: 'idle' });
   }

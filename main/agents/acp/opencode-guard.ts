@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Environment } from '../../process/run-program.ts';
 import { text } from '../schemas.ts';
-import type { Guard, Turn } from './guard.ts';
+import type { Forks, Guard, Turn } from './guard.ts';
 import { actsUnasked, asMessage, commandList, invocationOf } from './opencode-commands.ts';
+import { openCodeForks } from './opencode-forks.ts';
 import { OpenCodeServer } from './opencode-server.ts';
 
 const rule = z.object({ permission: text, pattern: text, action: text });
@@ -25,15 +26,17 @@ function asking(rules: Rule[]): Rule[] {
 
 /** Keeps OpenCode asking. An agent's or a tool's own `allow` outranks any variable, and only a session's rules outrank those. */
 export class OpenCodeGuard implements Guard {
+  readonly forks: Forks;
   readonly #server: OpenCodeServer;
   #rulesInForce?: Rule[];
 
   static async open(folder: string): Promise<Guard> {
-    return new OpenCodeGuard(await OpenCodeServer.reserve(folder));
+    return new OpenCodeGuard(await OpenCodeServer.reserve(folder), folder);
   }
 
-  private constructor(server: OpenCodeServer) {
+  private constructor(server: OpenCodeServer, folder: string) {
     this.#server = server;
+    this.forks = openCodeForks(server, folder);
   }
 
   args(configured: string[]): string[] {

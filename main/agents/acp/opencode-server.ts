@@ -45,8 +45,9 @@ export class OpenCodeServer {
     return { OPENCODE_SERVER_USERNAME: USER, OPENCODE_SERVER_PASSWORD: this.#password };
   }
 
-  async request(method: 'GET' | 'PATCH', path: string, body?: object): Promise<unknown> {
-    const response = await fetch(`http://${HOST}:${this.#port}${path}?directory=${encodeURIComponent(this.#folder)}`, {
+  async request(method: 'GET' | 'PATCH' | 'POST', path: string, body?: object): Promise<unknown> {
+    const query = `${path.includes('?') ? '&' : '?'}directory=${encodeURIComponent(this.#folder)}`;
+    const response = await fetch(`http://${HOST}:${this.#port}${path}${query}`, {
       method,
       headers: { authorization: `Basic ${btoa(`${USER}:${this.#password}`)}`, 'content-type': 'application/json' },
       body: body && JSON.stringify(body),

@@ -7,10 +7,11 @@ import { ResumeState } from '../resume-state.ts';
 import { billingOf, VENDOR } from './account.ts';
 import { ControlChannel } from './channel.ts';
 import { detect } from './detect.ts';
+import { forkFailure, readInheritedTotals, resumeArgs, TurnMarks } from './forks.ts';
 import { PROGRAM, spawnClaude } from './launch.ts';
-
 import { askOnce } from './one-shot.ts';
 import { ownRules } from './own-rules.ts';
+import { PermissionMode } from './permission-mode.ts';
 import { HOOKS, RequestHandler } from './requests.ts';
 import { enterSandbox } from './sandbox.ts';
 import { SHELL_LINES_OFF, ShellLines, submitsShellLines } from './shell-lines.ts';
@@ -28,7 +29,7 @@ const PINNED_ENV = {
 const PINNED_SETTINGS = { useAutoModeDuringPlan: false };
 
 async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
-  const { folder, model, log } = options;
+  const { folder, model, effort, log } = options;
   const cli = await locateCli(PROGRAM, options);
   const { env } = cli;
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
@@ -38,14 +39,28 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     ...['--permission-prompt-tool', 'stdio', '--permission-mode', 'default', '--include-partial-messages'],
     ...['--settings', JSON.stringify({ ...PINNED_SETTINGS, ...wayIn?.settings, env: pinnedEnv })],
     ...(model ? [`--model=${model}`] : []),
-    ...(resumeState.sessionId ? [`--resume=${resumeState.sessionId}`] : []),
+    ...(effort ? [`--effort=${effort}`] : []),
+    ...resumeArgs(resumeState),
   ];
   const claude = await spawnClaude(cli, folder, args, pinnedEnv);
   let startAfresh = false;
   void claude.ended.then((problem) => host.emit({ type: 'exit', problem, startAfresh }));
 
-  const tell = (request: Parameters<ControlChannel['request']>[0]): void =>
-    void channel.request(request).catch((error) => log.warn(`Claude Code did not take "${request.subtype}"`, error));
+  const tell = (request: Parameters<ControlChannel['request']>[0]): Promise<void> =>
+    channel.request(request).then(
+      () => undefined,
+      (error) => log.warn(`Claude Code did not take "${request.subtype}"`, error),
+    );
+  const mode = new PermissionMode(
+    (wanted) => tell({ subtype: 'set_permission_mode', mode: wanted }),
+    () => host.emit({ type: 'planning' }),
+  );
+  const marks = new TurnMarks(resumeState);
+  function onConversationLost(detail: string | undefined): void {
+    resumeState.lost(PROGRAM.name, detail);
+    startAfresh = true;
+    claude.stop({ message: 'Claude Code no longer has this conversation.', detail, lasting: true });
+  }
   const config = env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), '.claude');
   const places = { cwd: folder, home: homeOf(env), config, sandboxed: wayIn !== undefined };
   const shellLines = new ShellLines(host, places.sandboxed);
@@ -62,22 +77,19 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     tasks,
     resumeState,
     log,
-    onConversationLost(detail) {
-      resumeState.lost(PROGRAM.name, detail);
-      startAfresh = true;
-      claude.stop({ message: 'Claude Code no longer has this conversation.', detail, lasting: true });
-    },
-    onPermissionMode(mode) {
-      host.emit({ type: 'planning', on: mode === 'plan' });
-      // A hook of the user's can switch the mode. The mode on screen must stay the mode in force.
-      if (mode !== 'plan' && mode !== 'default') tell({ subtype: 'set_permission_mode', mode: 'default' });
-    },
+    onConversationLost,
+    onPermissionMode: (reported) => mode.reported(reported),
   });
   const requests = new RequestHandler(host, places, stream, shellLines);
   const channel = new ControlChannel(
     claude,
     {
-      onMessage: (message) => stream.translate(message),
+      onMessage(message) {
+        const failure = resumeState.fork && forkFailure(message);
+        if (failure) return onConversationLost(failure);
+        marks.follow(message);
+        stream.translate(message);
+      },
       onRequest: (request, signal) => requests.handle(request, signal),
     },
     log,
@@ -90,6 +102,8 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       await channel.request({ subtype: 'apply_flag_settings', settings: { disableSkillShellExecution: true } });
       host.emit({ type: 'notice', level: 'info', problem: SHELL_LINES_OFF });
     }
+    if (!resumeState.knowsTotals)
+      await readInheritedTotals(channel, resumeState).catch((error) => log.warn('Could not read the usage', error));
     const billing = billingOf(account);
     host.emit({ type: 'commands', commands });
     if (!billing) host.emit({ type: 'notice', level: 'warning', problem: signedOutProblem(VENDOR) });
@@ -108,7 +122,11 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
       await channel.request({ subtype: 'set_model', model: name });
     },
     background: tasks,
-    interrupt: () => tell({ subtype: 'interrupt' }),
+    setEffort: async (effortLevel) => {
+      await channel.request({ subtype: 'apply_flag_settings', settings: { effortLevel: effortLevel ?? null } });
+    },
+    setPlanning: (on) => mode.setPlanning(on),
+    interrupt: () => void tell({ subtype: 'interrupt' }),
     stop: (problem) => claude.stop(problem),
   };
 }
@@ -119,6 +137,9 @@ export const claudeAdapter: Adapter = {
   capabilities: {
     neverSubmits: [],
     denialEndsTurn: false,
+    steers: true,
+    ownPlanMode: true,
+    ownClear: true,
     canReview: true,
     canSandbox: true,
     limits: [

@@ -28,9 +28,14 @@ export async function detect(environment: AgentEnvironment): Promise<Detection> 
     path: cli.path,
     version,
     takesImages: true,
-
+    efforts: models.find(({ value }) => value === 'default')?.supportedEffortLevels,
     models: models
       .filter(({ value }) => value !== 'default')
-      .map(({ value, displayName, description }) => ({ id: value, name: displayName, description })),
+      .map(({ value, displayName, description, supportedEffortLevels: efforts }) => ({
+        id: value,
+        name: displayName,
+        description,
+        efforts,
+      })),
   };
 }

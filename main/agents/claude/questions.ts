@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EDITED_PLAN } from '../../../shared/conversation.ts';
 import type { FieldValues, Question } from '../../../shared/question.ts';
 import type { ToolInput } from './wire.ts';
 
@@ -30,7 +31,7 @@ export function toQuestion(name: string, input: ToolInput): Question {
 }
 
 export function withAnswers(name: string, input: ToolInput, values: FieldValues): ToolInput {
-  if (name === 'ExitPlanMode') return input;
+  if (name === 'ExitPlanMode') return values[EDITED_PLAN] ? { ...input, plan: values[EDITED_PLAN] } : input;
   const answers = Object.entries(values).map(([question, value]) => [question, [value].flat().join(', ')]);
   return { ...input, answers: Object.fromEntries(answers) };
 }

@@ -146,8 +146,15 @@ export const slashCommands = known(z.object({ name: text.regex(/^(?!__)/), descr
 
 export const initializeReply = z.object({
   claude_code_version: maybeText,
-  models: known(z.object({ value: text, displayName: text, description: text.optional() })).default([]),
   commands: slashCommands,
+  models: known(
+    z.object({
+      value: text,
+      displayName: text,
+      description: text.optional(),
+      supportedEffortLevels: known(text).default([]),
+    }),
+  ).default([]),
   account: z
     .object({ tokenSource: maybeText, apiKeySource: maybeText, subscriptionType: maybeText, apiProvider: maybeText })
     .default({}),

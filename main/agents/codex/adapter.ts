@@ -17,6 +17,7 @@ import { ExecEnvironment } from './exec-environment.ts';
 import { ExecFilter } from './exec-filter.ts';
 import { mcpApprovals } from './mcp-approvals.ts';
 import { noticeListener } from './notices.ts';
+import { readModels } from './models.ts';
 import { askOnce } from './one-shot.ts';
 import { RequestHandler } from './requests.ts';
 import { Rpc } from './rpc.ts';
@@ -32,12 +33,8 @@ async function detect(environment: AgentEnvironment): Promise<Detection> {
     const rpc = new Rpc(codex, environment.log);
     return codex.useOnce(async () => {
       await rpc.initialize();
-      const [billing, listed] = await Promise.all([readBilling(rpc), rpc.call('model/list', {})]);
-      const models = wire.modelsReply
-        .parse(listed)
-        .data.filter((model) => !model.hidden)
-        .map(({ id, displayName: name, description }) => ({ id, name, description }));
-      return { ...signInState(VENDOR, billing), path: cli.path, version, models, takesImages: true };
+      const [billing, listed] = await Promise.all([readBilling(rpc), readModels(rpc)]);
+      return { ...signInState(VENDOR, billing), path: cli.path, version, ...listed, takesImages: true };
     });
   });
 }
@@ -55,6 +52,21 @@ function whyNotResumed(error: unknown, threadId?: string): unknown {
   return error;
 }
 
+/** Resumes or forks the thread that the token names. Nothing if there is none, or Codex has lost it. */
+async function earlierThread(rpc: Rpc, params: object, resumeState: ResumeState): Promise<unknown> {
+  const { sessionId: threadId, fork } = resumeState;
+  if (!threadId) return undefined;
+  const earlier = { ...params, threadId, excludeTurns: true };
+  try {
+    return await (fork
+      ? rpc.call('thread/fork', { ...earlier, lastTurnId: fork.at })
+      : rpc.call('thread/resume', earlier));
+  } catch (error) {
+    if (!fork && !/no rollout found/i.test(messageOf(error))) throw whyNotResumed(error, threadId);
+    return resumeState.lost(PROGRAM.name, fork && messageOf(error));
+  }
+}
+
 /** Opens the thread, and returns it with the sandbox that its turns need. */
 async function openThread(
   rpc: Rpc,
@@ -68,14 +80,7 @@ async function openThread(
   const config = await mcpApprovals(cli, cwd, configured, log);
   // Opening a thread with a writable sandbox would mark the repository as trusted in the user's config.toml.
   const params = { ...THROUGH_THE_GATE, cwd, model, environments, sandbox: 'read-only', config };
-  const resumed = resumeState.sessionId
-    ? await rpc
-        .call('thread/resume', { ...params, threadId: resumeState.sessionId, excludeTurns: true })
-        .catch((error) => {
-          if (!/no rollout found/i.test(messageOf(error))) throw whyNotResumed(error, resumeState.sessionId);
-          resumeState.lost(PROGRAM.name);
-        })
-    : undefined;
+  const resumed = await earlierThread(rpc, params, resumeState);
   const opened = wire.threadReply.parse(resumed ?? (await rpc.call('thread/start', params)));
   if (
     opened.approvalPolicy !== THROUGH_THE_GATE.approvalPolicy ||
@@ -86,6 +91,7 @@ async function openThread(
       hint: "Check whether your organisation's Codex requirements fix the approval policy.",
     });
   }
+  if (resumed) resumeState.setSessionId(opened.thread.id);
   const sandboxPolicy = {
     type: 'workspaceWrite',
     networkAccess: sandbox?.network_access ?? false,
@@ -136,7 +142,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     const { threadId, model, sandboxPolicy } = await openThread(rpc, cli, options, resumeState, environments);
     open.mainThread = threadId;
     // A resumed thread has forgotten its environments, so each turn names them.
-    turns.options = { ...turns.options, environments, sandboxPolicy };
+    turns.options = { effort: options.effort, ...turns.options, environments, sandboxPolicy };
     rpc.listeners = {
       onNotification: (method, params) => stream.translate(method, params),
       onRequest: (method, params, signal) => requests.handle(method, params, signal),
@@ -154,6 +160,10 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     interrupt: () => turns.interrupt(),
     setModel(model) {
       turns.options = { ...turns.options, model };
+      return Promise.resolve();
+    },
+    setEffort(effort) {
+      turns.options = { ...turns.options, effort };
       return Promise.resolve();
     },
     stop: (problem) => codex.stop(problem),
@@ -181,6 +191,7 @@ export const codexAdapter: Adapter = {
   capabilities: {
     neverSubmits: ['read', 'url'],
     denialEndsTurn: false,
+    steers: true,
     canReview: true,
     canSandbox: true,
     ownReviewer: REVIEWER,

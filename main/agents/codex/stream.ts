@@ -219,7 +219,8 @@ export class StreamTranslator {
       this.#subagentTotals.set(threadId, totals);
       return;
     }
-    this.#parts.resumeState.reportTotals(totals);
+    const latest = { inputTokens: last.inputTokens, outputTokens: last.outputTokens, costUsd: 0 };
+    this.#parts.resumeState.reportTotals(totals, this.#parts.turns.atWork ? latest : undefined);
     if (size) this.#host.emit({ type: 'context', used: last.totalTokens, size });
   }
 

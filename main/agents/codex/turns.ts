@@ -33,7 +33,7 @@ const snakeCase = (word: string): string => word.replace(/[A-Z]/g, (letter) => `
 /** Starts and interrupts turns, and knows which threads are at work. */
 export class Turns {
   /** Sent with every turn. */
-  options: { model?: string; sandboxPolicy?: object; environments?: object[] } = {};
+  options: { model?: string; effort?: string; sandboxPolicy?: object; environments?: object[] } = {};
   readonly #parts: Parts;
   readonly #serial = new Serial();
   /** The running turn of each thread, sub-agents' included. */
@@ -46,6 +46,10 @@ export class Turns {
 
   constructor(parts: Parts) {
     this.#parts = parts;
+  }
+
+  get atWork(): boolean {
+    return this.#running.size > 0;
   }
 
   send({ id, text, images = [] }: Prompt): void {
@@ -109,13 +113,14 @@ export class Turns {
   }
 
   ended(threadId: string, turnId: string | undefined, status: string | undefined): void {
-    const { host, open } = this.#parts;
+    const { host, open, resumeState } = this.#parts;
     const running = this.#running.get(threadId);
     if (running === undefined || (turnId && running && turnId !== running)) return;
     this.#running.delete(threadId);
     if (threadId === open.mainThread) {
       this.#lastEnded = running;
       this.#overridden = undefined;
+      resumeState.mark(running);
       host.emit({ type: 'turn-end', outcome: status === 'interrupted' || status === 'failed' ? status : 'completed' });
     }
     this.#retryOverrideOrIdle();

@@ -131,9 +131,6 @@ export const accountReply = z.object({
   account: z.object({ type: text, planType: maybeText }).nullish(),
   requiresOpenaiAuth: z.boolean().default(true),
 });
-export const modelsReply = z.object({
-  data: known(z.object({ id: text, displayName: text, description: text.optional(), hidden: z.boolean().optional() })),
-});
 const names = z.record(text, z.unknown()).nullish();
 const toolOwner = z.object({ tools: names });
 export type ToolOwner = z.infer<typeof toolOwner>;

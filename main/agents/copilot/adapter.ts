@@ -10,6 +10,7 @@ import { signedOutProblem, signInState } from '../model-errors.ts';
 import { ResumeState } from '../resume-state.ts';
 import { filesUnder, wholeFileEntries, withNamedScripts } from '../startup-files.ts';
 import { PROGRAM, providerOf, readBilling, spawnCopilot, VENDOR } from './client.ts';
+import { forkSession, isCutPoint } from './forks.ts';
 import { requestHandlers } from './requests.ts';
 import { enterSandbox } from './sandbox.ts';
 import { dropSavedApprovals } from './saved-approvals.ts';
@@ -29,7 +30,14 @@ async function detect(environment: AgentEnvironment): Promise<Detection> {
         ...signInState(VENDOR, billing),
         path: cli.path,
         version,
-        models: listed.map(({ id, name }) => ({ id, name })),
+        models: listed.map(
+          ({ id, name, supportedReasoningEfforts: efforts = [], defaultReasoningEffort: defaultEffort }) => ({
+            id,
+            name,
+            efforts,
+            defaultEffort,
+          }),
+        ),
         takesImages: true,
       };
     });
@@ -42,13 +50,21 @@ async function openSession(
   config: SessionConfig,
   resumeState: ResumeState,
 ): Promise<CopilotSession> {
-  const resumed = resumeState.sessionId
-    ? await client.resumeSession(resumeState.sessionId, config).catch((error) => {
-        if (!/session not found/i.test(messageOf(error))) throw error;
-        resumeState.lost(PROGRAM.name);
-      })
-    : undefined;
-  return resumed ?? client.createSession(config);
+  const { sessionId, fork } = resumeState;
+  if (!sessionId) return client.createSession(config);
+  try {
+    const session = await (fork
+      ? forkSession(client, config, sessionId, fork.at)
+      : client.resumeSession(sessionId, config));
+    resumeState.setSessionId(session.sessionId);
+    return session;
+  } catch (error) {
+    if (!fork && !/session not found/i.test(messageOf(error))) throw error;
+    // First, since an error that also stops a new session must not cost the earlier one.
+    const session = await client.createSession(config);
+    resumeState.lost(PROGRAM.name, fork && messageOf(error));
+    return session;
+  }
 }
 
 async function start(options: StartOptions, host: AgentHost): Promise<Connection> {
@@ -59,10 +75,19 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
   const resumeState = new ResumeState(options.resumeToken, (event) => host.emit(event));
   const opened = Promise.withResolvers<CopilotSession>();
   const sideWork = new SideWork({ session: opened.promise, emit: (event) => host.emit(event), log });
-  const stream = new StreamTranslator((event) => host.emit(event), folder, sideWork);
+  let lastOfTurn: string | undefined;
+  const stream = new StreamTranslator(
+    (event) => {
+      if (event.type === 'turn-end') resumeState.mark(lastOfTurn);
+      host.emit(event);
+    },
+    folder,
+    sideWork,
+  );
   const config: SessionConfig = {
     ...requestHandlers(host, stream, folder),
     model: options.model ?? cli.env.COPILOT_MODEL,
+    reasoningEffort: options.effort as SessionConfig['reasoningEffort'],
     provider: providerOf(cli.env),
     workingDirectory: folder,
     streaming: true,
@@ -71,6 +96,7 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     enableFileHooks: false,
     onEvent(event) {
       log.debug(`Copilot: ${event.type}`, event.data);
+      if (isCutPoint(event)) lastOfTurn = event.id;
       stream.translate(event);
     },
   };
@@ -121,6 +147,10 @@ async function start(options: StartOptions, host: AgentHost): Promise<Connection
     background: sideWork,
     interrupt: () => void sending.run(abort),
     setModel: async (model) => (await opened.promise).setModel(model),
+    async setEffort(reasoningEffort) {
+      // Without one, the change of model has already reset it.
+      if (reasoningEffort) await (await opened.promise).rpc.model.setReasoningEffort({ reasoningEffort });
+    },
     stop: (problem) => copilot.stop(problem),
   };
 }
@@ -144,6 +174,7 @@ export const copilotAdapter: Adapter = {
   capabilities: {
     neverSubmits: [],
     denialEndsTurn: false,
+    steers: true,
     canSandbox: true,
     limits: [
       "Copilot's hook files are switched off, since they could approve calls.",

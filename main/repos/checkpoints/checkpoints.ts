@@ -55,19 +55,19 @@ export class Checkpoints {
   }
 
   /** Does nothing while a turn is open. Without `work`, all that changes counts as the turn's own. */
-  async beginTurn(place: Place, label: string, work?: TurnWork): Promise<void> {
+  async beginTurn(place: Place, label: string, work?: TurnWork, promptItem?: number): Promise<void> {
     await this.#deps.operations.recovered();
-    await this.resumeTurn(place, label, work);
+    await this.resumeTurn(place, label, work, promptItem);
   }
 
   /** As `beginTurn`, for a session that has had one. It takes its place in the session's queue at once. */
-  async resumeTurn(place: Place, label: string, work?: TurnWork): Promise<void> {
+  async resumeTurn(place: Place, label: string, work?: TurnWork, promptItem?: number): Promise<void> {
     const { git, clock } = this.#deps;
     await this.tracks.ifGit(place, async ({ tree, repository, track }) => {
       if (track.open) return;
       this.#began.set(place.id, Date.now());
       const [before, branch] = await Promise.all([tree.take(), git.branch(place.folder)]);
-      const facts = { id: randomUUID(), label, before, branch, at: clock.now(), store: repository.key };
+      const facts = { id: randomUUID(), label, before, branch, promptItem, at: clock.now(), store: repository.key };
       track.open = await this.#save(place.id, { kind: 'turn', ...facts });
       track.work = work;
       work?.forgetEnded();
@@ -80,10 +80,10 @@ export class Checkpoints {
       const { open } = track;
       track.open = undefined;
       if (!open) return;
-      const after = await tree.take();
+      const [after, head] = await Promise.all([tree.take(), this.#deps.git.commitOf(tree.top, 'HEAD')]);
       const changes = await rawChanges(repository.objects, tree.top, { from: open.before, to: after });
       const byOthers = await this.#saveOthersPaths(checkout, place.id, changes);
-      await this.#save(place.id, { ...open, after, files: changes.length, byOthers, endItem });
+      await this.#save(place.id, { ...open, after, head, files: changes.length, byOthers, endItem });
       this.#retention.afterGrowth(repository);
     });
   }

@@ -20,6 +20,8 @@ import type { Store, Transaction } from '../../store/store.ts';
 import { checkEntry } from '../record/check-entry.ts';
 import { continuationPrompt, handOver, type HandOverSessions, requireAbleToTakeOver } from './continuation.ts';
 import { type CheckResult, whyModeUnavailable, runChecks } from './checks.ts';
+import { requireEffort } from './effort.ts';
+import { forkOf, type ForkSessions, type Inheritance } from './fork.ts';
 import type { SetUps } from './set-ups.ts';
 import { checkTrust } from './trust.ts';
 import { subfolderOf } from './working-folder.ts';
@@ -28,7 +30,7 @@ import { type RecordedSession, TITLE_LENGTH } from '../record/recorded-session.t
 import type { SendOptions } from '../run/runner.ts';
 
 /** What a launch needs of the supervisor. */
-export interface SessionStarter extends HandOverSessions {
+export interface SessionStarter extends HandOverSessions, ForkSessions {
   running(): Session[];
   isRunning(id: string): Promise<boolean>;
   start(session: Session, adapter: Adapter): Promise<RecordedSession>;
@@ -83,6 +85,12 @@ export class Launcher {
     };
     const adapter = agents.adapter(wanted.agentId);
     await agents.requireRunnable(adapter);
+    if (target.kind === 'new' && target.effort)
+      requireEffort(await agents.detection(adapter), wanted.model, target.effort);
+    const past =
+      target.kind === 'new' && target.forks
+        ? await forkOf(supervisor, this.#deps.store, target.forks, wanted)
+        : undefined;
     const sandbox = await this.#checkSandbox(wanted, adapter);
     const earlier = target.kind === 'new' ? target.continues : undefined;
     if (target.kind === 'new' && earlier) await requireAbleToTakeOver(agents, adapter, target.prompt);
@@ -93,10 +101,14 @@ export class Launcher {
       if (!remote) wanted.setUp = await this.#deps.setUps.dueFor(wanted, target.prompt);
       if (wanted.setUp?.task) wanted.title = firstLine(wanted.setUp.task, TITLE_LENGTH);
     }
-    const outcome = await this.#serial.run(() => this.#checkAndStart(wanted, adapter, request, sandbox, remote?.via));
+    const outcome = await this.#serial.run(() =>
+      this.#checkAndStart(wanted, adapter, request, { sandbox, past, via: remote?.via }),
+    );
     if (outcome.kind === 'started' && earlier) await handOver(supervisor, earlier, outcome.sessionId);
     if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt || wanted.setUp) return outcome;
-    const prompt = earlier ? await continuationPrompt(this.#deps.store, earlier, target.prompt) : target.prompt;
+    const prompt = earlier
+      ? await continuationPrompt(this.#deps.store, supervisor.session(earlier), target.prompt)
+      : target.prompt;
     await supervisor.send(outcome.sessionId, prompt, { literal: earlier !== undefined || remote !== undefined });
     return outcome;
   }
@@ -107,17 +119,24 @@ export class Launcher {
     const worktree = target.worktree ? worktrees.require(target.worktree) : undefined;
     const repoPath = worktree?.repoPath ?? (await realTarget(target.repoPath));
     const earlier = target.continues ? this.#deps.supervisor.session(target.continues) : undefined;
-    const agentId = target.agentId ?? (repos.originOf(repoPath) === 'demo' ? DEMO_AGENT : settings.defaultAgent);
+    const original = target.forks && this.#deps.supervisor.session(target.forks.sessionId);
+    const sameFolder = earlier ?? (worktree ? undefined : original);
+    const agentId =
+      original?.agentId ?? target.agentId ?? (repos.originOf(repoPath) === 'demo' ? DEMO_AGENT : settings.defaultAgent);
     return {
       id: randomUUID(),
       repoPath,
-      folder: earlier?.folder ?? (await subfolderOf(worktree?.path ?? repoPath, target.subfolder)),
+      folder: sameFolder?.folder ?? (await subfolderOf(worktree?.path ?? repoPath, target.subfolder)),
       title: earlier?.title,
       agentId,
-      model: target.model ?? (settings.agents[agentId]?.model?.trim() || undefined),
-      mode: target.mode ?? settings.defaultMode,
+      model: target.model ?? original?.model ?? (settings.agents[agentId]?.model?.trim() || undefined),
+      effort: target.effort ?? original?.effort,
+      planning: (target.planning ?? (earlier ?? original)?.planning) || undefined,
+      mode: target.mode ?? original?.mode ?? settings.defaultMode,
       sandbox:
-        (agentId !== DEMO_AGENT && (target.sandbox ?? earlier?.sandbox ?? settings.sandbox.enabled)) || undefined,
+        (agentId !== DEMO_AGENT &&
+          (target.sandbox ?? earlier?.sandbox ?? (original && !!original.sandbox) ?? settings.sandbox.enabled)) ||
+        undefined,
       state: 'starting',
       createdAt: clock.now(),
       updatedAt: clock.now(),
@@ -129,8 +148,7 @@ export class Launcher {
     wanted: Session,
     adapter: Adapter,
     request: LaunchRequest,
-    sandbox: CheckResult | undefined,
-    via?: string,
+    { sandbox, past, via }: { sandbox?: CheckResult; past?: Inheritance; via?: string },
   ): Promise<LaunchOutcome> {
     const { supervisor, repos, worktrees, store } = this.#deps;
     const sessionId = wanted.id;
@@ -172,6 +190,7 @@ export class Launcher {
     const latest = resuming ? supervisor.session(sessionId) : wanted;
     const session: Session = {
       ...latest,
+      ...past?.fields,
       folder,
       mode: lowered ? 'ask' : wanted.mode,
       state: 'starting',
@@ -183,10 +202,12 @@ export class Launcher {
     };
     await store.commit((tx) => {
       tx.sessions.put(session);
+      past?.write(tx);
       this.#audit(tx, results, session, sessionId, via);
       trust?.remember(tx);
     });
     const { timeline } = await supervisor.start(session, adapter);
+    if (past) timeline.notice('info', past.notice);
     if (lowered) timeline.notice('warning', { message: lowered });
     if (session.mode === 'reviewer') timeline.notice('warning', reviewerWarning(adapter.capabilities));
     const unenforceable = this.#deps.policy.unenforceableRules(session, adapter.capabilities);

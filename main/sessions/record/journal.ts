@@ -56,6 +56,10 @@ export class Journal {
     return this.#session;
   }
 
+  get itemCount(): number {
+    return this.#nextSeq;
+  }
+
   patch(change: Partial<Session>): void {
     if (Object.entries(change).every(([key, value]) => this.#session[key as keyof Session] === value)) return;
     const isActivity = (change.doing ?? change.turnStartedAt ?? change.turns) !== undefined;

@@ -23,7 +23,9 @@ export function recordEvent(record: RecordedSession, event: AgentEvent): void {
     case 'activity':
       return journal.patch({ activity: event.text, doing: event.text ?? session.doing });
     case 'planning':
-      return journal.patch({ planning: event.on || undefined });
+      return journal.patch({ planning: true });
+    case 'mark':
+      return record.markTurn(event.token);
     case 'prompt-taken':
       if (!timeline.settlePrompt(event.id, 'taken')) return;
       journal.patch({ doing: 'taking up a message' });
@@ -53,10 +55,8 @@ export function recordEvent(record: RecordedSession, event: AgentEvent): void {
     case 'context':
       return journal.patch({ context: { used: event.used, size: event.size } });
     case 'context-lost':
-      timeline.notice('info', {
-        message: `The conversation was ${event.cause === 'clear' ? 'cleared' : 'compacted'}.`,
-      });
-      if (event.cause === 'clear') journal.patch({ todos: undefined });
+      if (event.cause === 'clear') record.noteCleared();
+      else timeline.notice('info', { message: 'The conversation was compacted.' });
       void record.continuations.write(event.cause);
       return;
     case 'limit':

@@ -2,7 +2,7 @@ import type { Action } from '../../../shared/action.ts';
 import type { Review } from '../../../shared/review.ts';
 import { addUsage, GUARDIAN, NO_USAGE, type Session, type Usage } from '../../../shared/session.ts';
 import { firstLine } from '../../../shared/text.ts';
-import type { PromptItem, SummaryItem, TurnItem } from '../../../shared/transcript.ts';
+import type { NoticeItem, PromptItem, SummaryItem, TurnItem } from '../../../shared/transcript.ts';
 import type { GatedSession } from '../../gate/gated-session.ts';
 import { ContinuationWriter } from './continuation-writer.ts';
 import { Journal, type JournalServices } from './journal.ts';
@@ -24,7 +24,7 @@ export class RecordedSession implements GatedSession {
   denials: string[] = [];
   readonly #services: JournalServices;
   /** `confirmed` once the agent has shown that it works on the turn. */
-  #turn?: { startedAt: number; usage: Usage; confirmed: boolean };
+  #turn?: { startedAt: number; usage: Usage; confirmed: boolean; mark?: string };
 
   constructor(services: JournalServices, session: Session, itemCount: number) {
     this.#services = services;
@@ -42,10 +42,11 @@ export class RecordedSession implements GatedSession {
     return this.#turn?.confirmed ?? false;
   }
 
-  addPrompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): void {
+  /** Returns its place in the transcript. */
+  addPrompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): number {
     if (!content.automatic) this.recentMessages = [...this.recentMessages, content.text].slice(-RECENT_MESSAGES);
-    this.timeline.addPrompt(id, content);
     this.journal.patch({ title: this.session.title ?? firstLine(content.text, TITLE_LENGTH), limit: undefined });
+    return this.timeline.addPrompt(id, content);
   }
 
   /** Does nothing while a turn is open. */
@@ -65,9 +66,25 @@ export class RecordedSession implements GatedSession {
     this.#turn = undefined;
   }
 
+  /** While a recap is still owed, the agent's own copy is not the whole conversation, and gets no mark. */
+  markTurn(token: string): void {
+    if (this.#turn && !this.session.recap) this.#turn.mark = token;
+  }
+
+  endPlanning(): void {
+    this.journal.patch({ planning: undefined });
+  }
+
+  /** The agent has forgotten all that came before. */
+  noteCleared(): void {
+    const message = 'The conversation was cleared.';
+    this.journal.append<NoticeItem>({ kind: 'notice', level: 'info', message, cleared: true });
+    this.journal.patch({ recap: undefined, context: undefined });
+  }
+
   endTurn(outcome: TurnItem['outcome']): void {
     const { clock, feed } = this.#services;
-    const { startedAt = clock.now(), usage = NO_USAGE } = this.#turn ?? {};
+    const { startedAt = clock.now(), usage = NO_USAGE, mark } = this.#turn ?? {};
     this.#turn = undefined;
     this.journal.showOnlyOnceSaved();
     this.lastTurn = this.journal.append<TurnItem>({
@@ -75,6 +92,7 @@ export class RecordedSession implements GatedSession {
       outcome,
       usage,
       durationMs: clock.now() - startedAt,
+      mark,
       forHub: feed.isMirrored(this.session.id) || undefined,
     });
     const { lastSaid } = this.timeline;
@@ -108,7 +126,6 @@ export class RecordedSession implements GatedSession {
     this.discardTurn();
     this.journal.patch({
       activity: undefined,
-      planning: undefined,
       quiet: undefined,
       background: undefined,
       doing: undefined,

@@ -57,8 +57,10 @@ export class Timeline {
     return this.#lastReply && lastWords(this.#lastReply.end, SAID_CHARS);
   }
 
-  addPrompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): void {
-    this.#prompts.set(id, this.#journal.append<PromptItem>({ kind: 'prompt', ...content, delivery: 'queued' }));
+  addPrompt(id: string, content: Pick<PromptItem, 'text' | 'automatic' | 'images'>): number {
+    const item = this.#journal.append<PromptItem>({ kind: 'prompt', ...content, delivery: 'queued' });
+    this.#prompts.set(id, item);
+    return item.seq;
   }
 
   /** The prompt was written to the agent. If the agent ends now, it may have acted on it, so it is not sent again. */

@@ -22,17 +22,19 @@ export class TurnCheckpoints {
     return this.#open;
   }
 
-  async begin(prompt: string): Promise<void> {
+  async begin(prompt: string, promptItem?: number): Promise<void> {
     if (this.#open) return;
     this.#open = true;
     this.#prompt = prompt;
     const { session, timeline } = this.#record;
-    await this.#checkpoints.beginTurn(session, firstLine(prompt, LABEL_LENGTH), timeline.work).catch((error) =>
-      timeline.notice('warning', {
-        message: 'No checkpoint was taken, so this turn cannot be undone.',
-        detail: messageOf(error),
-      }),
-    );
+    await this.#checkpoints
+      .beginTurn(session, firstLine(prompt, LABEL_LENGTH), timeline.work, promptItem)
+      .catch((error) =>
+        timeline.notice('warning', {
+          message: 'No checkpoint was taken, so this turn cannot be undone.',
+          detail: messageOf(error),
+        }),
+      );
   }
 
   /** Changes the session's folder. An open turn ends in the old checkout, and goes on as a new one in the next. */

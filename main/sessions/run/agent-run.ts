@@ -9,6 +9,7 @@ import type { Store } from '../../store/store.ts';
 import { recordEvent } from '../record/record-event.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import { BackgroundWork } from './background-work.ts';
+import { Recap } from './recap.ts';
 import { RunSandbox, type RunSandboxServices } from './run-sandbox.ts';
 
 export interface AgentRunServices extends GateServices, RunSandboxServices {
@@ -42,9 +43,13 @@ export class AgentRun {
   readonly gate: SessionGate;
   readonly sandbox: RunSandbox;
   readonly #background: BackgroundWork;
+  readonly recap: Recap;
+  /** True once the session has left this process's conversation. Nothing that it says is recorded any more. */
+  outdated = false;
   readonly #record: RecordedSession;
   readonly #listener: AgentRunListener;
   readonly #connection: Promise<Connection | void>;
+  readonly #agentName: string;
   readonly #log: Log;
   readonly #stopped = new AbortController();
   #exited = false;
@@ -55,6 +60,8 @@ export class AgentRun {
     this.#listener = listener;
     this.#log = prefixed(services.log, `[${record.session.id}]`);
     this.#background = new BackgroundWork(record.journal, services.clock);
+    this.#agentName = adapter.name;
+    this.recap = new Recap(record, services.store);
     this.gate = new SessionGate(record, adapter, services);
     this.gate.events.on('waiting', (count) => {
       if (!this.#exited) listener.onWaitingChanged(count);
@@ -121,13 +128,15 @@ export class AgentRun {
         return verdict;
       },
       ask: (question, signal) => gate.ask(question, signal),
-      usesOwnReviewer: () => this.#record.session.mode === 'reviewer',
+      // Only the gate can hold an agent to reading.
+      usesOwnReviewer: () => this.#record.session.mode === 'reviewer' && !this.#record.session.planning,
       reviewed: (id, call, review) => gate.reviewed(id, call, review),
     };
   }
 
   #receive(event: AgentEvent): void {
-    if (this.#exited) return;
+    if (this.#exited || (this.outdated && event.type !== 'exit')) return;
+    if (event.type === 'fork-failed') this.recap.forkFailed(this.#agentName, event.detail);
     this.#background.follow(event);
     if (event.type === 'tool-end') this.gate.callEnded(event);
     if (event.type === 'moved') this.holdCalls(() => this.#listener.onMoved(event.folder));
@@ -138,14 +147,24 @@ export class AgentRun {
   }
 
   async #startOptions(adapter: Adapter, { agents, store, ports }: AgentRunServices): Promise<StartOptions> {
-    const { id, folder, model } = this.#record.session;
+    const { id, folder, model, effort } = this.#record.session;
+    const saved = this.#record.journal.save();
     const [missing, environment, variables, resumeToken] = await Promise.all([
       missingFolderProblem(folder),
       agents.environment(adapter.id),
       ports.variables(folder),
-      this.#record.journal.save().then(() => store.tables.sessions.resumeToken(id)),
+      saved.then(() => store.tables.sessions.resumeToken(id)),
+      saved.then(() => this.recap.load()),
     ]);
     if (missing) throw new ProblemError(missing);
-    return { ...environment, env: { ...environment.env, ...variables }, log: this.#log, folder, model, resumeToken };
+    return {
+      ...environment,
+      env: { ...environment.env, ...variables },
+      log: this.#log,
+      folder,
+      model,
+      effort,
+      resumeToken,
+    };
   }
 }

@@ -27,6 +27,8 @@ export type LifecycleEvent =
   | { type: 'ready' | 'storing' | 'unsent' | 'prompt' | 'busy' | 'idle' | 'interrupt' | 'stop' | 'restart-due' }
   /** Has no effect unless the agent is idle. */
   | { type: 'reload' }
+  /** Like `reload`, but it also ends an agent that is still starting. */
+  | { type: 'replace' }
   | { type: 'waiting'; count: number }
   | { type: 'stalled'; on: boolean }
   /** `breaker` is why there will be no restart, if that is so. */
@@ -58,6 +60,12 @@ export const restartDelayMs = ({ restarts }: Lifecycle): number =>
 export function stateOf({ phase, busy, stalled, waiting, storing }: Lifecycle): SessionState {
   if (phase !== 'running') return phase;
   return waiting > 0 ? 'waiting' : stalled ? 'stalled' : busy || storing > 0 ? 'working' : 'idle';
+}
+
+/** True when no turn is under way, and no prompt is on its way to the agent. */
+export function isAtRest(state: Lifecycle): boolean {
+  const awaited = state.phase === 'starting' || state.phase === 'restarting';
+  return stateOf(state) === 'idle' || (awaited && state.storing + state.heldPrompts === 0);
 }
 
 /** Whether this exit is one that nobody asked for and that a restart might cure. */
@@ -118,6 +126,11 @@ export function step(state: Lifecycle, event: LifecycleEvent): [Lifecycle, Effec
     case 'reload':
       return stateOf(state) === 'idle'
         ? [{ ...state, phase: 'starting', reloading: true }, ['close-gate', 'stop-agent']]
+        : [state, []];
+    case 'replace':
+      // A process that has yet to be started gets the new options anyway.
+      return isAtRest(state) && phase !== 'restarting' && !state.reloading
+        ? [{ ...state, phase: 'starting', reloading: true, afresh: undefined }, ['close-gate', 'stop-agent']]
         : [state, []];
     default:
       if (state.reloading && event.type === 'exit') return [{ ...state, reloading: false }, ['start-agent']];

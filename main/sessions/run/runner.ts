@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SlashCommand } from '../../../shared/agent.ts';
-import { messageOf, ProblemError, problemOf } from '../../../shared/problem.ts';
+import { messageOf, type Problem, ProblemError, problemOf } from '../../../shared/problem.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { SettingsState } from '../../../shared/settings.ts';
 import type { TurnItem } from '../../../shared/transcript.ts';
@@ -10,14 +10,27 @@ import { Serial } from '../../common/serial.ts';
 import type { SessionGate } from '../../gate/session-gate.ts';
 import type { Checkpoints } from '../../repos/checkpoints/checkpoints.ts';
 import type { Worktrees } from '../../repos/worktrees.ts';
+import { CLEAR, recordClear, textAfterClear } from '../record/forgetting.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import { TurnCheckpoints } from '../record/turn-checkpoints.ts';
 import { AgentRun, type AgentRunServices, missingFolderProblem } from './agent-run.ts';
 import { attentionAfter } from './attention.ts';
 import type { Breaker } from './breaker.ts';
 import { FollowUp } from './follow-up.ts';
-import { type Effect, isCrash, type LifecycleEvent, restartDelayMs, STARTING, stateOf, step } from './lifecycle.ts';
+import {
+  type Effect,
+  isAtRest,
+  isCrash,
+  type LifecycleEvent,
+  restartDelayMs,
+  STARTING,
+  stateOf,
+  step,
+} from './lifecycle.ts';
 import { LimitTimer } from './limit-timer.ts';
+import { Planner } from './planner.ts';
+import { QueueSender } from './queue-sender.ts';
+import { isSlashCommand } from './recap.ts';
 import { relocate, UNTRUSTED_MOVE } from './relocation.ts';
 import type { RunSandbox } from './run-sandbox.ts';
 import { StallGuard } from './stall-guard.ts';
@@ -36,8 +49,14 @@ export interface RunnerServices extends AgentRunServices {
 export interface SendOptions extends Pick<Prompt, 'images' | 'literal'> {
   automatic?: boolean;
   keepsDraft?: boolean;
+  /** Called as the message enters the transcript. If it throws, nothing is sent. */
+  onAccepted?: () => void;
 }
 
+export const AT_WORK: Problem = {
+  message: 'The agent is in the middle of a turn.',
+  hint: 'Let it finish or interrupt it, then try again.',
+};
 export const CARRY_ON =
   'You were cut off in the middle of your work. A call that was waiting did not run. Check what was done, then carry on.';
 const AFTER_LIMIT = 'The usage limit has reset. Carry on.';
@@ -48,11 +67,14 @@ const INTERRUPT_BEFORE_STOP_MS = 500;
 export class Runner {
   readonly record: RecordedSession;
   readonly adapter: Adapter;
-  commands: SlashCommand[] = [];
+  readonly queue: QueueSender;
+  commands: SlashCommand[] = [CLEAR];
   readonly #services: RunnerServices;
   readonly #stalls: StallGuard;
   readonly #limit: LimitTimer;
   readonly #checkpoints: TurnCheckpoints;
+  /** Absent for an agent with a plan mode of its own. */
+  readonly #planner?: Planner;
   readonly #followUp = new FollowUp();
   readonly #ready = Promise.withResolvers<boolean>();
   readonly #finished = Promise.withResolvers<void>();
@@ -74,6 +96,11 @@ export class Runner {
     this.record = record;
     this.adapter = adapter;
     this.#checkpoints = new TurnCheckpoints(services.checkpoints, record);
+    this.#planner = adapter.capabilities.ownPlanMode ? undefined : new Planner(() => record.session);
+    this.queue = new QueueSender(record, services.store, {
+      isFree: () => stateOf(this.#lifecycle) === 'idle' && !this.#cutOff,
+      send: (text, options) => this.send(text, options),
+    });
     this.#limit = new LimitTimer(services.clock, () => this.sendAutomatic(AFTER_LIMIT));
     this.#stalls = new StallGuard(
       {
@@ -118,11 +145,13 @@ export class Runner {
     return this.#run.sandbox;
   }
 
+  get isAtRest(): boolean {
+    return isAtRest(this.#lifecycle);
+  }
+
   /** Resolves once the prompt is on disk. Only then does the agent get it. */
-  async send(
-    text: string,
-    { automatic, images, literal = automatic, keepsDraft = automatic }: SendOptions = {},
-  ): Promise<void> {
+  async send(text: string, options: SendOptions = {}): Promise<void> {
+    const { automatic, images, literal = automatic, keepsDraft = automatic, onAccepted } = options;
     const { journal, timeline, session } = this.record;
     const refusal = this.adapter.refuseMessage?.(text);
     if (refusal) throw new ProblemError(refusal);
@@ -131,16 +160,19 @@ export class Runner {
         message: 'This session is stopping.',
         hint: 'Send your message again once it has stopped.',
       });
+    const afterClear = literal || this.adapter.capabilities.ownClear ? undefined : textAfterClear(text);
+    if (afterClear !== undefined) return this.#clear(text, afterClear, options);
+    onAccepted?.();
     if (!automatic) this.#personActed();
     // A slash command counts only at the very start of a message, so the note waits for the next one.
-    const note = text.trimStart().startsWith('/') ? undefined : session.pendingNote;
+    const note = isSlashCommand(text) ? undefined : session.pendingNote;
     const prompt = { id: randomUUID(), text: note ? `${note}\n\n${text}` : text, images, literal };
-    this.record.addPrompt(prompt.id, { text, automatic, images: images?.length });
+    const seq = this.record.addPrompt(prompt.id, { text, automatic, images: images?.length });
     this.#limit.cancel();
     this.#advance({ type: 'storing' });
     const stored = journal.commit(keepsDraft ? undefined : (tx) => tx.drafts.put(session.id, ''));
     try {
-      await Promise.all([stored, this.#sending.run(() => this.#prepareFor(text))]);
+      await Promise.all([stored, this.#sending.run(() => this.#prepareFor(text, seq))]);
     } catch (error) {
       timeline.settlePrompt(prompt.id, 'unsent');
       this.#advance({ type: 'unsent' });
@@ -206,8 +238,41 @@ export class Runner {
     return this.#run.withConnection((connection) => connection.setModel(model));
   }
 
-  async #prepareFor(text: string): Promise<void> {
-    await this.#checkpoints.begin(text);
+  setEffort(effort: string | undefined): Promise<void> {
+    return this.#run.withConnection((connection) => connection.setEffort?.(effort));
+  }
+
+  /** For when the person has switched planning on or off. */
+  async applyPlanning(): Promise<void> {
+    this.#planner?.withdraw();
+    // Otherwise the agent learns of it with its next message.
+    if (this.#lifecycle.busy) this.#run.tell((connection) => connection.setPlanning?.(!!this.record.session.planning));
+    await this.gate.reconsider();
+  }
+
+  /** Starts the agent again, from the resume token that `change` stores. */
+  async changeMemory(change: (record: RecordedSession) => void): Promise<void> {
+    if (!this.isAtRest) throw new ProblemError(AT_WORK);
+    change(this.record);
+    this.#run.outdated = true;
+    this.#personActed();
+    this.#limit.cancel();
+    this.#advance({ type: 'replace' });
+    await this.record.journal.commit();
+  }
+
+  /** `/clear` for an agent that lacks it. `rest` is what followed the command, and begins the new conversation. */
+  async #clear(text: string, rest: string, { onAccepted, ...options }: SendOptions): Promise<void> {
+    if (!this.isAtRest && !onAccepted) return this.queue.add(text);
+    await this.changeMemory((record) => {
+      onAccepted?.();
+      recordClear(record);
+    });
+    if (rest) await this.send(rest, options);
+  }
+
+  async #prepareFor(text: string, seq: number): Promise<void> {
+    await this.#checkpoints.begin(text, seq);
     const command = /^\s*\/(compact|clear)\b/.exec(text)?.[1];
     if (command) await this.record.continuations.write(command === 'clear' ? 'clear' : 'compact');
   }
@@ -228,6 +293,7 @@ export class Runner {
   #personActed(): void {
     this.#cutOff = false;
     this.#followUp.personSpoke();
+    this.#planner?.withdraw();
     this.#stalls.note({ type: 'person', now: this.#services.clock.now() });
   }
 
@@ -259,6 +325,7 @@ export class Runner {
     const now = this.#services.clock.now();
     const progress = event.type === 'text' || event.type === 'tool-start' || event.type === 'tool-end';
     this.#stalls.note({ type: 'heard', now, progress });
+    this.#planner?.follow(event);
     switch (event.type) {
       case 'ready':
         this.#continueCutOffTurn();
@@ -267,7 +334,7 @@ export class Runner {
         this.#checkpointOwnTurn();
         return this.#advance(event);
       case 'commands':
-        this.commands = event.commands;
+        this.commands = [...event.commands.filter(({ name }) => name !== CLEAR.name), CLEAR];
         return;
       case 'turn-end':
         return this.#onTurnEnd(event.outcome);
@@ -310,13 +377,27 @@ export class Runner {
     this.#outcome = outcome;
     this.#stalls.note({ type: 'turn-end', outcome });
     this.#services.onTurnEnd(this.record.session);
+    if (this.#lifecycle.phase === 'running' && !this.#cutOff) this.queue.turnEnded(outcome);
     const next = this.#followUp.take();
-    if (outcome !== 'completed' || !next) return;
+    const plan = this.#planner?.take();
+    if (outcome !== 'completed') return;
+    if (!next) return plan && this.#lifecycle.storing === 0 ? void this.#propose(plan) : undefined;
     if (next !== 'exhausted') return this.sendAutomatic(next.prompt);
     this.record.timeline.notice('warning', {
       message: 'The agent keeps running into denials, so it has not been sent on.',
       hint: 'Tell it what to do instead.',
     });
+  }
+
+  /** The session counts as busy until the answer is on its way, so that no queued message gets in between. */
+  async #propose(plan: string): Promise<void> {
+    const run = this.#run;
+    this.#advance({ type: 'storing' });
+    void this.#checkpoints.end();
+    const message = await this.#planner?.propose((signal) => run.gate.ask({ kind: 'plan', plan }, signal));
+    this.#outcome = undefined;
+    if (message) this.sendAutomatic(message);
+    this.#advance({ type: 'unsent' });
   }
 
   #continueCutOffTurn(): void {
@@ -358,16 +439,20 @@ export class Runner {
     this.#stalls.update();
     const outdated = this.#sandboxOutdated || this.record.session.sandboxNext !== undefined;
     if (state === 'idle' && outdated) this.#advance({ type: 'reload' });
+    else if (state === 'idle') this.queue.sendNext();
   }
 
   #runEffect(effect: Effect): void {
     const run = this.#run;
     switch (effect) {
       case 'deliver-prompts': {
-        const prompts = this.#heldPrompts.splice(0);
+        const prompts = this.#heldPrompts.splice(0).map((held) => run.recap.addTo(this.#planner?.addTo(held) ?? held));
         this.record.beginTurn();
         for (const { id } of prompts) this.record.timeline.markPromptSent(id);
-        return run.tell((connection) => prompts.forEach((prompt) => connection.send(prompt)));
+        return run.tell((connection) => {
+          connection.setPlanning?.(!!this.record.session.planning);
+          for (const prompt of prompts) connection.send(prompt);
+        });
       }
       case 'interrupt-agent':
         return run.tell((connection) => {

@@ -6,6 +6,7 @@ export type AppStateKey =
   | 'task-draft'
   | 'last-good-settings'
   | `sandbox-proof:${string}`
+  | `queued:${string}`
   | `viewed:${string}`
   | `pull:${string}`;
 

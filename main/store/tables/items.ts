@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { Stretch } from '../../../shared/conversation.ts';
 import { type Item, PAGE_SIZE } from '../../../shared/transcript.ts';
 
 export interface StoredItem {
@@ -21,7 +22,7 @@ export interface ItemsTable {
   /** What the person has sent lately, in any session, newest first. */
   recentPrompts(): string[];
   /** The person's last messages in one session, oldest first. A long one is cut. */
-  lastMessages(sessionId: string, count: number): string[];
+  lastMessages(sessionId: string, count: number, without?: Stretch[]): string[];
   /** Removes the end of a transcript. False once nothing was left. */
   removeSome(sessionId: string): boolean;
 }
@@ -59,10 +60,11 @@ export function itemsTable(db: Database): ItemsTable {
     .prepare<[], string>("SELECT preview ->> 'text' FROM items WHERE typed ORDER BY id DESC LIMIT 200")
     .pluck();
   const messages = db
-    .prepare<[string, number], string>(
+    .prepare<[string, string, number], string>(
       `SELECT preview ->> 'text' FROM items
       WHERE session_id = ? AND (typed OR (id IN (SELECT item_id FROM item_bodies) AND preview ->> 'kind' = 'prompt'))
         AND preview ->> 'automatic' IS NOT 1 AND preview ->> 'delivery' != 'unsent'
+        AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE seq >= value ->> 'from' AND seq < value ->> 'to')
       ORDER BY seq DESC LIMIT ?`,
     )
     .pluck();
@@ -98,7 +100,7 @@ export function itemsTable(db: Database): ItemsTable {
       return pieces.reverse().join('').trim();
     },
     recentPrompts: () => [...new Set(prompts.all())],
-    lastMessages: (sessionId, most) => messages.all(sessionId, most).reverse(),
+    lastMessages: (sessionId, most, without = []) => messages.all(sessionId, JSON.stringify(without), most).reverse(),
     removeSome: (sessionId) => removeFrom.run(sessionId, count(sessionId) - REMOVED_AT_ONCE).changes > 0,
     unfinished: () => unfinished.all().map(({ sessionId, json }) => ({ sessionId, item: parse(json) })),
   };
