@@ -1,19 +1,11 @@
-import { type ReactNode, useCallback, useState } from 'react';
-import {
-  type Checkpoint,
-  isChosenByDefault,
-  MAX_CHECKPOINT_FILE_BYTES,
-  type Reach,
-  type RestoredFile,
-} from '../../shared/changes.ts';
+import { type ReactNode, useState } from 'react';
+import { type Checkpoint, MAX_CHECKPOINT_FILE_BYTES, type Reach } from '../../shared/changes.ts';
 import { plural } from '../../shared/text.ts';
-import { invoke, invokeFromForm } from '../state/api.ts';
-import { useLoaded } from '../state/useLoaded.ts';
-import { FormDialog, Listing, type SubmitResult } from '../ui/FormDialog.tsx';
-import { Note } from '../ui/Note.tsx';
-import { Rows } from '../ui/Rows.tsx';
+import { useIsRewound } from '../session/Rewound.tsx';
+import { invokeFromForm } from '../state/api.ts';
+import { FormDialog, type SubmitResult } from '../ui/FormDialog.tsx';
 import { useChanges } from './changes.ts';
-import { UndoFile } from './UndoFile.tsx';
+import { RestoreList, useRestore } from './RestoreList.tsx';
 
 interface Props {
   sessionId: string;
@@ -50,56 +42,41 @@ function ReachChoice({
 }
 
 export function UndoDialog({ sessionId, checkpoint }: Props): ReactNode {
-  const { id: checkpointId, kind, label, reverted } = checkpoint;
+  const { id: checkpointId, kind, label, reverted, promptItem } = checkpoint;
   const [reach, setReach] = useState<Reach>('turn');
-  const [loaded, reload, problem] = useLoaded(
-    useCallback(async () => {
-      const result = await invoke('previewUndo', { sessionId, checkpointId, reach });
-      return result.ok ? { ...result, value: { ...result.value, reach } } : result;
-    }, [sessionId, checkpointId, reach]),
-  );
-  const preview = loaded?.reach === reach ? loaded : undefined;
-  // A tick holds only for the list in which it was made.
-  const [ticks, setTicks] = useState<{ seen?: string; toggled: Set<string> }>({ toggled: new Set() });
-  const { files = [], fingerprint: seen = '', formerBranch } = preview ?? {};
-  const toggled = ticks.seen === seen ? ticks.toggled : new Set<string>();
-  const isChosen = (file: RestoredFile): boolean => isChosenByDefault(file) !== toggled.has(file.path);
-  const paths = files.filter(isChosen).map(({ path }) => path);
-  const restore = (): Promise<SubmitResult> =>
-    invokeFromForm('undo', { sessionId, checkpointId, reach, seen, paths }, () =>
-      useChanges.setState(({ scope }) => ({ scope: scope === checkpointId ? undefined : scope })),
-    );
+  const [forgets, setForgets] = useState(false);
+  const restore = useRestore(sessionId, checkpointId, reach);
+  const { preview, request: files } = restore;
+  const seq = useIsRewound(sessionId, promptItem) ? undefined : promptItem;
+  const rewinds = forgets && seq !== undefined;
+  const done = (): void => useChanges.setState(({ scope }) => ({ scope: scope === checkpointId ? undefined : scope }));
+  async function submit(): Promise<SubmitResult> {
+    if (rewinds) return invokeFromForm('rewind', { sessionId, seq, files }, done);
+    return files && invokeFromForm('undo', { sessionId, ...files }, done);
+  }
   return (
     <FormDialog
       title={kind === 'turn' ? `Undo “${label}”?` : `Take back the ${reverted ? 'revert in' : 'undo of'} “${label}”?`}
-      submitLabel={`Restore ${preview ? plural(paths.length, 'file') : ''}`}
-      disabled={paths.length === 0}
-      problem={problem}
-      submit={() => restore().finally(reload)}
+      submitLabel={
+        rewinds && preview && !files ? 'Rewind' : `Restore ${preview ? plural(files?.paths.length ?? 0, 'file') : ''}`
+      }
+      disabled={!preview || (!files && !rewinds)}
+      problem={restore.problem}
+      submit={() => submit().finally(restore.reload)}
     >
       <ReachChoice checkpoint={checkpoint} reach={reach} choose={setReach} />
-      {formerBranch && (
-        <Note level="warning" problem={{ message: `This turn began on another branch, ${formerBranch}.` }} />
+      <RestoreList {...restore} />
+      {seq !== undefined && (
+        <label className="choice">
+          <input type="checkbox" checked={forgets} onChange={({ target }) => setForgets(target.checked)} />
+          <span>
+            Rewind the conversation too
+            <small>The agent forgets this message and all that followed it.</small>
+          </span>
+        </label>
       )}
-      <Listing label="What will change">
-        {files.length === 0 && <span className="muted">{preview ? 'They are that way already.' : 'Comparing…'}</span>}
-        {preview && (
-          <Rows rows={files.toSorted((a, b) => Number(!a.note) - Number(!b.note))} label="Files">
-            {(file) => (
-              <UndoFile
-                key={file.path}
-                sessionId={sessionId}
-                file={file}
-                later={preview.later}
-                chosen={isChosen(file)}
-                toggle={() => setTicks({ seen, toggled: toggled.symmetricDifference(new Set([file.path])) })}
-              />
-            )}
-          </Rows>
-        )}
-      </Listing>
       <small>
-        Only the ticked files change. You can take this back, and the agent is told. Not covered: ignored files, files
+        Only the ticked files change. You can take that back, and the agent is told. Not covered: ignored files, files
         over {MAX_CHECKPOINT_FILE_BYTES / 2 ** 20} MiB, commits, and effects outside the repository.
       </small>
     </FormDialog>

@@ -1,24 +1,26 @@
 import './composer.css';
-import { ArrowUp, Pause, X } from 'lucide-react';
+import { ArrowUp, ListEnd, Pause, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Image } from '../../shared/inputs.ts';
 import { MAX_PROMPT_CHARS } from '../../shared/limits.ts';
 import { isBusy, isLive, type Session } from '../../shared/session.ts';
 import { fireAndForget } from '../state/api.ts';
-import { useAgentName } from '../state/app.ts';
+import { useAgent, useAgentName } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { editDraft, saveDrafts, useDrafts } from './drafts.ts';
 import { registerComposer } from './focus.ts';
 import { attachImages, editImages, useImages } from './images.ts';
-import { sendDraft } from './send.ts';
+import { type Delivery, sendDraft } from './send.ts';
 import { SessionControls } from './SessionControls.tsx';
 import { type Completion, useCompletion } from './useCompletion.ts';
 import { usePromptHistory } from './usePromptHistory.ts';
 
-function placeholderFor(state: Session['state'], agentName: string): string {
+function placeholderFor({ state, planning }: Session, agentName: string, steers: boolean): string {
   if (!isLive(state)) return 'Send a message to resume this session';
-  return isBusy(state) ? 'Add to what it is doing' : `Tell ${agentName} what to do. @ for files, / for commands`;
+  if (isBusy(state))
+    return steers ? 'Enter adds to what it is doing, Alt Enter queues' : 'Queue a message for after this turn';
+  return `Tell ${agentName} what to ${planning ? 'plan' : 'do'}. @ for files, / for commands`;
 }
 
 function Suggestions({ suggestions, active, accept }: Completion): ReactNode {
@@ -69,6 +71,8 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
   const draft = useDrafts((drafts) => drafts[id]) ?? '';
   const images = useImages((all) => all[id]) ?? [];
   const agentName = useAgentName(session.agentId);
+  const steers = useAgent(session.agentId)?.capabilities.steers ?? false;
+  const busy = isBusy(state);
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => (field.current ? registerComposer(field.current) : undefined), []);
   useLayoutEffect(() => field.current?.focus(), []);
@@ -83,11 +87,11 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
   const tooLong = draft.length > MAX_PROMPT_CHARS;
   const sendable = draft.trim() !== '' && !tooLong && state !== 'stopping';
 
-  function send(): void {
+  function send(delivery: Delivery): void {
     if (!sendable) return;
     onSend();
     setCaret(0);
-    void sendDraft(session, draft, images);
+    void sendDraft(session, draft, images, delivery);
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
@@ -95,7 +99,7 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
     if (completion.handle(event) || recall(event)) return event.preventDefault();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
-    send();
+    send(busy && (event.altKey || !steers) ? 'queueMessage' : 'send');
   }
 
   return (
@@ -109,7 +113,7 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
         aria-controls={suggesting ? 'suggestions' : undefined}
         aria-activedescendant={suggesting ? `suggestion-${completion.active}` : undefined}
         rows={1}
-        placeholder={placeholderFor(state, agentName)}
+        placeholder={placeholderFor(session, agentName, steers)}
         value={draft}
         onChange={({ target }) => {
           editDraft(id, () => target.value);
@@ -145,17 +149,37 @@ export function Composer({ session, onSend }: { session: Session; onSend: () => 
           sandboxNext={session.sandboxNext}
           model={session.model}
           activeModel={session.activeModel}
+          effort={session.effort}
+          planning={session.planning}
           {...session.context}
         />
         <small className="grow truncate activity" title={session.activity}>
           {session.activity}
         </small>
-        {isBusy(state) && (
+        {busy && (
           <Button icon={Pause} aria-label="Interrupt" onClick={() => fireAndForget('interrupt', id)}>
-            <span className="wide-only">Interrupt</span>
+            <span className="roomy-only">Interrupt</span>
           </Button>
         )}
-        <Button variant="primary" icon={ArrowUp} aria-label="Send" disabled={!sendable} onClick={send} />
+        {busy && (
+          <Button
+            variant={steers ? 'plain' : 'primary'}
+            icon={ListEnd}
+            aria-label="Queue"
+            title="Queue for after this turn"
+            disabled={!sendable}
+            onClick={() => send('queueMessage')}
+          />
+        )}
+        {(!busy || steers) && (
+          <Button
+            variant="primary"
+            icon={ArrowUp}
+            aria-label="Send"
+            disabled={!sendable}
+            onClick={() => send('send')}
+          />
+        )}
       </div>
     </div>
   );

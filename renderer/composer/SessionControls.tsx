@@ -1,5 +1,6 @@
 import { ChevronDown, ShieldCheck, ShieldOff } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { effortsOf } from '../../shared/agent.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Session } from '../../shared/session.ts';
 import type { SandboxFields } from '../sandbox/containment.ts';
@@ -10,6 +11,7 @@ import { useAgent, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Menu, MenuChoices, MenuGroup } from '../ui/Menu.tsx';
+import { EffortMenu, PlanSwitch } from './TurnControls.tsx';
 
 const NEARLY_FULL_PERCENT = 80;
 
@@ -34,20 +36,22 @@ function ContextMeter({ used, size }: { used: number; size: number }): ReactNode
   );
 }
 
-type Props = Pick<Session, 'agentId' | 'mode' | 'model' | 'activeModel'> &
+type Props = Pick<Session, 'agentId' | 'mode' | 'model' | 'activeModel' | 'effort' | 'planning'> &
   SandboxFields & {
     sessionId: string;
     used?: number;
     size?: number;
   };
 
-/** The session's mode, sandbox, model and use of context. */
+/** The session's mode, sandbox, planning, model and use of context. */
 export const SessionControls = memo(function SessionControls({
   sessionId,
   agentId,
   mode,
   model,
   activeModel,
+  effort,
+  planning = false,
   used = 0,
   size,
   ...containment
@@ -90,6 +94,7 @@ export const SessionControls = memo(function SessionControls({
         </MenuGroup>
       </Menu>
       <SandboxSwitch id={sessionId} agentId={agentId} mode={mode} {...containment} />
+      {!agent?.capabilities.scripted && <PlanSwitch sessionId={sessionId} on={planning} />}
       {models.length === 0 ? (
         <small className="truncate">{shownModel}</small>
       ) : (
@@ -110,6 +115,7 @@ export const SessionControls = memo(function SessionControls({
           </MenuGroup>
         </Menu>
       )}
+      <EffortMenu sessionId={sessionId} effort={effort} levels={effortsOf(agent, model ?? activeModel)} />
       {!!size && <ContextMeter used={used} size={size} />}
     </>
   );

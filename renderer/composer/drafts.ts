@@ -24,6 +24,10 @@ export function editDraft(sessionId: string, edit: (draft: string) => string): v
   timer ??= window.setTimeout(saveDrafts, SAVE_AFTER_MS);
 }
 
+export function putInComposer(sessionId: string, text: string): void {
+  editDraft(sessionId, (draft) => [draft, text].filter(Boolean).join('\n\n'));
+}
+
 /** The stored draft never replaces one that is being typed. */
 export function restoreDraft(sessionId: string, text: string): void {
   useDrafts.setState((drafts) => ({ [sessionId]: drafts[sessionId] ?? text }));

@@ -4,7 +4,7 @@ import type { AgentStatus } from '../../shared/agent.ts';
 import type { Repo } from '../../shared/repo.ts';
 import { reviewerWarning } from '../../shared/review.ts';
 import type { Mode } from '../../shared/session.ts';
-import { modeChoices } from '../session/labels.ts';
+import { modeChoices, PLAN_HELP } from '../session/labels.ts';
 import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { openDialog } from '../state/dialogs.ts';
@@ -26,6 +26,7 @@ interface AgentProps {
   repoPath: string;
   mode: Mode;
   sandbox: boolean;
+  planning?: boolean;
 }
 
 function AgentOptions({ agent, ...target }: AgentProps): ReactNode {
@@ -64,6 +65,7 @@ function Options({ repo }: { repo: Repo }): ReactNode {
   const repoPath = repo.path;
   const { defaultMode, allowUnattended } = useApp((app) => app.settings.values);
   const [mode, setMode] = useState<Mode>(defaultMode);
+  const [planning, setPlanning] = useState<true>();
   const option = useSandboxOption();
   const sandbox = option.checked;
   return (
@@ -72,7 +74,14 @@ function Options({ repo }: { repo: Repo }): ReactNode {
         {agents
           .filter((agent) => !agent.capabilities.scripted)
           .map((agent) => (
-            <AgentOptions key={agent.id} agent={agent} repoPath={repoPath} mode={mode} sandbox={sandbox} />
+            <AgentOptions
+              key={agent.id}
+              agent={agent}
+              repoPath={repoPath}
+              mode={mode}
+              sandbox={sandbox}
+              planning={planning}
+            />
           ))}
       </MenuGroup>
       <MenuGroup label="In this mode">
@@ -80,9 +89,12 @@ function Options({ repo }: { repo: Repo }): ReactNode {
       </MenuGroup>
       <MenuGroup>
         <MenuCheck {...option}>Sandbox</MenuCheck>
+        <MenuCheck checked={!!planning} detail={PLAN_HELP} onChange={(on) => setPlanning(on || undefined)}>
+          Plan first
+        </MenuCheck>
       </MenuGroup>
       <MenuGroup>
-        <MenuItem onSelect={() => openDialog({ kind: 'task', repoPath, mode, sandbox })}>New task…</MenuItem>
+        <MenuItem onSelect={() => openDialog({ kind: 'task', repoPath, mode, sandbox, planning })}>New task…</MenuItem>
         {(repo.origin !== 'root' || repo.status?.kind === 'missing') && (
           <MenuItem onSelect={() => fireAndForget('removeRepo', repoPath)}>Remove from the list</MenuItem>
         )}

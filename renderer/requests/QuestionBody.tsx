@@ -4,15 +4,14 @@ import type { QuestionRequest } from '../../shared/request.ts';
 import { CodePanel } from '../action/ActionView.tsx';
 import { MOD } from '../ui/format.ts';
 import { Link } from '../ui/Link.tsx';
-import { LongMarkdown } from '../ui/LongMarkdown.tsx';
 import type { AnswerProps } from './answer-props.ts';
 import { editAnswerDraft, useAttention } from './attention.ts';
 import { DenyControls } from './DenyControls.tsx';
 import { FieldInput } from './FieldInput.tsx';
+import { PlanBody } from './PlanBody.tsx';
 import { ShortcutButton } from './ShortcutButton.tsx';
 
 const LABELS = {
-  plan: { submitLabel: 'Approve plan', denyLabel: 'Deny', reasonPrompt: 'What should change (optional)' },
   form: { submitLabel: 'Answer', denyLabel: 'Decline' },
   link: { submitLabel: 'Done', denyLabel: 'Decline' },
 };
@@ -28,6 +27,7 @@ export function QuestionBody({
   const fields = question.kind === 'form' ? question.fields : [];
   const values = useAttention(({ drafts }) => drafts[id]?.values) ?? initialValues(fields);
   const [showErrors, setShowErrors] = useState(false);
+  if (question.kind === 'plan') return <PlanBody id={id} plan={question.plan} armed={armed} answer={answer} />;
   const { submitLabel, ...denyProps } = LABELS[question.kind];
 
   function submit(): void {
@@ -38,11 +38,7 @@ export function QuestionBody({
   return (
     <>
       <div className="dialog-body" tabIndex={0} role="group" aria-label="The question">
-        {question.kind === 'plan' ? (
-          <LongMarkdown text={question.plan || 'The agent wrote no plan, and asks to leave plan mode.'} />
-        ) : (
-          question.message && <p className="message">{question.message}</p>
-        )}
+        {question.message && <p className="message">{question.message}</p>}
         {question.kind === 'link' && (
           <>
             <CodePanel code={question.url} />

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import type { Session } from '../../shared/session.ts';
 import { watchChanges } from '../changes/changes.ts';
 import { Composer } from '../composer/Composer.tsx';
+import { QueueList } from '../composer/QueueList.tsx';
 import { SetUpStatus } from '../launch/SetUpStatus.tsx';
 import { SessionProgress } from '../progress/SessionProgress.tsx';
 import { Requests } from '../requests/Requests.tsx';
@@ -65,6 +66,7 @@ export function SessionPage({ session }: { session: Session }): ReactNode {
           <div className="session-footer">
             <Composer session={session} onSend={() => transcript.current?.follow()} />
             <SessionProgress session={session} />
+            <QueueList session={session} />
             <Requests session={session} />
             <SessionAlert session={session} />
             <SetUpStatus session={session} />

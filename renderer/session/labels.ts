@@ -1,5 +1,6 @@
 import type { AgentStatus } from '../../shared/agent.ts';
 import type { Mode, Session } from '../../shared/session.ts';
+import { capitalised } from '../ui/format.ts';
 
 const MODE_NAMES = { ask: 'Ask', guarded: 'Guarded', unattended: 'Unattended' };
 
@@ -30,3 +31,7 @@ export const titleOf = (session: Session): string => session.title ?? 'New sessi
 /** The agent is idle while set-up runs, but the session is not. */
 export const shownState = ({ state, setUp }: Session): Session['state'] =>
   state === 'idle' && setUp?.state === 'running' ? 'starting' : state;
+
+export const PLAN_HELP = 'The agent only reads until you accept its plan';
+
+export const effortName = (effort: string): string => (effort === 'xhigh' ? 'Extra high' : capitalised(effort));

@@ -21,7 +21,8 @@ type DialogRequest =
   | { kind: 'conflict'; sessionId: string; conflict: Conflict }
   | { kind: 'switchSandbox'; sessionId: string; on: boolean }
   | { kind: 'undo'; sessionId: string; checkpoint: Checkpoint }
-  | { kind: 'task'; repoPath?: string; mode?: Mode; sandbox?: boolean }
+  | { kind: 'editMessage' | 'fork'; sessionId: string; seq: number }
+  | { kind: 'task'; repoPath?: string; mode?: Mode; sandbox?: boolean; planning?: boolean }
   | { kind: 'repoSetup'; repoPath: string; checkout: string; subfolder?: string }
   | { kind: 'removeWorktree'; worktree: Worktree };
 

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { effortsOf } from '../../shared/agent.ts';
 import type { Mode } from '../../shared/session.ts';
 import { obstacleToSandbox } from '../sandbox/containment.ts';
-import { modeChoices } from '../session/labels.ts';
+import { effortName, modeChoices, PLAN_HELP } from '../session/labels.ts';
 import { useAgent, useApp } from '../state/app.ts';
 import { LabelledField } from '../ui/FormDialog.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -10,8 +11,15 @@ import { useTaskDraft } from './draft.ts';
 interface AgentChoices {
   agentId: string;
   model?: string;
+  effort?: string;
+  planning?: boolean;
   mode: Mode;
   sandbox: boolean;
+}
+
+function useEfforts(agentId: string, model: string | undefined): string[] {
+  const usualModel = useApp((app) => app.settings.values.agents[agentId]?.model?.trim());
+  return effortsOf(useAgent(agentId), model ?? usualModel);
 }
 
 /** What the form shows, which is also what is launched. */
@@ -20,11 +28,14 @@ export function useAgentChoices(): AgentChoices {
   const { agentId = defaultAgent, model, mode: wanted = defaultMode, sandbox = usual.enabled } = useTaskDraft();
   const reviewer = useAgent(agentId)?.capabilities.ownReviewer;
   const mode = (wanted === 'unattended' && !allowUnattended) || (wanted === 'reviewer' && !reviewer) ? 'ask' : wanted;
-  return { agentId, model, mode, sandbox: sandbox && mode !== 'reviewer' };
+  const { effort: asked, planning } = useTaskDraft();
+  const effort = useEfforts(agentId, model).find((level) => level === asked);
+  return { agentId, model, effort, planning, mode, sandbox: sandbox && mode !== 'reviewer' };
 }
 
 export function AgentFields(): ReactNode {
-  const { agentId, model = '', mode, sandbox } = useAgentChoices();
+  const { agentId, model, effort = '', planning = false, mode, sandbox } = useAgentChoices();
+  const efforts = useEfforts(agentId, model);
   const allowUnattended = useApp((app) => app.settings.values.allowUnattended);
   const usualModel = useApp((app) => app.settings.values.agents[agentId]?.model);
   const agents = useApp((app) => app.agents).filter(
@@ -52,7 +63,7 @@ export function AgentFields(): ReactNode {
         <LabelledField label="Model">
           <Select
             label="Model"
-            value={model}
+            value={model ?? ''}
             options={[
               ['', usualModel || 'Default'],
               ...(agent?.models ?? []).map(({ id, name }) => [id, name] as const),
@@ -60,6 +71,16 @@ export function AgentFields(): ReactNode {
             onChange={(id) => useTaskDraft.setState({ model: id || undefined })}
           />
         </LabelledField>
+        {efforts.length > 0 && (
+          <LabelledField label="Effort">
+            <Select
+              label="Effort"
+              value={effort}
+              options={[['', 'Default'], ...efforts.map((level) => [level, effortName(level)] as const)]}
+              onChange={(level) => useTaskDraft.setState({ effort: level || undefined })}
+            />
+          </LabelledField>
+        )}
         <LabelledField label="Mode">
           <Select<Mode>
             label="Mode"
@@ -71,6 +92,16 @@ export function AgentFields(): ReactNode {
             onChange={(value) => useTaskDraft.setState({ mode: value })}
           />
         </LabelledField>
+        <label title={PLAN_HELP}>
+          <span>Plan first</span>
+          <input
+            type="checkbox"
+            role="switch"
+            className="switch"
+            checked={planning}
+            onChange={({ target }) => useTaskDraft.setState({ planning: target.checked })}
+          />
+        </label>
         <label title={obstacle?.message ?? 'Contained commands run unasked'}>
           <span>Sandbox</span>
           <input

@@ -149,16 +149,18 @@ export interface TaskRequest {
   repoPath?: string;
   mode?: Mode;
   sandbox?: boolean;
+  planning?: boolean;
 }
 
-export function TaskDialog({ repoPath, mode, sandbox }: TaskRequest): ReactNode {
+export function TaskDialog({ repoPath, mode, sandbox, planning }: TaskRequest): ReactNode {
   useLayoutEffect(() => {
     useTaskDraft.setState((draft) => ({
       repoPath: repoPath ?? draft.repoPath,
       mode: mode ?? draft.mode,
       sandbox: sandbox ?? draft.sandbox,
+      planning: planning ?? draft.planning,
     }));
-  }, [repoPath, mode, sandbox]);
+  }, [repoPath, mode, sandbox, planning]);
   useEffect(() => void restoreText(), []);
   const chosen = useTaskDraft((draft) => draft.repoPath) ?? repoPath;
   const repos = sortedRepos(useApp((app) => app.repos).values()).filter(

@@ -27,6 +27,8 @@ export interface TaskDraft {
   places: Record<string, PlaceChoices | undefined>;
   agentId?: string;
   model?: string;
+  effort?: string;
+  planning?: boolean;
   mode?: Mode;
   sandbox?: boolean;
 }
@@ -58,7 +60,7 @@ export async function restoreText(): Promise<void> {
   if (stored.ok) useTaskDraft.setState(({ text }) => ({ text: text ?? stored.value }));
 }
 
-/** The agent, the model and the sub-folder are offered again. The mode and the sandbox go back to the settings'. */
+/** The agent, its model and effort, and the sub-folder are offered again. The rest goes back to its default. */
 export function taskStarted({ text = '', where }: TaskDraft, repoPath: string): void {
   const { text: now = '', places } = useTaskDraft.getState();
   editText(now.startsWith(text) ? now.slice(text.length) : now);
@@ -68,6 +70,7 @@ export function taskStarted({ text = '', where }: TaskDraft, repoPath: string): 
     places: { ...places, [repoPath]: { subfolder: places[repoPath]?.subfolder } },
     mode: undefined,
     sandbox: undefined,
+    planning: undefined,
   });
 }
 

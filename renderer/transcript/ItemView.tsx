@@ -16,6 +16,8 @@ import type {
 } from '../../shared/transcript.ts';
 import { TurnLinks } from '../changes/TurnLinks.tsx';
 import { editDraft } from '../composer/drafts.ts';
+import { Rewound } from '../session/Rewound.tsx';
+import { EditMessageButton, ForkButton } from '../session/TurnActions.tsx';
 import { invokeWithToast } from '../state/api.ts';
 import { formatDuration, formatUsage } from '../ui/format.ts';
 import { LongMarkdown } from '../ui/LongMarkdown.tsx';
@@ -55,6 +57,7 @@ function Prompt({ item }: { item: PromptItem }): ReactNode {
       <div className="prompt-bubble">
         <PlainText text={text} label="Your message" limit={all ? undefined : PROMPT_LINES} />
         {(item.clipped === true || exceedsLines(text, PROMPT_LINES)) && <ShowAll on={all} toggle={toggle} />}
+        <EditMessageButton item={item} />
       </div>
       {!!item.images && <small>With {plural(item.images, 'image')}</small>}
       {DELIVERY[item.delivery] && (
@@ -161,6 +164,7 @@ function TurnEnd({ item }: { item: TurnItem }): ReactNode {
     <div className="turn-end">
       {parts.filter(Boolean).join(' · ')}
       <TurnLinks seq={item.seq} />
+      <ForkButton seq={item.seq} />
     </div>
   );
 }
@@ -218,7 +222,7 @@ function Folded({ item, folder }: { item: Item; folder: string }): ReactNode {
   );
 }
 
-export function ItemView({ item, folder }: { item: Item; folder: string }): ReactNode {
+function Attributed({ item, folder }: { item: Item; folder: string }): ReactNode {
   const subagent = subagentOf(item);
   const continues = useTranscript((transcript) => subagentOf(transcript.items.get(item.seq - 1)) === subagent);
   if (!subagent) return <Folded item={item} folder={folder} />;
@@ -232,5 +236,13 @@ export function ItemView({ item, folder }: { item: Item; folder: string }): Reac
       )}
       <Folded item={item} folder={folder} />
     </div>
+  );
+}
+
+export function ItemView({ item, folder }: { item: Item; folder: string }): ReactNode {
+  return (
+    <Rewound seq={item.seq}>
+      <Attributed item={item} folder={folder} />
+    </Rewound>
   );
 }
