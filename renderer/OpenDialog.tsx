@@ -11,6 +11,7 @@ import { SwitchDialog } from './sandbox/SwitchDialog.tsx';
 import { ContinueDialog } from './session/ContinueDialog.tsx';
 import { DeleteDialog } from './session/DeleteDialog.tsx';
 import { RenameDialog } from './session/RenameDialog.tsx';
+import { ToTerminalDialog } from './session/ToTerminalDialog.tsx';
 import { RemoveCheckpointsDialog } from './settings/CheckpointSettings.tsx';
 import { CleanUpDialog } from './ship/CleanUpDialog.tsx';
 import { ConflictDialog } from './ship/ConflictDialog.tsx';
@@ -27,6 +28,7 @@ const SESSION_DIALOGS = {
   pullDetails: PullDialog,
   cleanUp: CleanUpDialog,
   continueWith: ContinueDialog,
+  toTerminal: ToTerminalDialog,
   rename: RenameDialog,
   delete: DeleteDialog,
   boundary: BoundaryDialog,

@@ -30,6 +30,10 @@ export interface Capabilities {
   ownPlanMode?: boolean;
   /** It carries out `/clear` by itself. */
   ownClear?: boolean;
+  /** The sessions that its CLI has saved can be listed and imported. */
+  canImport?: boolean;
+  /** The command of a CLI that can take up one of its sessions in a terminal. */
+  resumesAs?: string;
   /** It can serve as the guardian. */
   canReview?: boolean;
   /** The name of the agent's own reviewer, if it has one that can take the gate's place. */

@@ -45,6 +45,7 @@ const table = {
   merge: { label: 'Merge the worktree…', menu: 'Session' },
   pullRequest: { label: 'Pull request…', menu: 'Session' },
   continueWith: { label: 'Continue with…', menu: 'Session' },
+  toTerminal: { label: 'Continue in terminal…', menu: 'Session' },
   sessionAudit: { label: 'Show its audit log', menu: 'Session' },
   rename: { label: 'Rename…', menu: 'Session' },
   export: { label: 'Export as Markdown…', menu: 'Session' },

@@ -19,6 +19,7 @@ import {
   type Worktree,
 } from './changes.ts';
 import { conversationCalls } from './calls/conversation.ts';
+import { outsideSessionCalls } from './calls/outside-sessions.ts';
 import { returns, type Signature } from './calls/signature.ts';
 import { systemCalls } from './calls/system.ts';
 import type { CommandId } from './commands.ts';
@@ -294,6 +295,7 @@ export const contract = {
 
   changeSetting: returns().given(z.object({ key: z.array(id).min(1).max(4), value: z.json().optional() })),
   openSettingsFile: returns().given(nothing),
+  ...outsideSessionCalls,
   ...systemCalls,
 };
 

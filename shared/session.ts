@@ -119,6 +119,12 @@ export interface Session {
   work?: Work;
   pull?: PullSummary;
   archived?: boolean;
+  /** The CLI's ids for the conversations that this session has had. A rewind or a clear begins another. */
+  conversationIds?: string[];
+  /** True until all of an imported transcript is stored. Such a session is not shown, and a start removes it. */
+  importing?: boolean;
+  /** When it was handed to a terminal. What has happened there since is imported as it resumes. */
+  inTerminalSince?: number;
   /** A note from Gatehouse, such as word of an undo, that the agent gets ahead of the next message. */
   pendingNote?: string;
 }

@@ -13,6 +13,8 @@ interface ItemBase {
   at: number;
   /** True in a preview of a large item. The whole one is loaded on demand. */
   clipped?: boolean;
+  /** True if it happened in the agent's own CLI. It never passed the gate, and is never shared. */
+  imported?: boolean;
 }
 
 export interface PromptItem extends ItemBase {

@@ -5,6 +5,7 @@ import { isLive } from '../../shared/session.ts';
 import type { Session } from '../../shared/session.ts';
 import type { Core } from '../core.ts';
 import { trustFilters } from '../repos/filter-trust.ts';
+import { OutsideSessions } from '../sessions/outside-sessions.ts';
 import { archiveSession } from './archive-session.ts';
 import { conversationActions } from './conversation.ts';
 import { deleteSession } from './delete-session.ts';
@@ -41,6 +42,7 @@ type WindowMethod =
 export function createActions(core: Core, desktop: Desktop): Omit<Handlers, WindowMethod> {
   const { store, settings, repos, worktrees, checkpoints, branches, agents, feed, supervisor, sharing } = core;
   const sessionOf = (id: string): Session => supervisor.session(id);
+  const outside = new OutsideSessions({ ...core, settings: () => settings.values, platform: process.platform });
   return {
     savePanes: (panes) => store.tables.appState.put('panes', panes).catch(() => undefined),
     removeRepo: (path) => repos.remove(path),
@@ -50,7 +52,15 @@ export function createActions(core: Core, desktop: Desktop): Omit<Handlers, Wind
     openIn: (request) => openFolderIn(core, desktop, request),
     openLinkedFile: (request) => openLinkedFile(core, desktop, request),
 
-    launch: (request) => core.launcher.launch(request),
+    async launch(request) {
+      if (request.target.kind === 'resume') await outside.catchUp(request.target.sessionId);
+      return core.launcher.launch(request);
+    },
+    outsideSessions: async ({ repoPath, agentId }) => outside.list(await requireKnownFolder(core, repoPath), agentId),
+    importSession: async ({ repoPath, agentId, id }) =>
+      outside.import(await requireKnownFolder(core, repoPath), agentId, id),
+    resumeCommand: (id) => outside.command(id),
+    handToTerminal: (id) => outside.handToTerminal(id),
     launchDemo: () => launchDemo(core),
     send: (message) => sendMessage(core, message),
     changeMode: ({ sessionId, mode }) => changeMode(core, sessionId, mode),

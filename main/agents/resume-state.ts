@@ -15,6 +15,12 @@ type Saved = z.infer<typeof saved>;
 export const resumeTokenFor = (sessionId: string, fork?: Saved['fork']): string =>
   JSON.stringify({ sessionId, fork } satisfies Saved);
 
+/** The CLI's id for the conversation that a token goes on with. Nothing for one that has yet to be copied. */
+export function sessionIdOf(token: string | undefined): string | undefined {
+  const { sessionId, fork } = token ? saved.parse(JSON.parse(token)) : {};
+  return fork ? undefined : sessionId;
+}
+
 /** The use between two readings of running totals. A total that fell was reset, and counts from zero. */
 export function usageSince(before: Usage, now: Usage): Usage {
   const rise = (key: keyof Usage): number => (now[key] >= before[key] ? now[key] - before[key] : now[key]);

@@ -54,6 +54,10 @@ export class Supervisor implements SessionStarter {
         tx.audit.expireWaiting();
         for (const { sessionId, item } of unfinished) tx.items.put(sessionId, toStored(closeItem(item)));
         for (const found of sessions) {
+          if (found.importing) {
+            tx.sessions.remove(found.id);
+            continue;
+          }
           const session: Session = isLive(found.state) ? { ...found, ...STOPPED, cutOff: cutOffOf(found) } : found;
           if (session !== found) tx.sessions.put(session);
           this.#stored.set(session.id, session);
@@ -122,6 +126,13 @@ export class Supervisor implements SessionStarter {
     // The window must know the session before it is told to show it.
     feed.flush();
     return runner.record;
+  }
+
+  /** For a stopped session that has just been stored. */
+  add(session: Session): void {
+    this.#stored.set(session.id, session);
+    this.#services.feed.sessionChanged(session);
+    this.#services.feed.flush();
   }
 
   async whenReady(id: string): Promise<boolean> {

@@ -25,6 +25,7 @@ export function reportOfItem(destination: Destination, item: Item): Report | und
     occurredAt: item.at,
     payload: { item: item.seq, ...payload },
   });
+  if (item.imported) return undefined;
   // The hub takes one message for a whole turn.
   if (destination === 'hub') return item.kind === 'turn' && item.forHub ? report('session-message', {}) : undefined;
   switch (item.kind) {

@@ -60,7 +60,7 @@ function folderCommands(repoPath: string, folder: string): CommandHandlers {
 
 function sessionCommands(session: Session): CommandHandlers {
   const { id: sessionId, repoPath, folder, state, archived, pull } = session;
-  const { panes, worktrees } = useApp.getState();
+  const { panes, worktrees, agents } = useApp.getState();
   const dialog = (kind: SessionDialog) => () => openDialog({ kind, sessionId });
   const checkpoint = useChanges.getState().checkpoints.findLast(({ kind }) => kind === 'turn');
   return {
@@ -83,6 +83,8 @@ function sessionCommands(session: Session): CommandHandlers {
     merge: worktreeHolding(worktrees, folder) && dialog('merge'),
     pullRequest: dialog(isOpen(pull) ? 'pullDetails' : 'pullRequest'),
     continueWith: dialog('continueWith'),
+    toTerminal:
+      agents.some(({ id, capabilities }) => id === session.agentId && capabilities.resumesAs) && dialog('toTerminal'),
     sessionAudit: () => navigate({ kind: 'audit', sessionId }),
     rename: dialog('rename'),
     export: () => exportToFile('exportSession', sessionId),

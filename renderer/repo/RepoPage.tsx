@@ -18,6 +18,7 @@ import { Menu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { WorktreeList } from '../worktrees/WorktreeList.tsx';
+import { OutsideSessions } from './OutsideSessions.tsx';
 import { RepoStatusLine } from './RepoStatusLine.tsx';
 
 function problemWith({ status }: Repo): Problem | undefined {
@@ -92,6 +93,7 @@ export function RepoPage({ repo }: { repo: Repo }): ReactNode {
               </Rows>
             </div>
           </section>
+          {repo.status?.kind === 'git' && <OutsideSessions key={repo.path} repoPath={repo.path} />}
         </div>
       </div>
     </>

@@ -19,7 +19,7 @@ import { modeName, shownState, titleOf } from './labels.ts';
 import { StateIndicator } from './StateIndicator.tsx';
 
 const MENU: CommandId[][] = [
-  ['find', 'undoTurn', 'continueWith', 'sessionAudit'],
+  ['find', 'undoTurn', 'continueWith', 'toTerminal', 'sessionAudit'],
   ['setUp', 'repoSetup'],
   ['openEditor', 'openTerminal', 'openFiles'],
   ['rename', 'export', 'archive', 'unarchive', 'delete'],

@@ -5,7 +5,16 @@ import type { Mode } from '../../shared/session.ts';
 import type { Conflict, Sync } from '../../shared/ship.ts';
 
 export type SessionDialog =
-  'commit' | 'merge' | 'pullRequest' | 'pullDetails' | 'cleanUp' | 'continueWith' | 'rename' | 'delete' | 'boundary';
+  | 'commit'
+  | 'merge'
+  | 'pullRequest'
+  | 'pullDetails'
+  | 'cleanUp'
+  | 'continueWith'
+  | 'toTerminal'
+  | 'rename'
+  | 'delete'
+  | 'boundary';
 
 /** `only` are the paths that start out ticked. With a `part`, its hunk is all that can be committed. */
 export interface CommitChoice {

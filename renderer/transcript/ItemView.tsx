@@ -19,7 +19,7 @@ import { editDraft } from '../composer/drafts.ts';
 import { Rewound } from '../session/Rewound.tsx';
 import { EditMessageButton, ForkButton } from '../session/TurnActions.tsx';
 import { invokeWithToast } from '../state/api.ts';
-import { formatDuration, formatUsage } from '../ui/format.ts';
+import { formatDuration, formatUsage, formatWhen } from '../ui/format.ts';
 import { LongMarkdown } from '../ui/LongMarkdown.tsx';
 import { Markdown } from '../ui/Markdown.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -160,6 +160,7 @@ function QuestionRow({ item }: { item: QuestionItem }): ReactNode {
 
 function TurnEnd({ item }: { item: TurnItem }): ReactNode {
   const parts = [`${TURN_ENDS[item.outcome]} ${formatDuration(item.durationMs)}`, formatUsage(item.usage)];
+  if (item.imported) parts.push(formatWhen(item.at), 'Imported');
   return (
     <div className="turn-end">
       {parts.filter(Boolean).join(' · ')}

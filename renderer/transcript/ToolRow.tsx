@@ -100,6 +100,11 @@ export function ToolRow({ item, folder }: { item: ToolItem; folder: string }): R
         <span className="grow" />
         {decision?.place === 'outside' && <Badge {...PLACE_BADGES.outside} />}
         {decision?.outcome === 'unreviewed' && <Badge tone="warning">Unreviewed</Badge>}
+        {item.imported && (
+          <span className="tool-decision" title="It did not pass the gate">
+            Imported
+          </span>
+        )}
         {decision?.outcome === 'allowed' && (
           <span
             className="tool-decision truncate"

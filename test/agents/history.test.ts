@@ -9,33 +9,24 @@ import { spawn as spawnInTerminal } from 'node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { builtInAdapters } from '../../main/agents/built-in.ts';
 import { HISTORIES } from '../../main/agents/history/load.ts';
-import { resumeCommand, sessionIdOf } from '../../main/agents/history/resume.ts';
+import { resumeCommand } from '../../main/agents/history/resume.ts';
+import { resumeTokenFor } from '../../main/agents/resume-state.ts';
 import { agentMachine, agentSession } from '../support/agents.ts';
 import { CLIS } from '../support/clis.ts';
 import { until } from '../support/core.ts';
 import { contentsOf, writeFiles } from '../support/machine.ts';
 import { never, say, sayInTwo, think, tool } from '../support/model.ts';
-import { collect, environmentOf, outline } from '../support/outside-sessions.ts';
+import { collect, environmentOf, outline, PLAIN_ARGUMENTS } from '../support/outside-sessions.ts';
 
-const PLAIN = {
-  claude: {
-    variable: 'CLAUDE_CONFIG_DIR',
-    args: (prompt: string) => ['-p', prompt, '--allowedTools', 'Bash,Edit,Read,Agent'],
-  },
-  codex: { variable: 'CODEX_HOME', args: (prompt: string) => ['exec', '-s', 'danger-full-access', prompt] },
-  copilot: {
-    variable: 'COPILOT_HOME',
-    args: (prompt: string) => ['-p', prompt, '--allow-all-tools', '--no-auto-update'],
-  },
-};
+const HOME_VARIABLES = { claude: 'CLAUDE_CONFIG_DIR', codex: 'CODEX_HOME', copilot: 'COPILOT_HOME' };
 
 async function setUp(cli) {
   const { machine, model, repo } = await agentMachine(cli);
-  const { variable, args } = PLAIN[cli.id];
+  const args = PLAIN_ARGUMENTS[cli.id];
   const config = join(machine.home, 'own settings');
   mkdirSync(join(machine.home, `.${cli.id}`), { recursive: true });
   renameSync(join(machine.home, `.${cli.id}`), config);
-  machine.env[variable] = config;
+  machine.env[HOME_VARIABLES[cli.id]] = config;
   const environment = environmentOf(machine);
   const history = await HISTORIES.get(cli.id)();
   const start = (cwd: string, words: string[]) =>
@@ -64,7 +55,7 @@ async function continueWith(cli, options, text: string) {
 
 describe.each([CLIS.claude, CLIS.codex, CLIS.copilot])('$id', (cli) => {
   test('a session of the plain CLI is listed, read without a change, and continued', async () => {
-    const { machine, model, repo, environment, history, args, run, list, read } = await setUp(cli);
+    const { machine, model, repo, environment, args, run, list, read } = await setUp(cli);
     expect(await list()).toEqual([]);
     const folder = machine.repo(`my.app é 漢 ${'long'.repeat(50)}`, { 'a.txt': 'old\n' });
     const link = join(machine.home, 'link');
@@ -91,7 +82,7 @@ describe.each([CLIS.claude, CLIS.codex, CLIS.copilot])('$id', (cli) => {
     const saved = contentsOf(dirname(session.file));
     await list(folder);
     const { entries, skipped } = await read(session);
-    const resumeToken = await history.resumeToken(session);
+    const resumeToken = resumeTokenFor(session.id);
     expect(contentsOf(dirname(session.file))).toEqual(saved);
     expect(skipped).toBe(1);
     expect(outline(entries)).toEqual([
@@ -112,7 +103,6 @@ describe.each([CLIS.claude, CLIS.codex, CLIS.copilot])('$id', (cli) => {
     ]);
     expect(entries.filter(({ at }) => !(at > before && at <= after))).toEqual([]);
 
-    expect(sessionIdOf(resumeToken)).toBe(session.id);
     const events = await continueWith(cli, { ...environment, folder, resumeToken }, 'And the heron');
     expect(JSON.stringify(model.requests.at(-1))).toMatch(/Mend the pelican.*echo hi.*Mended.*And the heron/);
     const used = events.filter(({ type }) => type === 'usage').map(({ usage }) => usage);

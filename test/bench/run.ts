@@ -11,6 +11,7 @@ const SECTIONS = [
   'streaming',
   'large',
   'review',
+  'import',
   'requests',
   'terminal',
   'gate',

@@ -8,6 +8,13 @@ import type { Machine } from './machine.ts';
 
 export const BEGINNING = Date.UTC(2026, 0, 5, 9);
 
+/** One prompt for each plain CLI, which then asks nothing. */
+export const PLAIN_ARGUMENTS = {
+  claude: (prompt: string) => ['-p', prompt, '--allowedTools', 'Bash,Edit,Read,Agent'],
+  codex: (prompt: string) => ['exec', '-s', 'danger-full-access', prompt],
+  copilot: (prompt: string) => ['-p', prompt, '--allow-all-tools', '--no-auto-update'],
+};
+
 /** What an adapter would be handed on this machine. */
 export const environmentOf = (machine: Machine) => ({
   spawner: systemSpawner,

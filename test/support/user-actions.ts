@@ -23,7 +23,7 @@ export async function openApp(machine: Machine) {
     wholeItem: (id: string, seq: number) => core.supervisor.wholeItem(id, seq),
     archive: (id: string) => archiveSession(core, id, true),
     /** What Continue with… would hand to the next agent. */
-    continuation: (id: string) => tables.continuations.newest(id, 1_000_000),
+    continuation: (id: string) => tables.history.asText(id, { from: 0, to: 1e9 }, [], 1_000_000, true),
     search: async (term: string) => (await core.search.search(term)).hits,
     recentPrompts: () => tables.items.recentPrompts(),
     usage: () => tables.usage.since(0),

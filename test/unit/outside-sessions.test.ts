@@ -11,7 +11,8 @@ import { BATCH_ENTRIES, Conversation } from '../../main/agents/history/conversat
 import { readCopilot } from '../../main/agents/history/copilot-read.ts';
 import { jsonLines, Oversized, parseJson } from '../../main/agents/history/json-lines.ts';
 import { KEPT_STRING_BYTES, MAX_KEPT_BYTES, MOST_VALUES } from '../../main/agents/history/long-line.ts';
-import { resumeCommand, sessionIdOf, tokenOf } from '../../main/agents/history/resume.ts';
+import { resumeCommand } from '../../main/agents/history/resume.ts';
+import { resumeTokenFor, sessionIdOf } from '../../main/agents/resume-state.ts';
 import { testMachine } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
 import {
@@ -311,7 +312,7 @@ describe("Claude Code's sessions on disk", () => {
 });
 
 describe('the resume command', () => {
-  const token = tokenOf('abc-1');
+  const token = resumeTokenFor('abc-1');
 
   test.skipIf(process.platform === 'win32')('reaches any folder and any program from a POSIX shell', () => {
     const machine = testMachine();
@@ -340,7 +341,7 @@ describe('the resume command', () => {
   test('does not exist for another agent, or without a plain id', () => {
     const target = { cli: 'claude', token, folder: '/app', platform: 'linux' };
     expect(resumeCommand({ ...target, cli: 'gemini' })).toBeUndefined();
-    for (const bad of [undefined, '{', tokenOf('--help'), tokenOf('a; b')])
+    for (const bad of [undefined, resumeTokenFor('copied', {}), resumeTokenFor('--help'), resumeTokenFor('a; b')])
       expect(resumeCommand({ ...target, token: bad })).toBeUndefined();
     expect([sessionIdOf(token), sessionIdOf('{')]).toEqual(['abc-1', undefined]);
   });

@@ -97,6 +97,7 @@ function acpAdapter(id: string, settings: AcpAgentSettings): Adapter {
     capabilities: {
       neverSubmits,
       denialEndsTurn: true,
+      resumesAs: preset?.resumesAs,
       canSandbox: preset?.shellVariables !== undefined,
       limits: [
         ...(neverSubmits.length > 0

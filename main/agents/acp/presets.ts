@@ -20,6 +20,7 @@ export interface Preset {
   purposeOf?: (tool: string) => ToolPurpose | undefined;
   neverSubmits?: Action['kind'][];
   limits?: string[];
+  resumesAs?: string;
   /** The variables that make it run every command with this shell. Without them it cannot use the sandbox. */
   shellVariables?(shell: string, env: Environment): Environment;
 }
@@ -45,6 +46,7 @@ const PRESETS: Record<string, Preset> = {
       'A tool from a plugin or a tools folder asks only if it was written to.',
     ],
     neverSubmits: [],
+    resumesAs: 'opencode',
     shellVariables: openCodeShell,
   },
   copilot: {

@@ -142,6 +142,8 @@ export const claudeAdapter: Adapter = {
     ownClear: true,
     canReview: true,
     canSandbox: true,
+    canImport: true,
+    resumesAs: PROGRAM.command,
     limits: [
       'A hook in your Claude Code settings can approve or rewrite a call. Such a call is recorded as unreviewed.',
       'A file that a skill or a slash command names with @ is read without asking.',

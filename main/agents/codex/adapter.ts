@@ -194,6 +194,8 @@ export const codexAdapter: Adapter = {
     steers: true,
     canReview: true,
     canSandbox: true,
+    canImport: true,
+    resumesAs: PROGRAM.command,
     ownReviewer: REVIEWER,
     limits: [
       "Viewing or making an image, searching the web, reading an MCP server's resources and starting a sub-agent do not ask.",

@@ -176,6 +176,8 @@ export const copilotAdapter: Adapter = {
     denialEndsTurn: false,
     steers: true,
     canSandbox: true,
+    canImport: true,
+    resumesAs: PROGRAM.command,
     limits: [
       "Copilot's hook files are switched off, since they could approve calls.",
       'Copilot reports tokens, but no cost.',

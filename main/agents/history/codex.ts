@@ -1,7 +1,6 @@
 // Codex reads its own files for us: a thread can be in an old format, rewound, or forked from another one's file.
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Usage } from '../../../shared/session.ts';
 import { kindOfPath } from '../../common/paths.ts';
 import { homeOf } from '../../process/user-environment.ts';
 import type { AgentEnvironment } from '../adapter.ts';
@@ -12,7 +11,6 @@ import { Conversation } from './conversation.ts';
 import type { Batch, History, OutsideSession } from './history.ts';
 import { fileLines } from './json-lines.ts';
 import { newestFirst, spellingsOf, titleOf } from './listing.ts';
-import { tokenOf } from './resume.ts';
 import { runningInCodex } from './running.ts';
 
 const NOT_INDEXED = {
@@ -43,23 +41,13 @@ const timedItem = z.object({ item: z.unknown(), startedAtMs: z.number().nullish(
 
 const savedLine = z.object({ type: text, payload: z.unknown() });
 const pagedThread = z.object({ thread: z.object({ historyMode: z.literal('paginated') }) });
-const tokenCount = z.object({
-  type: z.literal('token_count'),
-  info: z.object({ total_token_usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }) }),
-});
 
-/** What only the thread's file tells. Codex may have compressed it, and then it tells nothing. */
-async function scan(file: string | undefined): Promise<{ damaged: number; totals?: Usage }> {
+/** Codex passes over damaged lines without a word. A file that it has compressed is not looked at. */
+async function damagedLines(file: string | undefined): Promise<number> {
+  if (!file?.endsWith('.jsonl') || (await kindOfPath(file)) !== 'file') return 0;
   let damaged = 0;
-  let totals: Usage | undefined;
-  if (!file?.endsWith('.jsonl') || (await kindOfPath(file)) !== 'file') return { damaged };
-  for await (const value of fileLines(file)) {
-    const line = savedLine.safeParse(value).data;
-    if (!line) damaged++;
-    const used = line?.type === 'event_msg' && tokenCount.safeParse(line.payload).data?.info.total_token_usage;
-    if (used) totals = { inputTokens: used.input_tokens, outputTokens: used.output_tokens, costUsd: 0 };
-  }
-  return { damaged, totals };
+  for await (const value of fileLines(file)) if (!savedLine.safeParse(value).success) damaged++;
+  return damaged;
 }
 
 async function list(environment: AgentEnvironment, folder: string): Promise<OutsideSession[]> {
@@ -94,7 +82,7 @@ async function list(environment: AgentEnvironment, folder: string): Promise<Outs
 async function* read(environment: AgentEnvironment, session: OutsideSession): AsyncGenerator<Batch> {
   const { id: threadId, folder } = session;
   const conversation = new Conversation(session.startedAt);
-  conversation.skip((await scan(session.file)).damaged);
+  conversation.skip(await damagedLines(session.file));
   const server = await CodexServer.start(environment);
   try {
     // A thread in the older format gives its items only with their turn, and without times.
@@ -132,5 +120,4 @@ async function* read(environment: AgentEnvironment, session: OutsideSession): As
 export const codexHistory: History = {
   list,
   read,
-  resumeToken: async ({ id, file }) => tokenOf(id, (await scan(file)).totals),
 };

@@ -12,7 +12,6 @@ import { readCopilot } from './copilot-read.ts';
 import type { History, OutsideSession } from './history.ts';
 import { fileLines } from './json-lines.ts';
 import { folderMatcher, isoTime, newestFirst, titleOf } from './listing.ts';
-import { tokenOf } from './resume.ts';
 import { isHeldInCopilot } from './running.ts';
 
 const listed = z.object({
@@ -65,5 +64,4 @@ export const copilotHistory: History = {
   // The SDK would parse an event whole, however large, and does not say what it skips.
   read: (_, { file, folder, startedAt }) => readCopilot(fileLines(file), folder, startedAt),
   // Copilot reports each request's own use, so there are no totals to carry over.
-  resumeToken: ({ id }) => Promise.resolve(tokenOf(id)),
 };

@@ -42,6 +42,4 @@ export interface History {
   list(environment: AgentEnvironment, folder: string): Promise<OutsideSession[]>;
   /** The conversation from its start. Leaving the loop early closes what was opened. */
   read(environment: AgentEnvironment, session: OutsideSession): AsyncIterable<Batch>;
-  /** The token with which the adapter resumes it. It holds the use so far, which the adapter then does not report. */
-  resumeToken(session: OutsideSession): Promise<string>;
 }

@@ -1,7 +1,6 @@
-// The ways between a CLI's session id and Gatehouse's resume token.
+// The way back from Gatehouse to an agent's own CLI.
 import { quote } from 'shlex';
-import { NO_USAGE, type Usage } from '../../../shared/session.ts';
-import { ResumeState } from '../resume-state.ts';
+import { sessionIdOf } from '../resume-state.ts';
 
 /** The arguments that resume a session, by the CLI's usual command. */
 const RESUME_ARGUMENTS = new Map([
@@ -13,22 +12,11 @@ const RESUME_ARGUMENTS = new Map([
 /** Such an id needs no quotes in any shell, and cannot be taken for a flag. */
 const PLAIN_ID = /^\w[\w-]*$/;
 
-export const tokenOf = (sessionId: string, totals: Usage = NO_USAGE): string => JSON.stringify({ sessionId, totals });
-
-/** The CLI's id for the conversation, if the token has one. */
-export function sessionIdOf(token: string | undefined): string | undefined {
-  try {
-    return new ResumeState(token, () => {}).sessionId;
-  } catch {
-    return undefined;
-  }
-}
-
 /** PowerShell also takes typographic quotes for quotes. */
 const quoteForPowerShell = (word: string): string => `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
 
 export interface ResumeTarget {
-  /** The CLI's usual command, which is also the id of its built-in adapter. */
+  /** The CLI's usual command. */
   cli: string;
   token: string | undefined;
   folder: string;

@@ -34,6 +34,7 @@ export function recordRewind(record: RecordedSession, seq: number, memory: Memor
     queuePaused: session.queue && true,
     context: undefined,
     lastSaid: undefined,
+    todos: undefined,
     limit: undefined,
   });
   timeline.notice('info', { message: 'The conversation was rewound. The agent has forgotten the faded part above.' });

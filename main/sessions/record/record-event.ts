@@ -1,4 +1,5 @@
 import type { AgentEvent } from '../../agents/adapter.ts';
+import { sessionIdOf } from '../../agents/resume-state.ts';
 import type { RecordedSession } from './recorded-session.ts';
 import { shortDescription } from './short-description.ts';
 import { todosAfter } from './todos.ts';
@@ -16,6 +17,7 @@ export function recordEvent(record: RecordedSession, event: AgentEvent): void {
     case 'idle':
       return record.discardTurn();
     case 'resume-token':
+      record.noteConversation(sessionIdOf(event.token));
       void journal.save((tx) => tx.sessions.setResumeToken(session.id, event.token));
       return;
     case 'model':

@@ -76,10 +76,15 @@ export class RecordedSession implements GatedSession {
   }
 
   /** The agent has forgotten all that came before. */
+  noteConversation(id: string | undefined): void {
+    const known = this.session.conversationIds ?? [];
+    if (id !== undefined && !known.includes(id)) this.journal.patch({ conversationIds: [...known, id] });
+  }
+
   noteCleared(): void {
     const message = 'The conversation was cleared.';
     this.journal.append<NoticeItem>({ kind: 'notice', level: 'info', message, cleared: true });
-    this.journal.patch({ recap: undefined, context: undefined });
+    this.journal.patch({ recap: undefined, context: undefined, todos: undefined });
   }
 
   endTurn(outcome: TurnItem['outcome']): void {

@@ -19,9 +19,9 @@ import { closeItem } from './items.ts';
 import type { Journal } from './journal.ts';
 import { WorkLog } from './work-log.ts';
 
-const REPLY_PART_SIZES = { soft: 2000, hard: 12_000, marks: 600 };
+export const REPLY_PART_SIZES = { soft: 2000, hard: 12_000, marks: 600 };
 const AMENDABLE_CALLS = 20;
-const SAID_CHARS = 200;
+export const SAID_CHARS = 200;
 
 const STATUS_AFTER: Record<Decision['outcome'], ToolStatus> = {
   allowed: 'running',

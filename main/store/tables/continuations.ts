@@ -1,7 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { MAX_ARCHIVE_BYTES } from '../../../shared/sharing.ts';
-import { safeCut } from '../../../shared/text.ts';
 import { itemAsText } from '../../../shared/transcript-text.ts';
 import type { Item } from '../../../shared/transcript.ts';
 
@@ -19,8 +18,6 @@ export interface ContinuationsTable {
   draft(sessionId: string): Generation | undefined;
   put(sessionId: string, generation: Generation): void;
   bytes(sessionId: string, generation: number): Uint8Array | undefined;
-  /** The end of the archive, with whatever is newer than it. */
-  newest(sessionId: string, chars: number): string;
   /** Removes the archives of deleted sessions, once no record needs them. */
   sweep(): void;
 }
@@ -55,7 +52,8 @@ export function continuationsTable(db: Database): ContinuationsTable {
     let upTo = 0;
     for (const json of since.iterate(sessionId, last.get(sessionId)?.upTo ?? 0)) {
       const item = JSON.parse(json) as Item;
-      const piece = Buffer.from(itemAsText(item));
+      // A generation goes to the relay.
+      const piece = Buffer.from(item.imported ? '' : itemAsText(item));
       if (total < MAX_ARCHIVE_BYTES) pieces.push(piece);
       total = total + piece.length;
       upTo = Math.max(upTo, item.seq + 1);
@@ -81,12 +79,6 @@ export function continuationsTable(db: Database): ContinuationsTable {
     },
     put: (sessionId, { generation, upTo, packed: blob }) => void put.run(sessionId, generation, upTo, blob),
     bytes,
-    newest(sessionId, chars) {
-      let text = sinceLastGeneration(sessionId).text.toString();
-      for (let generation = last.get(sessionId)?.generation ?? 0; generation > 0 && text.length < chars; generation--)
-        text = `${bytes(sessionId, generation)?.toString() ?? ''}${text}`;
-      return text.length <= chars ? text : text.slice(safeCut(text, text.length - chars + 1));
-    },
     sweep: () => void sweep.run(),
   };
 }

@@ -72,7 +72,7 @@ export function itemsTable(db: Database): ItemsTable {
   const count = (sessionId: string): number => (last.get(sessionId) ?? -1) + 1;
   return {
     put(sessionId, item) {
-      const typed = item.preview.kind === 'prompt' && !item.preview.automatic && !item.whole;
+      const typed = item.preview.kind === 'prompt' && !item.preview.automatic && !item.preview.imported && !item.whole;
       const id = put.get(
         sessionId,
         item.preview.seq,
