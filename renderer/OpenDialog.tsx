@@ -10,6 +10,8 @@ import { BoundaryDialog } from './sandbox/BoundaryDialog.tsx';
 import { SwitchDialog } from './sandbox/SwitchDialog.tsx';
 import { ContinueDialog } from './session/ContinueDialog.tsx';
 import { DeleteDialog } from './session/DeleteDialog.tsx';
+import { EditMessageDialog } from './session/EditMessageDialog.tsx';
+import { ForkDialog } from './session/ForkDialog.tsx';
 import { RenameDialog } from './session/RenameDialog.tsx';
 import { ToTerminalDialog } from './session/ToTerminalDialog.tsx';
 import { RemoveCheckpointsDialog } from './settings/CheckpointSettings.tsx';
@@ -55,6 +57,10 @@ export function OpenDialog(): ReactNode {
       return <RemoveCheckpointsDialog />;
     case 'undo':
       return <UndoDialog {...open} />;
+    case 'editMessage':
+      return session && <EditMessageDialog session={session} seq={open.seq} />;
+    case 'fork':
+      return session && <ForkDialog session={session} seq={open.seq} />;
     case 'commit':
       return session && <CommitDialog session={session} only={open.only} part={open.part} />;
     case 'sync':
