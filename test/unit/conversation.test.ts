@@ -144,7 +144,7 @@ test('the queue waits after an interrupt, and for a message that is being edited
 });
 
 test('/clear waits for the turn, never reaches the agent, and is as far back as a rewind remembers', async () => {
-  const { agent, session, turns, rewindTo } = await steered();
+  const { agent, core, session, turns, rewindTo } = await steered();
   const release = Promise.withResolvers();
   agent.plays(() => release.promise);
   await session.send('Apple');
@@ -153,6 +153,12 @@ test('/clear waits for the turn, never reaches the agent, and is as far back as 
   await turns(2);
   await session.turn('/clearly');
   expect([agent.prompts, agent.starts]).toEqual([['Apple', 'Banana', '/clearly'], 2]);
+  const archived = await until(() => core.store.tables.continuations.bytes(session.id, 1));
+  expect(
+    Buffer.from(archived)
+      .toString()
+      .match(/Apple|Banana/g),
+  ).toEqual(['Apple']);
 
   await rewindTo('/clearly');
   await session.turn('Cherry');

@@ -22,16 +22,18 @@ export class ContinuationWriter {
 
   /** Never rejects: whatever is not written now goes into the next generation. */
   write(cause: ContinuationItem['archive']['cause']): Promise<void> {
+    // A message that is sent while this waits belongs to the next generation.
+    const before = this.#journal.itemCount;
     return this.#serial
-      .run(() => this.#write(cause))
+      .run(() => this.#write(cause, before))
       .catch((error) => this.#log.error('Could not write a continuation', error));
   }
 
-  async #write(cause: ContinuationItem['archive']['cause']): Promise<void> {
+  async #write(cause: ContinuationItem['archive']['cause'], before: number): Promise<void> {
     const { id } = this.#journal.session;
     if (this.#journal.session.title === undefined) return;
     await this.#journal.commit();
-    const draft = await this.#store.reader.continuations.draft(id);
+    const draft = await this.#store.reader.continuations.draft(id, before);
     if (!draft) return;
     const { generation, bytes, droppedBytes } = draft;
     if (droppedBytes > 0)

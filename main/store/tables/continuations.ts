@@ -14,8 +14,8 @@ export interface Generation {
 }
 
 export interface ContinuationsTable {
-  /** The next generation: what is new in the transcript, if anything is. Slow, so it is for a reader. */
-  draft(sessionId: string): Generation | undefined;
+  /** The next generation: what is new before that item, if anything is. Slow, so it is for a reader. */
+  draft(sessionId: string, before?: number): Generation | undefined;
   put(sessionId: string, generation: Generation): void;
   bytes(sessionId: string, generation: number): Uint8Array | undefined;
   /** Removes the archives of deleted sessions, once no record needs them. */
@@ -34,8 +34,8 @@ export function continuationsTable(db: Database): ContinuationsTable {
     'SELECT generation, up_to AS upTo FROM archives WHERE session_id = ? ORDER BY generation DESC LIMIT 1',
   );
   const since = db
-    .prepare<[string, number], string>(
-      'SELECT coalesce(whole, preview) FROM items LEFT JOIN item_bodies ON item_id = id WHERE session_id = ? AND seq >= ? ORDER BY seq DESC',
+    .prepare<[string, number, number], string>(
+      'SELECT coalesce(whole, preview) FROM items LEFT JOIN item_bodies ON item_id = id WHERE session_id = ? AND seq >= ? AND seq < ? ORDER BY seq DESC',
     )
     .pluck();
   const put = db.prepare('INSERT INTO archives VALUES (?, ?, ?, ?)');
@@ -46,11 +46,11 @@ export function continuationsTable(db: Database): ContinuationsTable {
     'DELETE FROM archives WHERE session_id NOT IN (SELECT id FROM sessions) AND session_id NOT IN (SELECT session_id FROM outbox WHERE archives)',
   );
 
-  function sinceLastGeneration(sessionId: string): { text: Buffer; total: number; upTo: number } {
+  function sinceLastGeneration(sessionId: string, before = Infinity): { text: Buffer; total: number; upTo: number } {
     const pieces: Buffer[] = [];
     let total = 0;
     let upTo = 0;
-    for (const json of since.iterate(sessionId, last.get(sessionId)?.upTo ?? 0)) {
+    for (const json of since.iterate(sessionId, last.get(sessionId)?.upTo ?? 0, before)) {
       const item = JSON.parse(json) as Item;
       // A generation goes to the relay.
       const piece = Buffer.from(item.imported ? '' : itemAsText(item));
@@ -64,8 +64,8 @@ export function continuationsTable(db: Database): ContinuationsTable {
     packed.all(sessionId, generation).map((blob) => inflateSync(blob))[0];
 
   return {
-    draft(sessionId) {
-      const { text, total, upTo } = sinceLastGeneration(sessionId);
+    draft(sessionId, before) {
+      const { text, total, upTo } = sinceLastGeneration(sessionId, before);
       const generation = (last.get(sessionId)?.generation ?? 0) + 1;
       return total === 0
         ? undefined
