@@ -1,4 +1,5 @@
 // Plan, queue, rewind, fork and clear on every real CLI, judged by what its model is sent.
+import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -152,7 +153,7 @@ test('a rewind goes back past a compaction, and uses the transcript once Claude 
 });
 
 test.each([CLIS.claude, CLIS.codex, CLIS.copilot])(
-  '$id: a turn that was interrupted can be forked, and so can a whole conversation by its id',
+  '$id: forks an interrupted turn and a whole conversation, and gets the transcript if it cannot fork',
   async (cli) => {
     const { model, session, core } = await agentSession(cli);
     model.replies([sayInTwo('Apricot.', never, '')]);
@@ -172,6 +173,13 @@ test.each([CLIS.claude, CLIS.codex, CLIS.copilot])(
     await forked.turn('Damson?');
     expect(model.knows('Apple?', 'Banana?', 'Cherry?', 'Damson?')).toEqual(['Apple?', 'Banana?', 'Damson?']);
     expect(forked.current().usage.inputTokens).toBe(2000);
+
+    await Promise.all([forked.stop(), session.stop()]);
+    await steer(core, session).rewindTo('Banana?');
+    await core.store.tables.sessions.setResumeToken(session.id, resumeTokenFor(sessionId, { at: randomUUID() }));
+    await session.resume();
+    await session.turn('Elder?');
+    expect(model.knows(...WORDS)).toEqual(['Apple?', 'Apricot.', 'Elder?', TRANSCRIPT]);
   },
 );
 
