@@ -127,6 +127,7 @@ test('crossings ask, blocked ones can be allowed later, and the log tells them a
   model.replies([bash('sh sync.sh')]);
   await app.send('Retry');
   await finishedTurns(app, 2);
+  await app.button('Ran 1 command, connected to 1 host').click();
   await expect(app.transcript).toContainText(`Allowed by Network(${address})`);
   expect([service.requests, read(machine.home, 'exports/report')]).toEqual([1, 'saved\n']);
 

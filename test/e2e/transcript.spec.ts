@@ -161,10 +161,11 @@ test('a diff taller than a page can be is shown in parts', async ({ app, model, 
 test('long output is folded and still reachable', async ({ app, model }) => {
   model.replies([bash('seq 1001 4000')]);
   await app.send('Count');
-  await expect(app.transcript).toContainText('1006');
-  await expect(app.transcript).not.toContainText('1007');
+  await expect(app.transcript).toContainText('39994000');
+  await expect(app.transcript).not.toContainText('1002');
   await app.button('Show all').click();
   const output = app.transcript.getByRole('group', { name: 'Output' });
+  await expect(output.getByText('1001')).toBeVisible();
   await expect(async () => {
     await output.evaluate((box) => box.scrollTo(0, box.scrollHeight));
     await expect(output.getByText('4000')).toBeVisible({ timeout: 500 });
