@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { cacheRoot, isCheckout, manifest, projectRoot, tryNpm, withNodeOnPath } from './shell.mjs';
+import { networkVariables } from './system-proxy.mjs';
 
 const DOWNLOAD_LIMIT_MS = 10 * 60_000;
 const POLL_MS = 250;
@@ -53,7 +54,9 @@ function ensurePackage(node, stallLimitMs) {
   mkdirSync(packageHome, { recursive: true });
   writeFileSync(join(packageHome, 'package.json'), JSON.stringify({ dependencies: { electron: wanted } }));
   const args = ['install', '--fetch-retries=0', `--fetch-timeout=${stallLimitMs}`];
-  return tryNpm(args, packageHome, withNodeOnPath(node)) ? undefined : 'npm could not install the electron package';
+  return tryNpm(args, packageHome, { ...withNodeOnPath(node), NODE_USE_SYSTEM_CA: '1' })
+    ? undefined
+    : 'npm could not install the electron package';
 }
 
 /**
@@ -66,7 +69,13 @@ async function runInstaller(node, temporary, stallLimitMs) {
   const errorPrinter = new URL('print-fetch-errors.mjs', import.meta.url).href;
   const installer = spawn(node, ['--no-warnings', '--import', errorPrinter, join(packageFolder, 'install.js')], {
     stdio: ['ignore', 'ignore', 'pipe'],
-    env: { ...process.env, TMPDIR: temporary, TEMP: temporary, ELECTRON_GET_NO_PROGRESS: '1' },
+    env: {
+      ...process.env,
+      ...networkVariables(process.env.ELECTRON_MIRROR || 'https://github.com'),
+      TMPDIR: temporary,
+      TEMP: temporary,
+      ELECTRON_GET_NO_PROGRESS: '1',
+    },
   });
   let errors = '';
   installer.stderr.setEncoding('utf8').on('data', (text) => (errors += text));

@@ -54,6 +54,7 @@ export async function ensureElectron(findNode) {
     const binary = officialBinary();
     if (binary) return { binary, flags };
     say(`could not download Electron: ${readFileSync(failureFile, 'utf8')}`);
+    say('behind a company proxy, set HTTPS_PROXY, and NODE_EXTRA_CA_CERTS if the system lacks its certificate.');
     if (!existsSync(fallbackFolder)) installFallback();
     say(`using the fallback Electron ${FALLBACK_VERSION} from ${fallbackFolder}`);
     say(`the download is tried again once a day. To try at the next start, delete ${failureFile}`);

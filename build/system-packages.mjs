@@ -33,7 +33,9 @@ export function missingTestPackages() {
     ...missingSandboxPackages(),
     ...(canMakeVenv ? [] : ['python3-venv']),
     ...(onPath('pkill') ? [] : ['procps']),
-    ...['git-lfs', 'git-crypt', 'gh'].filter((program) => !onPath(program)),
+    ...['git-lfs', 'git-crypt', 'gh', 'curl', 'openssl', 'zsh', 'fish', 'tcsh', 'tmux', 'direnv'].filter(
+      (program) => !onPath(program),
+    ),
   ];
 }
 

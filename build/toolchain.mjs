@@ -30,6 +30,29 @@ export function ensureRust() {
   return join(prefix, 'bin');
 }
 
+/** Returns the folder of nushell and mise from conda-forge, unless both are on PATH. Debian 12 has neither. */
+export function ensureShells() {
+  if ((onPath('nu') && onPath('mise')) || process.platform === 'win32') return undefined;
+  const prefix = join(cacheRoot, 'shells');
+  if (!['nu', 'mise'].every((name) => existsSync(join(prefix, 'bin', name)))) {
+    if (!onPath('micromamba')) giveUp('the tests run nushell and mise: install both, or micromamba.');
+    say('getting nushell and mise from conda-forge with micromamba.');
+    run('micromamba', [
+      'create',
+      '-y',
+      '-q',
+      '-p',
+      prefix,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      'nushell',
+      'mise',
+    ]);
+  }
+  return join(prefix, 'bin');
+}
+
 /**
  * Installs a package's locked dependencies unless they are already there.
  * @param {string} folder

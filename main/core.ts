@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Push } from '../shared/contract.ts';
+import type { Problem } from '../shared/problem.ts';
+import { isLive } from '../shared/session.ts';
 import type { Settings } from '../shared/settings.ts';
 import type { TerminalOutput } from '../shared/terminal.ts';
 import type { Adapter, AdapterTools } from './agents/adapter.ts';
@@ -11,6 +13,7 @@ import type { Clock } from './common/clock.ts';
 import type { Log } from './common/log.ts';
 import { isWithin } from './common/paths.ts';
 import type { Redactor } from './common/redactor.ts';
+import { Network, type SystemProxy } from './process/network.ts';
 import type { Spawner } from './process/spawner.ts';
 import { homeOf, UserEnvironment } from './process/user-environment.ts';
 import { PolicyEvaluator } from './gate/policy-evaluator.ts';
@@ -35,12 +38,14 @@ import { WorktreePorts } from './repos/worktree-ports.ts';
 import { WorktreePulls } from './repos/worktree-pulls.ts';
 import { WorktreeSources } from './repos/worktree-sources.ts';
 import { Worktrees } from './repos/worktrees.ts';
+import { ExposedFolders } from './sandbox/exposed-folders.ts';
+import { FolderEnvironments } from './sandbox/folder-environments.ts';
 import { servicePorts } from './sandbox/service-ports.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { SandboxAccess } from './sessions/run/sandbox-access.ts';
 import { Breaker } from './sessions/run/breaker.ts';
 import { Feed } from './sessions/record/feed.ts';
-import { CommandTabs } from './sessions/launch/command-tabs.ts';
+import { CommandTabs, wantsSandbox } from './sessions/launch/command-tabs.ts';
 import { Launcher } from './sessions/launch/launcher.ts';
 import { RepoCommands } from './sessions/launch/repo-commands.ts';
 import { SetUps } from './sessions/launch/set-ups.ts';
@@ -70,6 +75,7 @@ export interface CoreOptions {
   log: Log;
   redactor: Redactor;
   cipher?: Cipher;
+  systemProxy?: SystemProxy;
   version: string;
   push: (push: Push) => void;
   terminal: { startHost: StartHost; onOutput: (output: TerminalOutput) => void };
@@ -79,7 +85,9 @@ export interface CoreOptions {
 export interface Core {
   home: string;
   clock: Clock;
+  dataFolder: string;
   environment: UserEnvironment;
+  network: Network;
   store: Store;
   search: SearchIndex;
   health: StoreHealth;
@@ -127,12 +135,28 @@ export async function openCore({
   log,
   redactor,
   cipher,
+  systemProxy,
   version,
   push,
   terminal,
 }: CoreOptions): Promise<Core> {
   const home = homeOf(env);
   const environment = new UserEnvironment(env, log);
+  const network = new Network(() => environment.get(), systemProxy);
+  const told = new Set<string>();
+  /** A person who leaves an `.envrc` blocked on purpose should not hear of it at every launch. */
+  function reportOnce(problem: Problem): void {
+    log.warn(problem.message);
+    if (!told.has(problem.message)) push({ kind: 'problem', problem });
+    told.add(problem.message);
+  }
+  const exposed = new ExposedFolders(join(dataFolder, 'sandboxed-folders.json'), clock);
+  const folders = new FolderEnvironments({
+    exposed,
+    wantsSandbox: (folder) =>
+      supervisor.all().some((session) => session.folder === folder && isLive(session.state) && wantsSandbox(session)),
+    report: reportOnce,
+  });
   const file = join(dataFolder, 'gatehouse.db');
   const store = new Store({ file }, storeWorker);
   const backups = new Backups({ store, file, clock, log, report: (problem) => push({ kind: 'problem', problem }) });
@@ -194,7 +218,12 @@ export async function openCore({
     adapters: (values) => adapters(values, { clock, git: (folder, args) => git.run(folder, args) }),
     spawner,
     settings: () => settings.values,
-    environment: { get: () => sweep().then(() => environment.get()), forget: () => environment.forget() },
+    environment: {
+      get: () => sweep().then(() => environment.get()),
+      forget: () => environment.forget(),
+      problem: () => environment.problem(),
+    },
+    inFolder: (...place) => folders.outside(...place),
     log,
     redactor,
     dataFolder,
@@ -226,6 +255,7 @@ export async function openCore({
     clock,
     log,
     onStatus: (status) => push({ kind: 'sandbox', status }),
+    sessions: { network, exposed, report: reportOnce },
   });
   const proofs = new Proofs({ agents, store, log });
   const sandboxAccess = new SandboxAccess(sandboxes, proofs);
@@ -257,10 +287,10 @@ export async function openCore({
   const tracker: WorkTracker = new WorkTracker({ supervisor, git, pulls, store, clock, log, recordedBase });
   const terminals = new Terminals({
     ...terminal,
-    environment: async (folder) => ({
-      ...(await sweep().then(() => environment.get())),
-      ...(await ports.variables(folder)),
-    }),
+    async environment(folder, isShell) {
+      const user = await sweep().then(() => environment.get());
+      return { ...(isShell ? user : await folders.outside(folder, user)), ...(await ports.variables(folder)) };
+    },
     dataFolder,
     onChange: (panels) => push({ kind: 'terminals', panels }),
     report: (problem) => push({ kind: 'problem', problem }),
@@ -288,11 +318,12 @@ export async function openCore({
     clock,
     log,
     push,
+    network,
     tokens: new Tokens(join(dataFolder, 'tokens.json'), cipher, redactor),
     async connectHub(url, key, listener) {
       const { HubBridge } = await import('./sharing/hub/bridge.ts');
       return new HubBridge(
-        { supervisor, launcher, pending, repos, settings, git, feed, store, version, clock, log },
+        { supervisor, launcher, pending, repos, settings, git, feed, store, network, version, clock, log },
         url,
         key,
         listener,
@@ -308,6 +339,7 @@ export async function openCore({
     await Promise.all([supervisor.close(), terminals.close(), agents.settled(), sandboxes.settled(), sweep()]);
     // After the sessions, which would take a trial that is cut short for one that failed.
     await Promise.all([proofs.close(), sharing.close(), checkpoints.settled()]);
+    network.close();
     search.close();
     health.close();
     await backups.close();
@@ -352,7 +384,9 @@ export async function openCore({
   return {
     home,
     clock,
+    dataFolder,
     environment,
+    network,
     store,
     search,
     health,

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import semver from 'semver';
-import which from 'which';
 import { messageOf, ProblemError } from '../../shared/problem.ts';
 import { expandHome } from '../common/paths.ts';
 import type { AgentProcess } from '../process/agent-process.ts';
+import { findProgram, whereSought } from '../process/find-program.ts';
 import type { Environment, ProgramResult } from '../process/run-program.ts';
 import { homeOf, pathFolders, without, withPath } from '../process/user-environment.ts';
 import type { AgentEnvironment } from './adapter.ts';
@@ -42,18 +42,21 @@ function cliAt(path: string, { name }: Program, { env: given, spawner, log }: Ag
   };
 }
 
-/** Finds the program as a terminal would. Links are not followed, since launchers depend on their own name. */
 export async function locateCli(program: Program, environment: AgentEnvironment): Promise<Cli> {
   const { env, configuredPath } = environment;
   const wanted = expandHome(configuredPath?.trim() || program.command, homeOf(env));
-  const path = await which(wanted, { path: env.PATH ?? '', pathExt: env.PATHEXT, nothrow: true });
+  const path = await findProgram(wanted, env);
   if (path) return cliAt(path, program, environment);
   if (configuredPath?.trim()) {
-    const hint = 'Correct the path in Settings, or clear it to search your PATH.';
+    const hint = 'Choose its file in Settings, or clear the path there to search your PATH.';
     throw new CliMissing({ message: `${program.name} is not a program at ${configuredPath}.`, hint });
   }
   const install = program.install ? `Install it with \`${program.install}\`` : 'Install it';
-  throw new CliMissing({ message: `${program.name} was not found.`, hint: `${install}, or set its path in Settings.` });
+  throw new CliMissing({
+    message: `${program.name} was not found.`,
+    hint: `${install}, or choose its file in Settings.`,
+    detail: whereSought(wanted, env),
+  });
 }
 
 /** Returns the version that the program reports, and refuses one that is too old. */

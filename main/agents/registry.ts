@@ -1,8 +1,9 @@
 import type { AgentStatus, Detection } from '../../shared/agent.ts';
-import { ProblemError, problemOf } from '../../shared/problem.ts';
+import { type Problem, ProblemError, problemOf } from '../../shared/problem.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Log } from '../common/log.ts';
 import type { Redactor } from '../common/redactor.ts';
+import type { Environment } from '../process/run-program.ts';
 import type { Spawner } from '../process/spawner.ts';
 import type { UserEnvironment } from '../process/user-environment.ts';
 import type { Adapter, AgentEnvironment } from './adapter.ts';
@@ -12,7 +13,9 @@ import { ownerVariable } from '../process/process-tree.ts';
 interface Dependencies {
   adapters: (settings: Settings) => Adapter[];
   settings: () => Settings;
-  environment: Pick<UserEnvironment, 'get' | 'forget'>;
+  environment: Pick<UserEnvironment, 'get' | 'forget' | 'problem'>;
+  /** Adds a folder's own direnv or mise environment. */
+  inFolder?: (folder: string, user: Environment, stopped?: AbortSignal) => Promise<Environment>;
   spawner: Spawner;
   log: Log;
   redactor: Redactor;
@@ -47,10 +50,13 @@ export class AgentRegistry {
     throw new ProblemError({ message: `There is no agent called "${id}".`, hint });
   }
 
-  async environment(id: string): Promise<AgentEnvironment> {
-    const { environment, settings, spawner, log, redactor, dataFolder } = this.#deps;
+  /** `folder` is where a session starts. Its environment is the repository's code, so no reviewer or trial is given it. */
+  async environment(id: string, folder?: string, stopped?: AbortSignal): Promise<AgentEnvironment> {
+    const { environment, inFolder, settings, spawner, log, redactor, dataFolder } = this.#deps;
     const own = settings().agents[id];
-    const env = { ...(await environment.get()), ...own?.env, ...ownerVariable(dataFolder) };
+    const user = await environment.get();
+    const there = folder && inFolder ? await inFolder(folder, user, stopped) : user;
+    const env = { ...there, ...own?.env, ...ownerVariable(dataFolder) };
     redactor.learnEnvironment({ ...env, ...settings().acpAgents[id]?.env });
     return { env, configuredPath: own?.path, spawner, log };
   }
@@ -88,14 +94,24 @@ export class AgentRegistry {
     return this.#deps.adapters(this.#deps.settings());
   }
 
+  /** It may well be installed, if the shell did not give its PATH. */
+  async #whyMissing(missing: Problem): Promise<Problem> {
+    const shell = await this.#deps.environment.problem();
+    if (!shell) return missing;
+    return {
+      ...missing,
+      hint: `${shell.message} If it is installed, choose its file in Settings. ${shell.hint ?? ''}`,
+    };
+  }
+
   /** Looks at one CLI afresh. */
   async detect(adapter: Adapter): Promise<Detection> {
     const detecting = this.environment(adapter.id)
       .then((environment) => adapter.detect(environment))
-      .catch((error): Detection => ({
+      .catch(async (error): Promise<Detection> => ({
         state: error instanceof CliMissing ? 'missing' : 'unusable',
         models: [],
-        problem: problemOf(error),
+        problem: error instanceof CliMissing ? await this.#whyMissing(error.problem) : problemOf(error),
       }));
     this.#detecting.set(adapter.id, detecting);
     const detection = await detecting;

@@ -13,6 +13,8 @@ export interface ProgramOptions {
   /** Of the input and the output. `latin1` keeps every byte. */
   encoding?: 'utf8' | 'latin1';
   timeoutMs: number;
+  /** Ends it early. */
+  signal?: AbortSignal;
 }
 
 export interface ProgramResult {
@@ -54,6 +56,7 @@ async function endTree(pid: number, mark: string): Promise<void> {
 /** Runs a short-lived program without a shell. Rejects if it cannot start, or once its time is up and all of it has ended. */
 export function runProgram(command: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   return new Promise((resolve, reject) => {
+    options.signal?.throwIfAborted();
     const mark = `${RUN_MARK}${++started}_`;
     const child = spawn(command, args, {
       env: { ...options.env, [mark]: '1' },
@@ -69,19 +72,26 @@ export function runProgram(command: string, args: string[], options: ProgramOpti
     child.stderr.setEncoding(options.encoding ?? 'utf8').on('data', (text: string) => (output.stderr += text));
 
     let late = false;
-    const timer = setTimeout(() => {
+    function end(why: string): void {
       late = true;
-      const fail = (): void => reject(new Error(`${command} did not finish within ${options.timeoutMs / 1000} s.`));
+      const fail = (): void => reject(new Error(`${command} ${why}.`));
       if (child.pid) endTree(child.pid, mark).then(fail, fail);
       else fail();
-    }, options.timeoutMs);
-    child.on('error', (error) => {
+    }
+    const timer = setTimeout(() => end(`did not finish within ${options.timeoutMs / 1000} s`), options.timeoutMs);
+    const onAbort = (): void => end('was stopped');
+    options.signal?.addEventListener('abort', onAbort);
+    function stopWatching(): void {
       clearTimeout(timer);
+      options.signal?.removeEventListener('abort', onAbort);
+    }
+    child.on('error', (error) => {
+      stopWatching();
       reject(error);
     });
     closePipesAfterExit(child);
     child.on('close', (code) => {
-      clearTimeout(timer);
+      stopWatching();
       if (!late) resolve({ code, ...output });
     });
   });

@@ -4,9 +4,11 @@ import type { Place } from '../../shared/sandbox.ts';
 import type { Cancel, Clock } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import type { Environment } from '../process/run-program.ts';
+import { type Changes, withChanges } from '../process/variables.ts';
 import type { Backend } from './backend.ts';
 import type { Boundary } from './boundary.ts';
 import type { BrokerHandler, Ending, ShimRequest } from './broker.ts';
+import { inFolderEnvironment } from './contained-environment.ts';
 import { DeniedPathFinder } from './denied-paths.ts';
 import { type CommandCall, type ExpectedCall, ExpectedCalls } from './expected-calls.ts';
 import type { RunGit } from './git-folders.ts';
@@ -62,6 +64,8 @@ export class Commands implements BrokerHandler {
   readonly exemptions: RegExp[] = [];
   /** Once set, the sandbox is off. Only the commands that were allowed as contained before then still are. */
   released = false;
+  /** What the folder's direnv or mise changes for contained commands. */
+  folderChanges: Changes = {};
   readonly #options: CommandOptions;
   readonly #denied = new DeniedPathFinder();
   /** A command stays here after its end, since a process that it started can still connect. */
@@ -179,8 +183,11 @@ export class Commands implements BrokerHandler {
       ...containedVariables(env, boundary, proxy.url(proxyPort, id), backend.tempFolder(boundary)),
     };
     const replaced = replacedSettings(boundary, env, standIns);
+    const secret = withheldVariables(withChanges({}, this.folderChanges), passedVariables());
+    const changes = Object.entries(this.folderChanges).filter(([name]) => !(name in set) && !secret.includes(name));
+    const inside = inFolderEnvironment(Object.fromEntries(changes), argv);
     const wrapped = await backend.wrap(
-      { ...denied, readOnly: command.readOnly, id, argv, cwd, boundary, replaced },
+      { ...denied, readOnly: command.readOnly, id, argv: inside, cwd, boundary, replaced },
       set,
     );
     return { ...wrapped, set, unset: withheldVariables(env, passedVariables()), logged: true };

@@ -9,6 +9,9 @@ const AGENTS = [
 ];
 const EDITORS = ['.vscode', '.cursor', '.idea', '.zed', '.exrc', '.nvim.lua', '.dir-locals.el'];
 const NAMES = new Set([...AGENTS, ...EDITORS, '.envrc', '.husky', '.githooks']);
+/** mise trusts a folder, whatever its files come to hold, and a terminal there loads them unasked. */
+const MISE = /^(\.?(mise|rtx)(\..+)?\.toml|\.miserc\.toml|\.mise|\.tool-versions)$/;
+const IN_MISE_FOLDER = /^(config(\..+)?\.toml|mise(\..+)?\.toml|miserc\.toml|conf\.d)$/;
 const NAMES_IN_GITHUB_FOLDER = new Set(['hooks', 'copilot', 'extensions', 'agents', 'mcp.json', 'lsp.json']);
 
 /** The entries of a git folder that decide what git runs, or where it looks for that. */
@@ -20,7 +23,9 @@ const DEPENDENCY_FOLDERS = new Set(['node_modules', 'site-packages', '.venv', '.
 /** Whether an entry of this name, in a folder of that name, holds settings or hooks. Case is ignored, as macOS does. */
 export function isProtectedName(name: string, parentName: string): boolean {
   const lower = name.toLowerCase();
-  return NAMES.has(lower) || (parentName.toLowerCase() === '.github' && NAMES_IN_GITHUB_FOLDER.has(lower));
+  const parent = parentName.toLowerCase();
+  if (parent === '.github' && NAMES_IN_GITHUB_FOLDER.has(lower)) return true;
+  return NAMES.has(lower) || MISE.test(lower) || (parent === 'mise' && IN_MISE_FOLDER.test(lower));
 }
 
 export const isDependencyFolder = (name: string): boolean => DEPENDENCY_FOLDERS.has(name);

@@ -1,11 +1,16 @@
 // The only way from the sandbox to the network. Each connection waits here for the gate's answer.
 import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, Server } from 'node:http';
+import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { createHttpProxyServer } from '@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import {
+  createHttpProxyServer,
+  type HttpProxyServerOptions,
+} from '@anthropic-ai/sandbox-runtime/dist/sandbox/http-proxy.js';
 import { canonicalizeHost, resolveParentProxy } from '@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js';
 import { createResolvedAddressGuard } from '@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js';
-import type { Environment } from '../process/run-program.ts';
+import type { Route } from '../process/network.ts';
 
 const THIS_COMPUTER = /^(127\.0\.0\.1|0\.0\.0\.0|::1?|(.+\.)?localhost)$/;
 
@@ -26,26 +31,34 @@ export interface Proxy {
   close(): void;
 }
 
-/** `env` is the user's: a proxy that it names carries the connections on. */
-export function createProxy(env: Environment, mayConnect: (connection: Connection) => Promise<boolean>): Proxy {
+/** `routeTo` names the user's own proxy for an address, which then carries the connection on. */
+export function createProxy(
+  routeTo: (url: URL) => Promise<Route>,
+  mayConnect: (connection: Connection) => Promise<boolean>,
+): Proxy {
   const token = randomBytes(16).toString('hex');
   // An allowed name must not lead to this computer or to a cloud's metadata service.
   const addresses = createResolvedAddressGuard();
-  const http = env.HTTP_PROXY ?? env.http_proxy ?? '';
-  const server = createHttpProxyServer({
+  const tunnels = new WeakSet<Duplex>();
+  const options: HttpProxyServerOptions = {
     proxyAuthToken: token,
     lookupFor: (port) => addresses.lookupFor(port),
-    parentProxy: resolveParentProxy({
-      http,
-      https: env.HTTPS_PROXY ?? env.https_proxy ?? http,
-      noProxy: env.NO_PROXY ?? env.no_proxy ?? '',
-    }),
-    filter(port, spelled, socket, commandId) {
+    async filter(port, spelled, socket, commandId) {
       const host = canonicalizeHost(spelled);
       if (!host) return false;
-      return mayConnect({ host: THIS_COMPUTER.test(host) ? 'localhost' : host, port, commandId, socket });
+      const named = THIS_COMPUTER.test(host) ? 'localhost' : host;
+      if (!(await mayConnect({ host: named, port, commandId, socket }))) return false;
+      // Only now, since a proxy script may look the name up, and a name can carry data out.
+      const scheme = tunnels.has(socket) ? 'https' : 'http';
+      const { proxy } = await routeTo(new URL(`${scheme}://${isIPv6(named) ? `[${named}]` : named}:${port}`));
+      // The library has one parent for all hosts, which it reads as this returns. So each connection takes its own turn.
+      await nextTurn();
+      options.parentProxy = proxy && resolveParentProxy({ http: proxy.href, https: proxy.href, noProxy: '' });
+      return true;
     },
-  });
+  };
+  const server = createHttpProxyServer(options);
+  server.prependListener('connect', (_, socket: Duplex) => tunnels.add(socket));
   // An upload waits, unread, for the person's answer.
   server.requestTimeout = 0;
   const sockets = new Set<Duplex>();

@@ -1,18 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, ProblemError, problemOf } from '../../shared/problem.ts';
+import { messageOf, type Problem, ProblemError, problemOf } from '../../shared/problem.ts';
 import type { SandboxStatus } from '../../shared/sandbox.ts';
 import type { Session } from '../../shared/session.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Clock } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import { isWithin, realPathOrSelf } from '../common/paths.ts';
+import type { Network, Route } from '../process/network.ts';
 import { ownerVariable } from '../process/process-tree.ts';
 import type { Environment } from '../process/run-program.ts';
 import { homeOf } from '../process/user-environment.ts';
 import type { PortPolicy, Programs } from './backend.ts';
-import { type Boundary, boundaryOf } from './boundary.ts';
+import { type Boundary, boundaryOf, locate } from './boundary.ts';
+import type { ExposedFolders } from './exposed-folders.ts';
+import { FROM_FOLDER } from './folder-environments.ts';
 import { gitFoldersOf, type RunGit } from './git-folders.ts';
 import { diagnose, findPrograms } from './requirements.ts';
 import type { SandboxHost } from './sandbox-host.ts';
@@ -32,6 +35,8 @@ interface Dependencies {
   clock: Clock;
   log: Log;
   onStatus: (status: SandboxStatus) => void;
+  /** Absent on the command line, which opens no session. */
+  sessions?: { network: Network; exposed: ExposedFolders; report: (problem: Problem) => void };
 }
 
 type Scope = Pick<Session, 'id' | 'repoPath' | 'folder'>;
@@ -69,19 +74,37 @@ export class Sandboxes {
       });
   }
 
-  async open({ id, repoPath, folder }: Scope, env: Environment, host: SandboxHost): Promise<SessionSandbox> {
-    const { settings, clock } = this.#deps;
+  async open(
+    { id, repoPath, folder }: Scope,
+    env: Environment,
+    host: SandboxHost,
+    stopped?: AbortSignal,
+  ): Promise<SessionSandbox> {
+    const { settings, clock, sessions } = this.#deps;
+    if (env[FROM_FOLDER])
+      throw new ProblemError({
+        message: 'The sandbox was switched on while the agent was starting.',
+        hint: 'Switch it on again once the session is idle.',
+      });
     await this.require(folder);
     const places = { folder, own: this.#storage.session(id), caches: this.#storage.caches(repoPath) };
     await this.#storage.markUsed([places.own, places.caches], clock.now());
     const programs = await this.#programs();
-    return this.#open({ ...places, host, env, programs, settings: () => settings().sandbox }).catch((error) => {
+    let onClosed: (() => void) | undefined;
+    let sandbox: SessionSandbox;
+    try {
+      onClosed = sessions?.exposed.open([folder, ...locate(settings().sandbox.writable, env)]);
+      sandbox = await this.#open({ ...places, host, env, programs, onClosed, settings: () => settings().sandbox });
+    } catch (error) {
+      onClosed?.();
       throw new ProblemError({
         message: 'The sandbox could not be started.',
         hint: 'Check that the disk has room, then try again.',
         detail: messageOf(error),
       });
-    });
+    }
+    if (sessions) await sandbox.loadEnvironment(sessions.report, stopped);
+    return sandbox;
   }
 
   /** The boundary that a session has, or would have with the sandbox on. */
@@ -168,14 +191,15 @@ export class Sandboxes {
   }
 
   async #open(
-    given: Pick<SandboxOptions, 'host' | 'folder' | 'own' | 'caches' | 'env' | 'settings' | 'programs'> & {
+    given: Pick<SandboxOptions, 'host' | 'folder' | 'own' | 'caches' | 'env' | 'settings' | 'programs' | 'onClosed'> & {
       storage?: string;
     },
   ): Promise<SessionSandbox> {
-    const { dataFolder, git, clock, log } = this.#deps;
+    const { dataFolder, git, clock, log, sessions } = this.#deps;
+    const route = (url: URL): Promise<Route> => sessions?.network.route(url, given.env) ?? Promise.resolve({});
     const { SessionSandbox } = await import('./session-sandbox.ts');
     const shared = { storage: this.#storage.root, ports: this.#ports, tempLinks: this.#tempLinks };
-    return SessionSandbox.open({ ...shared, ...given, dataFolder, git, clock, log });
+    return SessionSandbox.open({ ...shared, ...given, routeTo: route, dataFolder, git, clock, log });
   }
 
   /** Removes what a run that was killed has left, and storage that has long been unused. */

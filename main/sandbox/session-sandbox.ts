@@ -3,18 +3,22 @@ import { lstatSync } from 'node:fs';
 import { mkdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { ToolCall } from '../../shared/action.ts';
+import type { Problem } from '../../shared/problem.ts';
 import type { Place } from '../../shared/sandbox.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { type Clock, withinLimit } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import { realPathOrSelf } from '../common/paths.ts';
+import { LOAD_LIMIT_MS } from '../process/folder-tools.ts';
+import type { Route } from '../process/network.ts';
 import { newMark } from '../process/process-tree.ts';
-import type { Environment } from '../process/run-program.ts';
+import { type Environment, type ProgramResult, runProgram } from '../process/run-program.ts';
 import { homeOf } from '../process/user-environment.ts';
 import type { Backend, BackendOptions, PortPolicy, Programs } from './backend.ts';
 import { type Boundary, boundaryOf, exists, type SessionPlaces } from './boundary.ts';
 import { Broker } from './broker.ts';
 import { Commands } from './commands.ts';
+import { loadContained } from './contained-environment.ts';
 import type { SandboxEntrance } from './entrance.ts';
 import { gitFoldersOf, type RunGit } from './git-folders.ts';
 import { createProxy } from './proxy.ts';
@@ -42,6 +46,9 @@ export interface SandboxOptions {
   programs: Programs;
   ports: PortPolicy;
   tempLinks: TempLinks;
+  routeTo: (url: URL) => Promise<Route>;
+  /** Called once no contained process is left. */
+  onClosed?: () => void;
   git: RunGit;
   clock: Clock;
   log: Log;
@@ -80,6 +87,7 @@ export class SessionSandbox {
   #places: SessionPlaces;
   #gitConfigVersion = '';
   #port = 0;
+  #account: Environment = {};
 
   static async open(options: SandboxOptions): Promise<SessionSandbox> {
     const { host, folder, own, dataFolder, env, programs, ports, git } = options;
@@ -90,7 +98,7 @@ export class SessionSandbox {
       madeFolder(options.caches),
     ]);
     const places = { folder, scratch, caches, git: await gitFoldersOf(folder, homeOf(env), git) };
-    const proxy = createProxy(env, (connection) => sandbox.#commands.mayConnect(connection));
+    const proxy = createProxy(options.routeTo, (connection) => sandbox.#commands.mayConnect(connection));
     const backend = await openBackend({
       programs,
       control,
@@ -169,7 +177,26 @@ export class SessionSandbox {
 
   /** The environment in which to start the agent. */
   get agentEnvironment(): Environment {
-    return withTrustedLibraries(this.#options.env, this.boundary);
+    return withTrustedLibraries({ ...this.#options.env, ...this.#account }, this.boundary);
+  }
+
+  /** Loads the folder's direnv or mise environment, as a contained command. */
+  async loadEnvironment(report: (problem: Problem) => void, signal?: AbortSignal): Promise<void> {
+    const { folder, env } = this.#options;
+    const runInside = (command: string): Promise<ProgramResult> => {
+      const { path, args, release } = this.wrap(command, folder);
+      return runProgram(path, args, {
+        env: this.agentEnvironment,
+        cwd: folder,
+        signal,
+        timeoutMs: LOAD_LIMIT_MS,
+      }).finally(release);
+    };
+    const { inside, account } = await loadContained(folder, env, runInside, (problem) => {
+      if (!signal?.aborted) report(problem);
+    });
+    this.#commands.folderChanges = inside;
+    this.#account = account;
   }
 
   /** Before a call is judged, so that its paths in /tmp lead where commands see them. */
@@ -240,6 +267,7 @@ export class SessionSandbox {
     this.#options.ports.own.delete(this.#port);
     await this.#commands.stopWatching();
     await this.#backend.close();
+    this.#options.onClosed?.();
     await this.#broker.close();
     await this.#commands.lookIfSuspicious();
     for (const release of [...this.#held.values()].flat()) release();

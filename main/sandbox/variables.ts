@@ -11,6 +11,8 @@ const NOT_SECRET = /^(OLDPWD|GIT_CONFIG_KEY_\d+)$/;
 /** These lead to sockets that a command cannot reach, or to settings that would take it past the proxy. */
 const HOST_ONLY =
   /^(SSH_AGENT_PID|GPG_AGENT_INFO|DBUS_SESSION_BUS_ADDRESS|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|TMUX|\w*ASKPASS|ALL_PROXY|OPENCODE_CONFIG_CONTENT)$/i;
+/** These hold the values of other variables, secret or not, in packed form. */
+const PACKED = /^(DIRENV_DIFF|__MISE_(DIFF|SESSION))$/;
 
 /** Each tool's variable for its cache, and the folder that it gets among the repository's caches. */
 const CACHES: Environment = {
@@ -72,7 +74,10 @@ const LOOPBACK = 'localhost,127.0.0.1,::1,0.0.0.0';
 /** The names of the variables that a command does not get. `passed` is `sandbox.env`. */
 export function withheldVariables(env: Environment, passed: string[]): string[] {
   const withheld = ([name, value]: [string, string]): boolean =>
-    HOST_ONLY.test(name) || (!NOT_SECRET.test(name) && SECRET_NAME.test(name)) || looksSecret(value);
+    HOST_ONLY.test(name) ||
+    PACKED.test(name) ||
+    (!NOT_SECRET.test(name) && SECRET_NAME.test(name)) ||
+    looksSecret(value);
   return Object.entries(env)
     .filter(withheld)
     .map(([name]) => name)

@@ -8,8 +8,8 @@ import { Serial } from '../common/serial.ts';
 /** The system's key store. */
 export interface Cipher {
   available(): Promise<boolean>;
-  encrypt(text: string): Buffer;
-  decrypt(bytes: Buffer): string;
+  encrypt(text: string): Promise<Buffer>;
+  decrypt(bytes: Buffer): Promise<string>;
 }
 
 const stored = z.record(z.string(), z.object({ encrypted: z.string().optional(), plain: z.string().optional() }));
@@ -41,7 +41,7 @@ export class Tokens {
     const { encrypted, plain } = (await this.#read())[name] ?? {};
     try {
       const token =
-        encrypted && (await this.hasKeyStore()) ? this.#cipher?.decrypt(Buffer.from(encrypted, 'base64')) : plain;
+        encrypted && (await this.hasKeyStore()) ? await this.#cipher?.decrypt(Buffer.from(encrypted, 'base64')) : plain;
       if (token) this.#redactor.learn(token);
       return token;
     } catch {
@@ -56,7 +56,7 @@ export class Tokens {
       if (/[^!-~]/.test(token))
         throw new ProblemError({ message: 'A token holds no spaces or special characters.', hint: 'Copy it again.' });
       const encrypted =
-        token && (await this.hasKeyStore()) ? this.#cipher?.encrypt(token).toString('base64') : undefined;
+        token && (await this.hasKeyStore()) ? (await this.#cipher?.encrypt(token))?.toString('base64') : undefined;
       const all = { ...(await this.#read()), [name]: encrypted ? { encrypted } : token ? { plain: token } : undefined };
       await writeFile(`${this.#file}.new`, JSON.stringify(all), { mode: 0o600, flush: true });
       await rename(`${this.#file}.new`, this.#file);

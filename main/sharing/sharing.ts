@@ -4,6 +4,7 @@ import { type Destination, DESTINATIONS, type DestinationStatus, type SharingSta
 import { type Clock, Coalescer } from '../common/clock.ts';
 import type { Log } from '../common/log.ts';
 import { Serial } from '../common/serial.ts';
+import type { Network } from '../process/network.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Store } from '../store/store.ts';
 import type { Tokens } from '../settings/tokens.ts';
@@ -18,6 +19,7 @@ interface Dependencies {
   store: Store;
   settings: SettingsFile;
   tokens: Tokens;
+  network: Network;
   connectHub: (url: string, key: string, listener: HubListener) => Promise<Endpoint>;
   clock: Clock;
   log: Log;
@@ -81,10 +83,10 @@ export class Sharing {
   }
 
   async testRelay(): Promise<void> {
-    const { settings, tokens, store, clock } = this.#deps;
+    const { settings, tokens, store, network, clock } = this.#deps;
     const { url } = settings.values.relay;
     if (!url) throw new ProblemError({ message: 'The relay has no address.', hint: 'Enter one first.' });
-    await new Relay({ url, token: await tokens.get('relay'), store, clock }).ping();
+    await new Relay({ url, token: await tokens.get('relay'), store, network, clock }).ping();
     await this.tryNow();
   }
 
@@ -138,7 +140,7 @@ export class Sharing {
   }
 
   async #connect(name: Destination): Promise<void> {
-    const { settings, tokens, store, clock, log, connectHub } = this.#deps;
+    const { settings, tokens, store, network, clock, log, connectHub } = this.#deps;
     const { url } = settings.values[name];
     const token = url ? await tokens.get(name) : undefined;
     if (await tokens.has(name)) this.#withToken.add(name);
@@ -162,7 +164,7 @@ export class Sharing {
           void this.setToken(name, key).catch((error) => log.error("Could not store the hub's new key", error)),
       };
       active.endpoint =
-        name === 'relay' ? new Relay({ url, token, store, clock }) : await connectHub(url, token, listener);
+        name === 'relay' ? new Relay({ url, token, store, network, clock }) : await connectHub(url, token, listener);
       active.dispatcher = new Dispatcher(name, active.endpoint, {
         store,
         clock,

@@ -5,15 +5,15 @@ import { without } from '../process/user-environment.ts';
 /** These describe the terminal that Gatehouse itself was started from. */
 const OUTER_TERMINAL = /^(TMUX(_PANE)?|STY|WINDOW(ID)?|TERMCAP|COLUMNS|LINES|TERM_.*|VTE_VERSION|(KITTY|ITERM)_.*)$/;
 
-export function userShell(env: Environment): { path: string; args: string[] } {
-  if (process.platform === 'win32') return { path: 'powershell.exe', args: ['-NoLogo'] };
+export function userShell(env: Environment, platform = process.platform): { path: string; args: string[] } {
+  if (platform === 'win32') return { path: 'powershell.exe', args: ['-NoLogo'] };
   // As each system's own terminal does it. On Linux the environment already comes from a login shell.
-  return { path: env.SHELL || userInfo().shell || '/bin/sh', args: process.platform === 'darwin' ? ['-l'] : [] };
+  return { path: env.SHELL || userInfo().shell || '/bin/sh', args: platform === 'darwin' ? ['-l'] : [] };
 }
 
-export const terminalEnvironment = (user: Environment): Environment => ({
+export const terminalEnvironment = (user: Environment, platform = process.platform): Environment => ({
   // An app that the Dock starts has no locale, and its shell would then garble all but ASCII.
-  ...(process.platform === 'darwin' && { LANG: 'en_US.UTF-8' }),
+  ...(platform === 'darwin' && { LANG: 'en_US.UTF-8' }),
   ...without(user, OUTER_TERMINAL),
   TERM: 'xterm-256color',
   COLORTERM: 'truecolor',

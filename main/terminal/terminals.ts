@@ -9,7 +9,8 @@ import { type Place, Tab } from './tab.ts';
 
 interface Dependencies {
   startHost: StartHost;
-  environment: (folder: string) => Promise<Environment>;
+  /** A shell loads the folder's direnv or mise by its own hook. A named program needs that done for it. */
+  environment: (folder: string, isShell: boolean) => Promise<Environment>;
   dataFolder: string;
   onOutput: (output: TerminalOutput) => void;
   onChange: (panels: TerminalPanel[]) => void;
@@ -109,7 +110,7 @@ export class Terminals {
   }
 
   async #open(place: Place, named?: NamedProgram): Promise<Tab> {
-    const [user, kind] = await Promise.all([this.#deps.environment(place.folder), kindOfPath(place.folder)]);
+    const [user, kind] = await Promise.all([this.#deps.environment(place.folder, !named), kindOfPath(place.folder)]);
     if (this.#closed) throw new ProblemError({ message: 'No terminal was opened, since Gatehouse is quitting.' });
     if (kind !== 'folder')
       throw new ProblemError({

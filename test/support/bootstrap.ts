@@ -71,6 +71,8 @@ export async function installBootstrap() {
     server.close();
   });
 
+  /** Added to the scripts' environment. */
+  const variables: Record<string, string> = {};
   async function run(script: string, args: string[] = [], uid = 1000) {
     const setUser = `data:text/javascript,process.getuid = () => ${uid}`;
     const child = spawn(process.execPath, ['--import', setUser, join(app, 'build', script), ...args], {
@@ -79,7 +81,10 @@ export async function installBootstrap() {
         ...machine.env,
         PATH: `${machine.bin}:${machine.env.PATH}`,
         DISPLAY: 'unused',
+        // The stand-in has no sandbox, whatever this machine's kernel allows.
+        ELECTRON_DISABLE_SANDBOX: '1',
         ELECTRON_MIRROR: `${mirrorUrl}/`,
+        ...variables,
       },
     });
     let stdout = '';
@@ -97,6 +102,7 @@ export async function installBootstrap() {
     zip,
     mirror,
     mirrorUrl,
+    variables,
     program,
     run,
     /** Runs the `gatehouse` command. `started` names the Electron that it started. */

@@ -1,8 +1,9 @@
 /** @module-tag slow */
 import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { installBootstrap } from '../support/bootstrap.ts';
+import { startCompanyNetwork } from '../support/company-network.ts';
 import { writeFiles } from '../support/machine.ts';
 
 const HOUR_MS = 3_600_000;
@@ -42,6 +43,17 @@ describe.runIf(process.platform === 'linux' && process.arch === 'x64')("Electron
 
     dateLastFailure(bootstrap, 25);
     expect(await gatehouse()).toMatchObject({ started: 'official', stderr: 'gatehouse: downloading Electron\n' });
+  });
+
+  test("goes through the system's proxy, and trusts the system's authorities", async () => {
+    const { gatehouse, app, mirrorUrl, program, variables } = await withFallback();
+    const company = await startCompanyNetwork(app, { 'mirror.corp.test': mirrorUrl });
+    onTestFinished(() => company.close());
+    const [host, port] = company.proxy.split(':');
+    program('gsettings', `console.log(${JSON.stringify({ mode: "'manual'", host, port })}[args[2]])`);
+    Object.assign(variables, { ELECTRON_MIRROR: 'https://mirror.corp.test/', SSL_CERT_FILE: company.authority });
+    expect(await gatehouse()).toMatchObject({ status: 0, started: 'official' });
+    expect(company.tunnels).toEqual(['mirror.corp.test:443']);
   });
 
   test('names the fault of the network', async () => {

@@ -31,6 +31,9 @@ interface Found {
 /** These hold many files, and git never looks for a config in them. */
 const GIT_STORES = new Set(['objects', 'refs', 'logs', 'lfs', 'rr-cache', 'annex']);
 
+/** Only some entries of these folders are settings, but a link in their place decides what those are. */
+const HOLD_SETTINGS = new Set(['.github', '.config', 'mise']);
+
 const kindInGitFolder = (name: string): Kind =>
   name === 'hooks' ? 'hooks' : name === 'commondir' ? 'pointer' : 'config';
 
@@ -47,7 +50,7 @@ function select(folder: string, entries: Dirent[]): Selection<Found> {
     if (isGit && GIT_CONTROL_NAMES.includes(name)) return kindInGitFolder(name);
     if (name === '.git' && !entry.isDirectory()) return 'pointer';
     if (!inDependency && entry.isDirectory() && isDependencyFolder(entry.name)) return 'dependencies';
-    const isSettings = isProtectedName(name, basename(folder)) || (name === '.github' && entry.isSymbolicLink());
+    const isSettings = isProtectedName(name, basename(folder)) || (HOLD_SETTINGS.has(name) && entry.isSymbolicLink());
     return isSettings && !inDependency ? 'settings' : undefined;
   };
   const selection: Selection<Found> = { enter: [], found: isGit ? [{ path: folder, kind: 'git-folder' }] : [] };

@@ -1,6 +1,7 @@
 import type { Clock } from '../../common/clock.ts';
 import type { Log } from '../../common/log.ts';
 import type { PendingRequests } from '../../gate/pending.ts';
+import type { Network } from '../../process/network.ts';
 import type { Git } from '../../repos/git.ts';
 import type { RepoList } from '../../repos/repo-list.ts';
 import type { Launcher } from '../../sessions/launch/launcher.ts';
@@ -21,6 +22,7 @@ export interface HubParts {
   git: Git;
   feed: Feed;
   store: Store;
+  network: Network;
   version: string;
   clock: Clock;
   log: Log;

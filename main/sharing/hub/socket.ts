@@ -1,8 +1,10 @@
+import type { Agent } from 'node:https';
 import WebSocket from 'ws';
 import { z } from 'zod';
 import { messageOf, type Problem } from '../../../shared/problem.ts';
 import type { Cancel, Clock } from '../../common/clock.ts';
 import type { Log } from '../../common/log.ts';
+import { type Network, unreachable } from '../../process/network.ts';
 
 // The hub silently drops what exceeds 120 frames in 10 s. The margin covers frames that the network bunches together.
 const WINDOW_MS = 11_000;
@@ -13,6 +15,7 @@ const LONGEST_LOSABLE_QUEUE = 100;
 const MAX_FRAME_BYTES = 10 * 2 ** 20;
 /** The hub pings every 30 s. */
 const SILENCE_MS = 75_000;
+const NEVER_OPENED = 1006;
 const AUTH_REFUSED = 4001;
 const AFTER_REFUSAL_MS = 5 * 60_000;
 
@@ -23,6 +26,7 @@ export interface SocketOptions {
   address: URL;
   auth: Record<string, unknown>;
   longestRetryMs: number;
+  network: Network;
   clock: Clock;
   log: Log;
   onReady(reply: Frame): void;
@@ -95,20 +99,29 @@ export class HubSocket {
   }
 
   #connect(): void {
+    const { address, network } = this.#options;
+    network
+      .agentFor(address)
+      .then((agent) => this.#open(agent))
+      .catch((error) => {
+        this.#failed(error);
+        this.#closed(NEVER_OPENED);
+      });
+  }
+
+  #failed(error: unknown): void {
+    this.problem = unreachable(this.#options.address.host, error, 'Gatehouse keeps trying.');
+  }
+
+  #open(agent: Agent | undefined): void {
+    if (this.#ended) return;
     const { address, auth, log } = this.#options;
-    const socket = (this.#socket = new WebSocket(address, { maxPayload: MAX_FRAME_BYTES, handshakeTimeout: 15_000 }));
+    const socket = new WebSocket(address, { agent, maxPayload: MAX_FRAME_BYTES, handshakeTimeout: 15_000 });
+    this.#socket = socket;
     this.#sentAt = [];
     this.#expectLife(socket);
     socket.on('open', () => this.#write({ type: 'auth', ...auth }));
-    socket.on(
-      'error',
-      (error) =>
-        (this.problem = {
-          message: `${address.host} cannot be reached.`,
-          hint: 'Gatehouse keeps trying.',
-          detail: error.message,
-        }),
-    );
+    socket.on('error', (error) => this.#failed(error));
     socket.on('close', (code) => this.#closed(code));
     socket.on('message', (data: Buffer) => {
       if (this.#ended) return;

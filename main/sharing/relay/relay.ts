@@ -1,13 +1,15 @@
 // The client of the protocol in docs/relay.md.
 import { z } from 'zod';
-import { messageOf, ProblemError } from '../../../shared/problem.ts';
+import { ProblemError } from '../../../shared/problem.ts';
 import { head } from '../../../shared/text.ts';
 import type { Clock } from '../../common/clock.ts';
+import { type Network, unreachable } from '../../process/network.ts';
 import type { Store } from '../../store/store.ts';
 import { secureAddress } from '../outbox/address.ts';
 import { chunkEnd } from './chunks.ts';
 import type { Endpoint, Handler } from '../outbox/endpoint.ts';
 import { Refused, Unavailable } from '../outbox/failures.ts';
+import { post, type Reply } from './post.ts';
 
 const REPLY_LIMIT_MS = 30_000;
 const LONGEST_HOLD_MS = 24 * 3_600_000;
@@ -25,14 +27,15 @@ export interface RelayOptions {
   url: string;
   token: string | undefined;
   store: Store;
+  network: Network;
   clock: Clock;
 }
 
 /** What `Retry-After` asks for. A date counts from the relay's own clock, since this computer's may be wrong. */
-function retryAfterMs(headers: Headers, now: number): number | undefined {
-  const wait = headers.get('retry-after');
-  if (wait === null) return undefined;
-  const from = Date.parse(headers.get('date') ?? '') || now;
+function retryAfterMs(headers: Reply['headers'], now: number): number | undefined {
+  const wait = headers['retry-after'];
+  if (wait === undefined) return undefined;
+  const from = Date.parse(headers.date ?? '') || now;
   const ms = /^\d+$/.test(wait) ? Number(wait) * 1000 : Date.parse(wait) - from;
   return Math.min(LONGEST_HOLD_MS, Math.max(0, ms || 0));
 }
@@ -85,38 +88,34 @@ export class Relay implements Endpoint {
     body: { key: string; [field: string]: unknown },
     stopped: AbortSignal,
   ): Promise<z.infer<typeof acknowledgement>> {
-    const { url, token, clock } = this.#options;
+    const { url, token, network, clock } = this.#options;
     const address = secureAddress(url, route, 'http');
     if (!token) throw new Unavailable({ message: 'The relay has no token.', hint: 'Enter it under Sharing.' });
     const late = new AbortController();
     const cancel = clock.after(REPLY_LIMIT_MS, () => late.abort());
-    let response: Response;
-    let text: string;
+    let reply: Reply;
     try {
-      response = await fetch(address, {
-        method: 'POST',
-        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'idempotency-key': body.key },
-        body: JSON.stringify(body),
-        redirect: 'manual',
+      reply = await post(address, JSON.stringify(body), {
+        agent: await network.agentFor(address),
+        headers: {
+          authorization: `Bearer ${token}`,
+          'content-type': 'application/json',
+          'idempotency-key': body.key,
+          'user-agent': 'Gatehouse',
+        },
         signal: AbortSignal.any([stopped, late.signal]),
       });
-      text = await response.text();
     } catch (error) {
-      const detail = late.signal.aborted
-        ? `No reply within ${REPLY_LIMIT_MS / 1000} s.`
-        : messageOf((error as Error).cause ?? error);
-      throw new Unavailable({
-        message: `${address.host} cannot be reached.`,
-        hint: 'Delivery goes on by itself when it can.',
-        detail,
-      });
+      const cause = late.signal.aborted ? new Error(`No reply within ${REPLY_LIMIT_MS / 1000} s.`) : error;
+      throw new Unavailable(unreachable(address.host, cause, 'Delivery goes on by itself when it can.'));
     } finally {
       cancel();
     }
-    return this.#read(response, text, token);
+    return this.#read(reply, token);
   }
 
-  #read({ status, ok, headers }: Response, text: string, token: string): z.infer<typeof acknowledgement> {
+  #read({ status, headers, text }: Reply, token: string): z.infer<typeof acknowledgement> {
+    const ok = status >= 200 && status < 300;
     const detail = head(text.replaceAll(token, '[hidden]'), 300) || undefined;
     const waitMs = retryAfterMs(headers, this.#options.clock.now());
     if (REFUSALS.includes(status)) throw new Refused({ message: `The relay refused it (${status}).`, detail });
