@@ -2,14 +2,14 @@
 // The `gatehouse` command, from `npm install -g` or from `npm link` in a checkout.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runIfCheck } from './check-command.mjs';
+import { runIfCommand } from './command-line.mjs';
 import { isCheckout, manifest, projectRoot, run } from './shell.mjs';
 import { prepareDesktop, startApp } from './start-app.mjs';
 import { askForPackages } from './system-packages.mjs';
 import { ensureNode } from './toolchain.mjs';
 
 const args = process.argv.slice(2);
-runIfCheck(args, process.cwd());
+runIfCommand(args, process.cwd());
 if (args.includes('--help') || args.includes('-h')) {
   console.log(JSON.parse(readFileSync(join(projectRoot, 'shared', 'usage.json'), 'utf8')).join('\n'));
 } else if (args.includes('--version')) {

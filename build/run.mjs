@@ -1,6 +1,6 @@
 // The entry point of the npm scripts. Each one sets up what it needs first.
 import { join } from 'node:path';
-import { runIfCheck } from './check-command.mjs';
+import { runIfCommand } from './command-line.mjs';
 import { mendGlobalGitInstall } from './git-install.mjs';
 import { giveUp, projectRoot, run, runUntilStopped } from './shell.mjs';
 import { prepareDesktop, startApp } from './start-app.mjs';
@@ -9,9 +9,9 @@ import { installPackages } from './system-packages.mjs';
 const [task = '', ...args] = process.argv.slice(2);
 // The set-up's own `npm ci` runs `prepare`, which must not start the set-up again.
 if (task === 'prepare' && process.env.GATEHOUSE_INSTALLING) process.exit(0);
-if (task === 'start') runIfCheck(args, process.env.INIT_CWD ?? process.cwd());
+if (task === 'start') runIfCommand(args, process.env.INIT_CWD ?? process.cwd());
 const { build, env, node, packageApp, playwright, withApp } = await import('./tools.mjs');
-const { check, runPortableTests, test } = await import('./test-stages.mjs');
+const { check, test } = await import('./test-stages.mjs');
 
 /** @type {Record<string, () => void | Promise<void>>} */
 const tasks = {
@@ -30,7 +30,6 @@ const tasks = {
   package: () => packageApp(args),
   check: () => check(args),
   test: () => test(args),
-  'test-portable': runPortableTests,
   bench: () => withApp([join(projectRoot, 'test', 'bench', 'run.ts'), ...args]),
   soak: () => playwright(['--project=soak', ...args]),
   relay: () => run(node, [join(projectRoot, 'examples', 'relay', 'main.ts'), ...args], { env }),

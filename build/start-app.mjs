@@ -1,3 +1,4 @@
+import { chromiumSandboxAdvice } from './chromium-sandbox.mjs';
 import { ensureElectron } from './electron.mjs';
 import { giveUp, projectRoot, run } from './shell.mjs';
 import { missingSystemPackages } from './system-packages.mjs';
@@ -12,6 +13,10 @@ export async function prepareDesktop(findNode, providePackages) {
     giveUp('there is no display: start from a desktop session, or through `xvfb-run -a`.');
   const electron = await ensureElectron(findNode);
   providePackages(missingSystemPackages(electron.binary, { virtualDisplay: false }));
+  const withoutSandbox =
+    [...electron.flags, ...process.argv].includes('--no-sandbox') || process.env.ELECTRON_DISABLE_SANDBOX;
+  const advice = withoutSandbox ? undefined : chromiumSandboxAdvice(electron.binary);
+  if (advice) giveUp(advice);
   return electron;
 }
 

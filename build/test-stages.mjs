@@ -2,14 +2,14 @@
 import { delimiter, join } from 'node:path';
 import { giveUp, projectRoot, runTogether, say } from './shell.mjs';
 import { installPackages, missingTestPackages } from './system-packages.mjs';
-import { ensureRust } from './toolchain.mjs';
+import { ensureRust, ensureShells } from './toolchain.mjs';
 import { ensureAgentClis, env, node, packageApp, playwright, tool } from './tools.mjs';
 
 const LAYERS = ['shared', 'main', 'preload', 'renderer', 'build', 'examples'];
 const CACHE = join(projectRoot, '.cache');
 const QUICK_STAGES = ['lint', 'types', 'unit'];
-// The quick tests that need no POSIX home folder.
-const PORTABLE_TESTS = ['lifecycle', 'pending', 'timeline', 'text-streams', 'needs', 'diff-view', 'search', 'renderer'];
+// The last stage unpacks the Linux package.
+const LATER_STAGES = ['agents', 'e2e', ...(process.platform === 'linux' ? ['install'] : [])];
 
 /**
  * @param {string} project
@@ -19,8 +19,7 @@ const vitest = (project, args) => tool('vitest/vitest.mjs', 'run', '--project', 
 
 function ensureSandboxTools() {
   installPackages(missingTestPackages());
-  const rust = ensureRust();
-  if (rust) env.PATH = `${env.PATH}${delimiter}${rust}`;
+  env.PATH = [env.PATH, ensureRust(), ensureShells()].filter(Boolean).join(delimiter);
 }
 
 /** @param {number} half */
@@ -53,7 +52,11 @@ const testStages = {
     ensureAgentClis();
     vitest('agents', args);
   },
-  e2e: (args) => (args.length > 0 ? playwright(['--project=e2e', ...args]) : playwright(halfOfE2e(1), halfOfE2e(2))),
+  // Only on Linux does each half get a display, and so a focus and a clipboard, of its own.
+  e2e: (args) =>
+    args.length > 0 || process.platform !== 'linux'
+      ? playwright(['--project=e2e', ...args])
+      : playwright(halfOfE2e(1), halfOfE2e(2)),
   async install(args) {
     await packageApp(['--linux', 'tar.gz'], { ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' });
     await playwright(['--project=install', ...args]);
@@ -92,13 +95,8 @@ async function runStages(task, stages, groups, [name, ...stageArgs]) {
 }
 
 /** @param {string[]} args */
-export const test = (args) => runStages('test', testStages, [QUICK_STAGES, ['agents'], ['e2e'], ['install']], args);
+export const test = (args) =>
+  runStages('test', testStages, [QUICK_STAGES, ...LATER_STAGES.map((stage) => [stage])], args);
 
 /** @param {string[]} args */
 export const check = (args) => runStages('check', checkStages, [QUICK_STAGES], args);
-
-/** What can run on macOS and Windows too: some of the quick tests, and the demo in the real window. */
-export function runPortableTests() {
-  vitest('unit', PORTABLE_TESTS);
-  return playwright(['--project=e2e', '--grep', 'demo']);
-}

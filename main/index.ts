@@ -4,7 +4,7 @@ import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { problemOf } from '../shared/problem.ts';
 import usage from '../shared/usage.json' with { type: 'json' };
-import { checkArguments, parseCommandLine } from './desktop/arguments.ts';
+import { argumentsOf, checkArguments, parseCommandLine } from './desktop/arguments.ts';
 import { prepareDataFolder } from './desktop/data-folder.ts';
 
 function giveUp(error: unknown): void {
@@ -18,6 +18,8 @@ function giveUp(error: unknown): void {
 async function load(): Promise<void> {
   const toCheck = checkArguments(process.argv, process.cwd(), !process.defaultApp);
   if (toCheck) return app.exit(await (await import('./cli/check.ts')).check(toCheck));
+  const toDoctor = argumentsOf('doctor', process.argv, process.cwd(), !process.defaultApp);
+  if (toDoctor) return (await import('./desktop/doctor-command.ts')).runDoctor(toDoctor);
   const { wants, ...commandLine } = parseCommandLine(process.argv, process.cwd(), !process.defaultApp);
   if (wants) {
     process.stdout.write(`${wants === 'help' ? usage.join('\n') : app.getVersion()}\n`, () => app.exit(0));

@@ -29,12 +29,20 @@ export function parseCommandLine(argv: string[], cwd: string, packaged: boolean)
   };
 }
 
-/** The arguments after `check`, if that is the command. A folder of that name still opens when it is the only argument. */
-export function checkArguments(argv: string[], cwd: string, packaged: boolean): string[] | undefined {
+/** The arguments after `command`, if that is the command. A folder of that name still opens when it is the only argument. */
+export function argumentsOf(
+  command: 'check' | 'doctor',
+  argv: string[],
+  cwd: string,
+  packaged: boolean,
+): string[] | undefined {
   const plain = [...argv.keys()].filter((index) => index > 0 && !argv[index]?.startsWith('-'));
   const at = plain[packaged ? 0 : 1];
-  if (at === undefined || argv[at] !== 'check' || argv[at - 1] === '--log-file') return undefined;
+  if (at === undefined || argv[at] !== command || argv[at - 1] === '--log-file') return undefined;
   const rest = argv.slice(at + 1).filter((arg) => arg !== '--no-sandbox');
-  const isFolder = statSync(resolve(cwd, 'check'), { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = statSync(resolve(cwd, command), { throwIfNoEntry: false })?.isDirectory();
   return isFolder && (rest.length === 0 || rest[0]?.startsWith('--log-file')) ? undefined : rest;
 }
+
+export const checkArguments = (argv: string[], cwd: string, packaged: boolean): string[] | undefined =>
+  argumentsOf('check', argv, cwd, packaged);

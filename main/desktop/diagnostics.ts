@@ -5,16 +5,14 @@ import type { Redactor } from '../common/redactor.ts';
 import type { Core } from '../core.ts';
 
 /** One text file for a bug report. Transcripts are left out, but a debug log holds what the agents said. */
-export async function exportDiagnostics(
-  { settings, agents, supervisor }: Core,
-  logFile: string,
-  redactor: Redactor,
-  file: string,
-): Promise<void> {
+export async function exportDiagnostics(core: Core, logFile: string, redactor: Redactor, file: string): Promise<void> {
+  const { settings, agents, supervisor } = core;
+  const { examineApp } = await import('./doctor.ts');
   const facts = {
     gatehouse: app.getVersion(),
     electron: process.versions.electron,
     system: `${process.platform} ${release()} ${process.arch}`,
+    doctor: await examineApp(core, redactor),
     settings: settings.state,
     agents: agents.all().map(({ id, state, version, path, problem }) => ({ id, state, version, path, problem })),
     sessions: supervisor

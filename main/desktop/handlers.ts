@@ -70,6 +70,15 @@ export function createHandlers({ core, window, navigation, offer, log, redactor 
       window.drawn.resolve();
       core.tracker.start();
     },
+    zoom: (how) => window.zoom(how),
+    async chooseProgram(id) {
+      const file = await window.askForProgram(agents.adapter(id).name);
+      if (file) await settings.change(['agents', id, 'path'], file);
+    },
+    async examineComputer({ afresh }) {
+      if (afresh) await Promise.all([agents.detectAll(), offer.check()]);
+      return (await import('./doctor.ts')).examineApp(core, redactor);
+    },
     async exportDiagnostics() {
       const file = await window.askWhereToSave('gatehouse-diagnostics.txt');
       if (file) await exportDiagnostics(core, log.file, redactor, file);

@@ -1,15 +1,11 @@
 import { app, safeStorage } from 'electron';
 import type { Cipher } from '../settings/tokens.ts';
+import { cipherOf } from './cipher.ts';
+
+const opened = (): Promise<Cipher> => app.whenReady().then(() => cipherOf(safeStorage, process.platform));
 
 export const keyStore: Cipher = {
-  async available() {
-    await app.whenReady();
-    // Without a key ring, Linux falls back to a fixed password, which protects nothing.
-    return (
-      safeStorage.isEncryptionAvailable() &&
-      (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text')
-    );
-  },
-  encrypt: (text) => safeStorage.encryptString(text),
-  decrypt: (bytes) => safeStorage.decryptString(bytes),
+  available: async () => (await opened()).available(),
+  encrypt: async (text) => (await opened()).encrypt(text),
+  decrypt: async (bytes) => (await opened()).decrypt(bytes),
 };

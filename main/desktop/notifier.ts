@@ -18,10 +18,12 @@ function wordsFor(need: Need): string {
 /** A system notification for each new entry of Needs you, until that entry has gone. One at a time for a session. */
 export class Notifier {
   readonly #open: (need: Need) => void;
+  readonly #onFailure: (reason?: string) => void;
   readonly #shown = new Map<string, { key: string; notification: Notification }>();
   #known?: Set<string>;
 
-  constructor(open: (need: Need) => void) {
+  constructor(open: (need: Need) => void, onFailure: (reason?: string) => void) {
+    this.#onFailure = onFailure;
     this.#open = open;
   }
 
@@ -37,6 +39,7 @@ export class Notifier {
     for (const need of wanted && known ? needs.filter(({ key }) => !known.has(key)) : []) {
       const { id, repoPath, title = 'New session' } = need.session;
       if (this.#shown.has(id)) continue;
+      if (!Notification.isSupported()) return this.#onFailure();
       // The body is plain words alone, since Linux reads it as markup.
       const notification = new Notification({
         title: `${basename(repoPath)}: ${title}`,
@@ -44,6 +47,7 @@ export class Notifier {
         silent: need.kind === 'finished',
       });
       this.#shown.set(id, { key: need.key, notification });
+      notification.on('failed', (_, reason) => this.#onFailure(reason));
       notification.on('click', () => this.#open(need)).show();
     }
   }

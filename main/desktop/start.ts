@@ -15,8 +15,10 @@ import { answerCalls } from './ipc.ts';
 import { keyStore } from './key-store.ts';
 import { installMenu } from './menu.ts';
 import { Navigation } from './navigation.ts';
+import { appUserModelId } from './notification-setup.ts';
 import { restrictPages, servePage } from './page.ts';
 import { SandboxOffer } from './sandbox-offer.ts';
+import { systemProxy } from './system-proxy.ts';
 import { SystemStatus } from './system-status.ts';
 import { listenToTerminalView, terminalHost } from './terminal.ts';
 import { StatusIcon } from './tray.ts';
@@ -28,8 +30,8 @@ const STATUS_AFTER_MS = 50;
 
 export async function start({ folders, logFile }: CommandLine, dataFolder: string, out: string): Promise<void> {
   const built = (path: string): string => join(out, path);
-  // Windows shows notifications only under the installer's id.
-  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.gatehouse.desktop');
+  const modelId = appUserModelId(process.platform, app.isPackaged, process.execPath);
+  if (modelId) app.setAppUserModelId(modelId);
 
   const memory = new WindowState(join(dataFolder, 'window', 'place.json'));
   const window = new MainWindow(built('preload/index.cjs'), built('renderer/icons'), memory, () =>
@@ -58,6 +60,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
     log,
     redactor,
     cipher: keyStore,
+    systemProxy,
     version: app.getVersion(),
     terminal: {
       startHost: terminalHost(built('main/terminal-host.js'), log),
@@ -107,5 +110,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   log.setDebug(ready.core.settings.values.debugLog);
   await window.drawn.promise;
   await Promise.all([ready.core.repos.rescan(), ready.core.agents.detectAll(), (await offer).check()]);
+  const { shortfalls } = await import('./doctor.ts');
+  for (const problem of await shortfalls(ready.core)) window.push({ kind: 'problem', problem });
   flushCompileCache();
 }

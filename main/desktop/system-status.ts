@@ -1,7 +1,8 @@
-import { nativeTheme, powerSaveBlocker } from 'electron';
+import { app, nativeTheme, powerSaveBlocker } from 'electron';
 import { needsOf } from '../../shared/needs.ts';
 import type { Core } from '../core.ts';
 import type { Navigation } from './navigation.ts';
+import { notificationProblem } from './notification-setup.ts';
 import { Notifier } from './notifier.ts';
 import type { StatusIcon } from './tray.ts';
 import type { MainWindow } from './window.ts';
@@ -13,16 +14,20 @@ export class SystemStatus {
   readonly #window: MainWindow;
   readonly #notifier: Notifier;
   #blocker?: number;
+  #toldOfFailure = false;
 
   constructor(core: Core, icon: StatusIcon, window: MainWindow, navigation: Navigation) {
     this.#core = core;
     this.#icon = icon;
     this.#window = window;
-    this.#notifier = new Notifier((need) => {
-      navigation.go({ kind: 'session', id: need.session.id });
-      window.show();
-      if (need.kind === 'request') window.push({ kind: 'reveal', requestId: need.request.id });
-    });
+    this.#notifier = new Notifier(
+      (need) => {
+        navigation.go({ kind: 'session', id: need.session.id });
+        window.show();
+        if (need.kind === 'request') window.push({ kind: 'reveal', requestId: need.request.id });
+      },
+      (reason) => this.#callWithoutNotification(reason),
+    );
     this.update();
   }
 
@@ -40,5 +45,14 @@ export class SystemStatus {
       powerSaveBlocker.stop(this.#blocker);
       this.#blocker = undefined;
     }
+  }
+
+  #callWithoutNotification(reason?: string): void {
+    const window = this.#window.current;
+    if (app.dock) app.dock.bounce('informational');
+    else window?.flashFrame(true);
+    if (this.#toldOfFailure) return;
+    this.#toldOfFailure = true;
+    this.#window.push({ kind: 'problem', problem: notificationProblem(process.platform, app.isPackaged, reason) });
   }
 }

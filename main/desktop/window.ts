@@ -7,6 +7,8 @@ import { PAGE_ORIGIN, PAGE_URL } from './page.ts';
 import type { WindowState } from './window-state.ts';
 
 const CRASH_LOOP_MS = 3000;
+/** As the menu's own items zoom. */
+const ZOOM_STEP = 0.5;
 
 /** A page that crashes again at once is reloaded after a pause, so that it cannot keep the processor busy. */
 function reloadAfterCrashes(window: BrowserWindow): void {
@@ -64,6 +66,8 @@ export class MainWindow {
   }
 
   push(push: Push): void {
+    // On macOS the app outlives its window.
+    if (push.kind === 'problem' && !this.current) this.#unseen ??= [];
     if (push.kind === 'problem' && this.#unseen) this.#unseen.push(push.problem);
     else this.current?.webContents.send(PUSH_CHANNEL, push);
   }
@@ -78,6 +82,23 @@ export class MainWindow {
       ? dialog.showSaveDialog(window, { defaultPath: name })
       : dialog.showSaveDialog({ defaultPath: name }));
     return canceled ? undefined : filePath;
+  }
+
+  /** A link is kept as it is, since a launcher can depend on its own name. */
+  async askForProgram(name: string): Promise<string | undefined> {
+    const window = this.current;
+    if (!window) return undefined;
+    const { filePaths } = await dialog.showOpenDialog(window, {
+      title: `Choose the program of ${name}`,
+      message: `Choose the program of ${name}`,
+      properties: ['openFile', 'showHiddenFiles', 'noResolveAliases', 'treatPackageAsDirectory'],
+    });
+    return filePaths[0];
+  }
+
+  zoom(how: 'in' | 'out' | 'reset'): void {
+    const contents = this.current?.webContents;
+    contents?.setZoomLevel(how === 'reset' ? 0 : contents.getZoomLevel() + (how === 'in' ? ZOOM_STEP : -ZOOM_STEP));
   }
 
   /** True only for our own page in our own window. */
@@ -117,6 +138,7 @@ export class MainWindow {
         if (close && !window.isDestroyed()) window.destroy();
       });
     });
+    window.on('focus', () => window.flashFrame(false));
     reloadAfterCrashes(window);
     addContextMenu(window);
     // This rejects if the user reloads before the page has loaded, which is harmless.

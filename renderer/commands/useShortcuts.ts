@@ -1,20 +1,25 @@
 import { useEffect } from 'react';
 import { COMMAND_IDS, COMMANDS } from '../../shared/commands.ts';
+import type { Input } from '../../shared/contract.ts';
+import { keyName } from '../../shared/keys.ts';
+import { fireAndForget } from '../state/api.ts';
 import { closeDialog } from '../state/dialogs.ts';
 import { isDialogOpen } from '../state/mounted-dialogs.ts';
 import { hasMod } from '../ui/format.ts';
 import { runCommand } from './commands.ts';
 
-/** Some layouts need Shift for punctuation, and others have no Latin letters, or no backtick. */
-export function letterOf({ key, code }: KeyboardEvent): string {
-  if (code === 'Backquote') return '`';
-  return /^[ -~]$/.test(key) ? key.toUpperCase() : code.replace(/^Key/, '');
-}
+/** The menu has these too, but only where a US keyboard has them. */
+const ZOOM: Record<string, Input<'zoom'>> = { '=': 'in', '-': 'out', '0': 'reset' };
 
 export function handleShortcut(event: KeyboardEvent): void {
   if (!hasMod(event) || event.altKey || event.defaultPrevented) return;
-  const latin = letterOf(event);
-  const pressed = `CmdOrCtrl+${event.shiftKey && /^[A-Z]$/.test(latin) ? 'Shift+' : ''}${latin}`;
+  const name = keyName(event);
+  const zoom = ZOOM[name];
+  if (zoom) {
+    event.preventDefault();
+    return fireAndForget('zoom', zoom);
+  }
+  const pressed = `CmdOrCtrl+${event.shiftKey && /^[A-Z]$/.test(name) ? 'Shift+' : ''}${name}`;
   const id = COMMAND_IDS.find((each) => COMMANDS[each].keys === pressed);
   if (!id) return;
   event.preventDefault();

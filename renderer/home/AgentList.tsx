@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, CircleDashed, LoaderCircle, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentStatus } from '../../shared/agent.ts';
+import { Evidence } from '../settings/Evidence.tsx';
 import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -16,8 +17,9 @@ const STATES = {
   missing: { tone: 'neutral', icon: CircleDashed, children: 'Not found' },
 } as const;
 
-function AgentRow({ agent: { name, version, state, billing, path, problem } }: { agent: AgentStatus }): ReactNode {
+function AgentRow({ agent: { id, name, version, state, billing, path, problem } }: { agent: AgentStatus }): ReactNode {
   const home = useApp((app) => app.home);
+  const configured = useApp((app) => app.settings.values.agents[id]?.path);
   return (
     <div className="card-row agent">
       <div className="grow">
@@ -25,15 +27,27 @@ function AgentRow({ agent: { name, version, state, billing, path, problem } }: {
         <small>
           {problem ? (
             <>
-              {state === 'unusable' && `${problem.message} `}
-              <Hint text={problem.hint ?? ''} /> {problem.detail}
+              {(state === 'unusable' || (state === 'missing' && configured)) && `${problem.message} `}
+              <Hint text={problem.hint ?? ''} />
             </>
           ) : (
             [billing?.label, path && fromHome(path, home)].filter(Boolean).join(' · ') ||
             'Looking for it as your terminal would…'
           )}
         </small>
+        {problem?.detail && (
+          <Evidence label={state === 'missing' ? 'Where we looked' : 'Details'} text={problem.detail} />
+        )}
       </div>
+      {(state === 'missing' || state === 'unusable') && (
+        <Button
+          variant="quiet"
+          aria-label={`Choose the file of ${name}`}
+          onClick={() => fireAndForget('chooseProgram', id)}
+        >
+          Choose the file…
+        </Button>
+      )}
       <Badge {...STATES[state]} />
     </div>
   );

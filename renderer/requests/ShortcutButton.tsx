@@ -1,4 +1,5 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
+import { keyName } from '../../shared/keys.ts';
 import { Button } from '../ui/Button.tsx';
 
 /** The buttons of the request on screen, by shortcut. Only one request is on screen at a time. */
@@ -6,7 +7,9 @@ const buttons = new Map<string, HTMLButtonElement>();
 
 /** Clicks the button whose shortcut this is, so that a key can do nothing that a click could not. */
 export function pressShortcut(event: KeyboardEvent): void {
-  const button = buttons.get(`${event.shiftKey ? 'shift+' : ''}${event.key.toLowerCase()}`);
+  // Windows reports AltGr as Ctrl Alt, and a letter that is typed with it must answer nothing.
+  if (event.altKey) return;
+  const button = buttons.get(`${event.shiftKey ? 'shift+' : ''}${keyName(event).toLowerCase()}`);
   if (!button) return;
   event.preventDefault();
   if (!event.repeat) button.click();

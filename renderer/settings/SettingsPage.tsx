@@ -10,6 +10,7 @@ import { Button } from '../ui/Button.tsx';
 import { fromHome } from '../ui/format.ts';
 import { CheckpointSettings } from './CheckpointSettings.tsx';
 import { changeSetting, SelectSetting, SwitchSetting, TextSetting } from './controls.tsx';
+import { DoctorSettings } from './DoctorSettings.tsx';
 import { GeneralSettings } from './GeneralSettings.tsx';
 import { GuardianSettings } from './GuardianSettings.tsx';
 import { SandboxSettings } from './SandboxSettings.tsx';
@@ -102,37 +103,40 @@ export function SettingsPage(): ReactNode {
         </Button>
       </header>
       <div className="page">
-        <fieldset className="page-column" disabled={problem !== undefined}>
-          <ScanFolderSettings roots={values.roots} />
-          <SandboxSettings sandbox={values.sandbox} />
-          <NewSessionSettings values={values} />
-          <GeneralSettings values={values} />
-          <CheckpointSettings megabytes={values.checkpointMegabytes} />
-          <GuardianSettings guardian={values.guardian} />
-          <SupervisionSettings values={values} />
-          <AgentList>
-            {({ id, models, ...agent }) => (
-              <div className="agent-settings">
-                <SelectSetting
-                  label="Model"
-                  setting={['agents', id, 'model']}
-                  value={values.agents[id]?.model ?? ''}
-                  options={[
-                    { value: '', label: "The agent's default" },
-                    ...models.map((model) => ({ value: model.id, label: model.name })),
-                  ]}
-                />
-                <TextSetting
-                  label="Path"
-                  setting={['agents', id, 'path']}
-                  value={values.agents[id]?.path ?? ''}
-                  placeholder="Search PATH"
-                />
-                <AgentLimits agent={{ id, models, ...agent }} />
-              </div>
-            )}
-          </AgentList>
-        </fieldset>
+        <div className="page-column">
+          <fieldset className="settings-fields" disabled={problem !== undefined}>
+            <ScanFolderSettings roots={values.roots} />
+            <SandboxSettings sandbox={values.sandbox} />
+            <NewSessionSettings values={values} />
+            <GeneralSettings values={values} />
+            <CheckpointSettings megabytes={values.checkpointMegabytes} />
+            <GuardianSettings guardian={values.guardian} />
+            <SupervisionSettings values={values} />
+            <AgentList>
+              {({ id, models, ...agent }) => (
+                <div className="agent-settings">
+                  <SelectSetting
+                    label="Model"
+                    setting={['agents', id, 'model']}
+                    value={values.agents[id]?.model ?? ''}
+                    options={[
+                      { value: '', label: "The agent's default" },
+                      ...models.map((model) => ({ value: model.id, label: model.name })),
+                    ]}
+                  />
+                  <TextSetting
+                    label="Path"
+                    setting={['agents', id, 'path']}
+                    value={values.agents[id]?.path ?? ''}
+                    placeholder="Search PATH"
+                  />
+                  <AgentLimits agent={{ id, models, ...agent }} />
+                </div>
+              )}
+            </AgentList>
+          </fieldset>
+          <DoctorSettings />
+        </div>
       </div>
     </>
   );

@@ -1,6 +1,6 @@
 import { COMMAND_IDS, type CommandId, COMMANDS } from '../../shared/commands.ts';
+import { keyName } from '../../shared/keys.ts';
 import { runCommand } from '../commands/commands.ts';
-import { letterOf } from '../commands/useShortcuts.ts';
 import { fireAndForget } from '../state/api.ts';
 import { useApp } from '../state/app.ts';
 import { hasMod, isMac } from '../ui/format.ts';
@@ -39,7 +39,7 @@ function withShift(letter: string, target: KeyTarget): (() => void) | undefined 
 }
 
 function actionFor(event: KeyboardEvent, target: KeyTarget): (() => void) | undefined {
-  const letter = letterOf(event);
+  const letter = keyName(event);
   if (letter === '`') return () => runCommand('terminal');
   if (event.key === 'PageDown') return () => stepTab(target, 1);
   if (event.key === 'PageUp') return () => stepTab(target, -1);
@@ -50,7 +50,7 @@ function actionFor(event: KeyboardEvent, target: KeyTarget): (() => void) | unde
 export function offerKey(event: KeyboardEvent, target: KeyTarget): boolean {
   if (event.type !== 'keydown' || !hasMod(event) || event.altKey) return true;
   // The browser pastes on these keys, and xterm takes the text from there.
-  if (event.shiftKey && letterOf(event) === 'V') return false;
+  if (event.shiftKey && keyName(event) === 'V') return false;
   const action = actionFor(event, target);
   if (action) {
     event.preventDefault();
@@ -58,7 +58,7 @@ export function offerKey(event: KeyboardEvent, target: KeyTarget): boolean {
     return false;
   }
   // xterm passes over Ctrl /, which is undo in a shell. The page would show its shortcuts.
-  if (!isMac && event.key === '/') {
+  if (!isMac && keyName(event) === '/') {
     event.preventDefault();
     target.type('\x1f');
     return false;

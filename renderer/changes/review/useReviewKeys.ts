@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type RefObject, useRef } from 'react';
 import type { VListHandle } from 'virtua';
 import type { Comparison, ReviewFile } from '../../../shared/changes.ts';
+import { keyName } from '../../../shared/keys.ts';
 import { isLong, keyOf, loadDiff, rowsOf, useFileDiffs } from './file-diffs.ts';
 import { type ReviewItem, rowsInSlice } from './review-items.ts';
 import { isViewed, toggleViewed, useViewed } from './viewed.ts';
@@ -68,7 +69,7 @@ export function useReviewKeys({
   }
 
   return (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.defaultPrevented) return;
     if ((event.target as Element).closest('textarea, select, [role=menu]')) return;
     const at = files.indexOf(current);
     const act = {
@@ -77,7 +78,7 @@ export function useReviewKeys({
       j: () => void stepHunk(1),
       k: () => void stepHunk(-1),
       v: () => toggleViewed(sessionId, current),
-    }[/^[a-z]$/i.test(event.key) ? event.key : event.code.replace(/^Key/, '').toLowerCase()];
+    }[keyName(event).toLowerCase()];
     if (!act) return;
     event.preventDefault();
     act();
