@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { leftOutOn } from './test/support/systems.ts';
 
 export default defineConfig({
   workers: 1,
@@ -7,7 +8,7 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [
-    { name: 'e2e', testDir: 'test/e2e' },
+    { name: 'e2e', testDir: 'test/e2e', testIgnore: leftOutOn(process.platform) },
     { name: 'install', testDir: 'test/install', timeout: 400_000 },
     { name: 'soak', testDir: 'test/soak', timeout: 3_600_000 },
     { name: 'screenshots', testDir: 'test/screenshots', timeout: 600_000 },

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { leftOutOn } from './test/support/systems.ts';
 
 // Each test's store starts a worker thread from TypeScript. Node checks this cache against each file's content.
 process.env.NODE_COMPILE_CACHE = join(import.meta.dirname, 'node_modules', '.cache', 'node-compile');
 
 const shared = {
   tags: [{ name: 'slow', description: '`npm run check` leaves it out.' }],
+  exclude: leftOutOn(process.platform),
   setupFiles: ['test/support/seed.ts'],
   expect: { requireAssertions: true, poll: { timeout: 20_000 } },
 };

@@ -79,7 +79,9 @@ export async function runTogether(commands, env) {
  * @returns {NodeJS.ProcessEnv}
  */
 export function withNodeOnPath(node) {
-  return { ...process.env, PATH: `${dirname(node)}${delimiter}${process.env.PATH}` };
+  // Windows spells it `Path`, and a child would get whichever of the two came first.
+  const others = Object.entries(process.env).filter(([name]) => name.toUpperCase() !== 'PATH');
+  return { ...Object.fromEntries(others), PATH: `${dirname(node)}${delimiter}${process.env.PATH}` };
 }
 
 /**

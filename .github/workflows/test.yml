@@ -14,9 +14,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -25,11 +25,19 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
+      # For nushell and mise, which Ubuntu lacks.
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y bubblewrap socat && .ci/run
-      # The other stages build a POSIX home folder and read /proc.
-      - if: runner.os != 'Linux'
-        run: npm test lint && npm test types && node build/run.mjs test-portable
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y bubblewrap socat git-crypt zsh fish tcsh tmux direnv xvfb xauth libnotify4 7zip
+          # Both Chromium's sandbox and the agents' need user namespaces.
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - if: runner.os == 'macOS'
+        run: brew install git-crypt fish tmux direnv nushell mise
+      # test/support/systems.ts names the files that macOS and Windows leave out.
+      - run: .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4
         with:

@@ -12,13 +12,42 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import which from 'which';
 
 import { signal } from '../../main/process/process-tree.ts';
 
 export const projectRoot = join(import.meta.dirname, '..', '..');
-export const realCli = (name: string) => join(projectRoot, 'test', 'clis', 'node_modules', '.bin', name);
+const isWindows = process.platform === 'win32';
+export const realCli = (name: string) =>
+  join(projectRoot, 'test', 'clis', 'node_modules', '.bin', isWindows ? `${name}.cmd` : name);
+
+/** Each process's program and its variables, which end in NUL. Windows does not tell. */
+function allProcesses(): { pid: number; name: string; environment: string }[] {
+  if (isWindows) return [];
+  if (process.platform === 'darwin') {
+    const listing = execFileSync('/bin/ps', ['-xEww', '-o', 'pid=,command='], {
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+    });
+    return [...listing.matchAll(/^ *(\d+) (\S+)(.*)$/gm)].map(([, pid, path, rest]) => ({
+      pid: Number(pid),
+      name: basename(path),
+      environment: `${rest.replaceAll(' ', '\0')}\0`,
+    }));
+  }
+  return readdirSync('/proc')
+    .map(Number)
+    .filter(Boolean)
+    .flatMap((pid) => {
+      try {
+        const [name, environment] = ['comm', 'environ'].map((file) => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
+        return { pid, name, environment };
+      } catch {
+        return [];
+      }
+    });
+}
 
 export function writeFiles(folder: string, files: Record<string, string | object>) {
   for (const [name, content] of Object.entries(files)) {
@@ -52,7 +81,10 @@ export function createMachine() {
   const [home, bin, temporary] = ['home', 'bin', 'tmp'].map((name) => join(root, name));
   const [code, data] = [join(home, 'code'), join(home, 'gatehouse-data')];
   for (const folder of [code, data, bin, temporary]) mkdirSync(folder, { recursive: true });
-  if (process.platform !== 'win32') symlinkSync(process.execPath, join(bin, 'node'));
+  if (!isWindows) symlinkSync(process.execPath, join(bin, 'node'));
+  if (process.platform === 'darwin')
+    for (const path of ['git-lfs', 'git-crypt'].flatMap((name) => which.sync(name, { nothrow: true }) ?? []))
+      symlinkSync(path, join(bin, basename(path)));
   writeFiles(home, {
     '.profile': `export PATH="${bin}:/usr/bin:/bin"\n`,
     '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
@@ -64,11 +96,19 @@ export function createMachine() {
     LANG: 'C.UTF-8',
     TMPDIR: temporary,
   };
-  if (process.platform === 'win32')
+  if (isWindows)
     Object.assign(env, {
-      PATH: dirname(which.sync('git')),
+      // No shell is asked there, so this is all that the app gets.
+      PATH: [
+        bin,
+        dirname(process.execPath),
+        ...['git', 'sh', 'cmd', 'powershell'].map((name) => dirname(which.sync(name))),
+      ].join(delimiter),
       USERPROFILE: home,
       APPDATA: home,
+      LOCALAPPDATA: home,
+      ComSpec: process.env.ComSpec,
+      TMP: temporary,
       TEMP: temporary,
       SystemRoot: process.env.SystemRoot,
       PATHEXT: process.env.PATHEXT,
@@ -95,35 +135,32 @@ export function createMachine() {
     worktree: (repo: string, branch: string) =>
       git(repo, 'for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`).trim(),
     settings: (values: object = {}) => writeFiles(data, { 'settings.json': { roots: ['~/code'], ...values } }),
-    install: (name: string) => symlinkSync(realCli(name), join(bin, name)),
+    install: (name: string) =>
+      isWindows
+        ? writeFileSync(join(bin, `${name}.cmd`), `@"${realCli(name)}" %*\r\n`)
+        : symlinkSync(realCli(name), join(bin, name)),
     /** Puts a Node script on PATH. */
     script(name: string, source: string) {
       writeFileSync(join(bin, name), `#!/usr/bin/env node\n${source}`, { mode: 0o755 });
-      return join(bin, name);
+      if (!isWindows) return join(bin, name);
+      writeFileSync(join(bin, `${name}.cmd`), `@node "%~dp0${name}" %*\r\n`);
+      return join(bin, `${name}.cmd`);
     },
-    /** The processes that have this machine's home folder in their environment. Linux only. */
+    /** The processes that have this machine's home folder in their environment. None on Windows. */
     processes: (program = '', variable = '') =>
-      readdirSync('/proc')
-        .map(Number)
-        .filter((pid) => {
-          try {
-            const environment = readFileSync(`/proc/${pid}/environ`, 'utf8');
-            return (
-              environment.includes(`HOME=${home}\0`) &&
-              environment.includes(variable) &&
-              readFileSync(`/proc/${pid}/comm`, 'utf8').startsWith(program)
-            );
-          } catch {
-            return false;
-          }
-        }),
+      allProcesses()
+        .filter(
+          ({ name, environment }) =>
+            environment.includes(`HOME=${home}\0`) && environment.includes(variable) && name.startsWith(program),
+        )
+        .map(({ pid }) => pid),
     /** The processes that Gatehouse started as agents, and theirs. */
     agentProcesses: () => machine.processes('', 'GATEHOUSE_MARK_'),
     kill(pids: number[]) {
       for (const pid of pids) signal(pid, 'SIGKILL');
     },
     remove() {
-      if (process.platform === 'linux') machine.kill(machine.processes());
+      machine.kill(machine.processes());
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },
   };
