@@ -151,7 +151,7 @@ export class AgentRun {
     const saved = this.#record.journal.save();
     const [missing, environment, variables, resumeToken] = await Promise.all([
       missingFolderProblem(folder),
-      agents.environment(adapter.id),
+      agents.environment(adapter.id, folder, this.#stopped.signal),
       ports.variables(folder),
       saved.then(() => store.tables.sessions.resumeToken(id)),
       saved.then(() => this.recap.load()),

@@ -61,7 +61,12 @@ export class RunSandbox {
       stopped.throwIfAborted();
       await Promise.race([sandboxAccess.require(session, this.#adapter), once(stopped, 'abort')]);
       stopped.throwIfAborted();
-      this.#sandbox = await sandboxes.open(session, options.env, sandboxHostFor(this.#record, this.#gate, rules));
+      this.#sandbox = await sandboxes.open(
+        session,
+        options.env,
+        sandboxHostFor(this.#record, this.#gate, rules),
+        stopped,
+      );
     } catch (error) {
       if (stopped.aborted) throw error;
       this.#goWithout(problemOf(error));
