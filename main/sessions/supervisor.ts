@@ -10,7 +10,8 @@ import { RECENT_MESSAGES, RecordedSession } from './record/recorded-session.ts';
 import { checkEntry } from './record/check-entry.ts';
 import { whyModeUnavailable } from './launch/checks.ts';
 import { MessageQueue } from './run/message-queue.ts';
-import { CARRY_ON, Runner, type RunnerServices, type SendOptions } from './run/runner.ts';
+import type { SendOptions } from './run/prompt-delivery.ts';
+import { CARRY_ON, Runner, type RunnerServices } from './run/runner.ts';
 
 type SupervisorServices = RunnerServices & JournalServices;
 

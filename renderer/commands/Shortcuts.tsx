@@ -29,6 +29,7 @@ const SECTIONS: Record<string, [label: string, keys: string][]> = {
   ],
   'In a message': [
     ['Send', '↵'],
+    ['Queue, during a turn', 'Alt+↵'],
     ['New line', 'Shift+↵'],
     ['Name a file', '@'],
     ["The agent's commands", '/'],

@@ -95,7 +95,7 @@ test('a request that arrives during a draft waits in a bar, and Enter and Space 
   await keyboard.type('more');
   await expect(app.approval).toBeHidden();
 
-  await keyboard.press('Control+j');
+  await keyboard.press('ControlOrMeta+j');
   for (const moment of [() => app.approval.waitFor(), app.armed]) {
     await moment();
     for (const key of ['Enter', 'Space']) await keyboard.press(key);
@@ -105,9 +105,9 @@ test('a request that arrives during a draft waits in a bar, and Enter and Space 
   await expect(app.message).toHaveValue('and then \nmore');
   expect(existsSync(join(repo, 'typed.txt'))).toBe(false);
 
-  await keyboard.press('Control+j');
+  await keyboard.press('ControlOrMeta+j');
   await app.armed();
-  await keyboard.press('Control+Enter');
+  await keyboard.press('ControlOrMeta+Enter');
   await expect(app.state).toHaveText('Idle');
   expect(existsSync(join(repo, 'typed.txt'))).toBe(true);
 });
@@ -122,7 +122,7 @@ test('in its first moment the dialog ignores clicks and shortcuts, and hands a l
   model.replies([bash('touch early.txt')]);
   await app.send('Go');
   await app.approval.waitFor();
-  for (const key of ['Enter', 'Space', 'Control+Enter']) await app.page.keyboard.press(key);
+  for (const key of ['Enter', 'Space', 'ControlOrMeta+Enter']) await app.page.keyboard.press(key);
   await app.button('Allow once').dispatchEvent('click');
   await app.page.keyboard.type('wait');
   await expect(app.message).toHaveValue('wait');

@@ -37,7 +37,7 @@ test('a turn of 50 calls fits one screen, with its failure, edits, to-do list an
   await expect(page.getByRole('group', { name: 'Output' })).toContainText(/Collecting 100%✓ keeps total 1/);
   await button('Show less').click();
 
-  await page.keyboard.press('Control+f');
+  await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.type('The coupon');
   await expect(transcript.getByText('The coupon').first()).toBeInViewport();
   await page.keyboard.press('Escape');

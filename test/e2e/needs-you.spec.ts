@@ -22,23 +22,23 @@ test('three agents in three worktrees are answered by keyboard', async ({ machin
 
   const finish = Promise.withResolvers();
   model.replies(...agents.map(() => [sayInTwo('Written. ', finish.promise, 'Done.')]));
-  await keyboard.press('Control+1');
+  await keyboard.press('ControlOrMeta+1');
   await expect(page.getByRole('region', { name: 'Waiting for you' })).toContainText(
     /(Waiting for you.*echo \w+ >.*){3}/,
   );
   for (const { id } of agents) {
-    await keyboard.press('Control+j');
+    await keyboard.press('ControlOrMeta+j');
     await expect(app.approval).toContainText(`${id}.txt`);
     await app.armed();
-    await keyboard.press('Control+Enter');
+    await keyboard.press('ControlOrMeta+Enter');
     await expect(app.needsYou).not.toContainText(`${id}.txt`);
   }
 
-  await keyboard.press('Control+1');
+  await keyboard.press('ControlOrMeta+1');
   finish.resolve(null);
   for (const left of [3, 2, 1]) {
     await expect(app.needsYou.getByRole('button', { name: /^Finished/ })).toHaveCount(left);
-    await keyboard.press('Control+j');
+    await keyboard.press('ControlOrMeta+j');
   }
   await expect(app.needsYou).toContainText('Nothing is waiting');
   for (const { id } of agents) {

@@ -105,7 +105,7 @@ test('a task goes from its set-up, through review and a failed check, to its mer
   await button(/^#1 Open/).click();
   await expect(page.getByRole('list', { name: 'Checks' })).toContainText('CI / testFailed');
   await button('Close').click();
-  await page.keyboard.press('Control+1');
+  await page.keyboard.press('ControlOrMeta+1');
   await expect(page.getByRole('region', { name: 'Waiting for you' })).toContainText(
     /CI \/ test failed.*price-tea.*1 file \+1 −1In review/,
   );

@@ -23,7 +23,7 @@ test('a task goes through a set-up that fails at first, to a server on its own p
   const terminal = terminalIn(page);
   const setUp = page.getByRole('region', { name: 'Set-up' });
   await expect(button('Launch shop')).toBeVisible();
-  await page.keyboard.press('Control+Shift+N');
+  await page.keyboard.press('ControlOrMeta+Shift+N');
   await page.getByRole('textbox', { name: 'What to do' }).fill(TASK);
   await expect(page.getByRole('dialog')).toContainText('set up with npm ci');
   await button('Start').click();

@@ -13,7 +13,7 @@ test('search and find jump to matches deep in a long transcript', async ({ machi
   );
   await core.close();
   const { page, transcript } = await start();
-  await page.keyboard.press('Control+k');
+  await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('NEEDLE');
   await expect(page.getByRole('option')).toHaveText([/2200/, /1200/, / 200/]);
   await page.getByRole('option', { name: /1200/ }).click();
@@ -22,7 +22,7 @@ test('search and find jump to matches deep in a long transcript', async ({ machi
   await page.keyboard.press('Enter');
   await expect(transcript.getByText('A needle at 200.')).toBeInViewport();
   await expect.poll(() => page.evaluate(() => [...CSS.highlights.get('current')].map(String))).toEqual(['needle']);
-  await page.keyboard.press('Control+f');
+  await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.type('Line 2501.');
   await expect(transcript.getByText('Line 2501.').first()).toBeInViewport();
 });

@@ -15,7 +15,7 @@ async function openHistory(machine, start, replies: string[]) {
   await storeReplies(core.store, 'long', replies);
   await core.close();
   const app = await start();
-  await app.page.keyboard.press('Control+k');
+  await app.page.keyboard.press('ControlOrMeta+k');
   await app.page.getByRole('option', { name: 'long shop' }).click();
   return app;
 }

@@ -38,9 +38,9 @@ async function changeThreeFiles(app: AppWindow, model) {
 
 test("a comment on the diff reaches the agent, and its turn's changes are shown", async ({ app, model }) => {
   const pane = app.page.getByRole('complementary', { name: 'Changes' });
-  await app.page.keyboard.press('Control+1');
+  await app.page.keyboard.press('ControlOrMeta+1');
   await app.command('A task for claude');
-  await app.page.keyboard.press('Control+g');
+  await app.page.keyboard.press('ControlOrMeta+g');
   await app.button('Comment on line 1').click();
   await app.page.keyboard.type('Raise the price of tea instead');
   model.replies([bash(EDIT_MOVE_AND_ADD)]);
@@ -87,7 +87,7 @@ test('a commit of some of the files is merged', async ({ app, machine, model, re
   await app.button('Commit…').click();
   await page.getByRole('checkbox', { name: /logo.bin/ }).uncheck();
   await page.getByRole('textbox', { name: 'Summary of the commit' }).fill('Raise the price of tea');
-  await page.keyboard.press('Control+Enter');
+  await page.keyboard.press('ControlOrMeta+Enter');
   await expect(page.getByText(/^Committed/)).toBeVisible();
   await app.command('Merge');
   await expect(page.getByRole('dialog')).toContainText('1 file has uncommitted changes');
@@ -102,11 +102,11 @@ test('search finds the session after a restart', async ({ app, model, start }) =
   await app.send('What does tea cost?');
   await expect(app.transcript).toContainText('(4 €) now.');
   await expect(app.state).toHaveText('Idle');
-  await app.page.keyboard.press('Control+1');
+  await app.page.keyboard.press('ControlOrMeta+1');
   await app.electronApp.close();
 
   const { page, transcript } = await start();
-  await page.keyboard.press('Control+Shift+f');
+  await page.keyboard.press('ControlOrMeta+Shift+f');
   await page.keyboard.insertText('ユーロ (4');
   await expect(page.getByRole('option', { name: /Tea is/ })).toContainText('A task for claude');
   await page.keyboard.press('Enter');

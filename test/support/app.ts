@@ -43,7 +43,7 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
     },
     /** Runs the palette's first match. */
     async command(words: string) {
-      await page.keyboard.press('Control+k');
+      await page.keyboard.press('ControlOrMeta+k');
       await page.getByRole('combobox', { name: 'Find anything' }).fill(words);
       await page.keyboard.press('Enter');
     },

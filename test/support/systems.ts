@@ -17,10 +17,10 @@ const NEED_POSIX = [
     ...['pull-requests', 'real-checkout', 'sandbox/parts', 'sandboxed-gate', 'sandboxed-property', 'shell-property'],
     ...['release', 'worktree-sources', 'worktrees'],
   ].map((name) => `unit/${name}.test.ts`),
-  ...['claude-faults', 'codex', 'conformance/basics', 'conformance/supervision', 'guardian', 'release'].map(
+  ...['claude-faults', 'codex', 'conformance/basics', 'conformance/supervision', 'guardian', 'history', 'release'].map(
     (name) => `agents/${name}.test.ts`,
   ),
-  ...['ship', 'supervision', 'task'].map((name) => `e2e/${name}.spec.ts`),
+  ...['long-turn', 'outside-sessions', 'ship', 'supervision', 'task'].map((name) => `e2e/${name}.spec.ts`),
 ];
 
 export function leftOutOn(platform: NodeJS.Platform): string[] {

@@ -180,7 +180,7 @@ async function changes({ app, at, machine, model, repo }) {
     await at(name);
     await page.keyboard.press('Escape');
   }
-  await page.keyboard.press('Control+k');
+  await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('total');
   await page.getByRole('group', { name: 'In transcripts' }).waitFor();
   await at('palette');

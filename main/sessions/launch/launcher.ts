@@ -27,7 +27,7 @@ import { checkTrust } from './trust.ts';
 import { subfolderOf } from './working-folder.ts';
 import type { SandboxAccess } from '../run/sandbox-access.ts';
 import { type RecordedSession, TITLE_LENGTH } from '../record/recorded-session.ts';
-import type { SendOptions } from '../run/runner.ts';
+import type { SendOptions } from '../run/prompt-delivery.ts';
 
 /** What a launch needs of the supervisor. */
 export interface SessionStarter extends HandOverSessions, ForkSessions {

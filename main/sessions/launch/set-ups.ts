@@ -5,7 +5,7 @@ import type { Clock } from '../../common/clock.ts';
 import type { Log } from '../../common/log.ts';
 import type { Worktrees } from '../../repos/worktrees.ts';
 import type { NamedTab, Terminals } from '../../terminal/terminals.ts';
-import type { SendOptions } from '../run/runner.ts';
+import type { SendOptions } from '../run/prompt-delivery.ts';
 import type { CommandSessions, CommandTabs } from './command-tabs.ts';
 import type { RepoCommand, RepoCommands } from './repo-commands.ts';
 

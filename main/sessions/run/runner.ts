@@ -1,15 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import type { SlashCommand } from '../../../shared/agent.ts';
-import { messageOf, type Problem, ProblemError, problemOf } from '../../../shared/problem.ts';
+import { type Problem, ProblemError } from '../../../shared/problem.ts';
 import type { Session } from '../../../shared/session.ts';
 import type { SettingsState } from '../../../shared/settings.ts';
 import type { TurnItem } from '../../../shared/transcript.ts';
-import type { Adapter, AgentEvent, Prompt } from '../../agents/adapter.ts';
+import type { Adapter, AgentEvent } from '../../agents/adapter.ts';
 import type { Cancel } from '../../common/clock.ts';
-import { Serial } from '../../common/serial.ts';
 import type { SessionGate } from '../../gate/session-gate.ts';
 import type { Checkpoints } from '../../repos/checkpoints/checkpoints.ts';
-import type { Worktrees } from '../../repos/worktrees.ts';
 import { CLEAR, recordClear, textAfterClear } from '../record/forgetting.ts';
 import type { RecordedSession } from '../record/recorded-session.ts';
 import { TurnCheckpoints } from '../record/turn-checkpoints.ts';
@@ -29,28 +26,19 @@ import {
 } from './lifecycle.ts';
 import { LimitTimer } from './limit-timer.ts';
 import { Planner } from './planner.ts';
+import { PromptDelivery, type SendOptions } from './prompt-delivery.ts';
 import { QueueSender } from './queue-sender.ts';
-import { isSlashCommand } from './recap.ts';
-import { relocate, UNTRUSTED_MOVE } from './relocation.ts';
+import { followMove, type MoveServices } from './relocation.ts';
 import type { RunSandbox } from './run-sandbox.ts';
 import { StallGuard } from './stall-guard.ts';
 import type { Activity } from './watchdog.ts';
 
-export interface RunnerServices extends AgentRunServices {
+export interface RunnerServices extends AgentRunServices, MoveServices {
   settings: () => SettingsState;
   breaker: Breaker;
   checkpoints: Checkpoints;
-  worktrees: Worktrees;
-  isMoveTrusted: (session: Session, formerFolder: string, adapter: Adapter) => Promise<boolean>;
   /** The agent may have changed files in this session's folder. */
   onTurnEnd: (session: Session) => void;
-}
-
-export interface SendOptions extends Pick<Prompt, 'images' | 'literal'> {
-  automatic?: boolean;
-  keepsDraft?: boolean;
-  /** Called as the message enters the transcript. If it throws, nothing is sent. */
-  onAccepted?: () => void;
 }
 
 export const AT_WORK: Problem = {
@@ -78,8 +66,7 @@ export class Runner {
   readonly #followUp = new FollowUp();
   readonly #ready = Promise.withResolvers<boolean>();
   readonly #finished = Promise.withResolvers<void>();
-  readonly #sending = new Serial();
-  readonly #heldPrompts: Prompt[] = [];
+  readonly #prompts: PromptDelivery;
   #run: AgentRun;
   #lifecycle = STARTING;
   #cancelRestart?: Cancel;
@@ -96,6 +83,7 @@ export class Runner {
     this.record = record;
     this.adapter = adapter;
     this.#checkpoints = new TurnCheckpoints(services.checkpoints, record);
+    this.#prompts = new PromptDelivery(record, this.#checkpoints);
     this.#planner = adapter.capabilities.ownPlanMode ? undefined : new Planner(() => record.session);
     this.queue = new QueueSender(record, services.store, {
       isFree: () => stateOf(this.#lifecycle) === 'idle' && !this.#cutOff,
@@ -151,8 +139,7 @@ export class Runner {
 
   /** Resolves once the prompt is on disk. Only then does the agent get it. */
   async send(text: string, options: SendOptions = {}): Promise<void> {
-    const { automatic, images, literal = automatic, keepsDraft = automatic, onAccepted } = options;
-    const { journal, timeline, session } = this.record;
+    const { automatic, literal = automatic, onAccepted } = options;
     const refusal = this.adapter.refuseMessage?.(text);
     if (refusal) throw new ProblemError(refusal);
     if (!['starting', 'running', 'restarting'].includes(this.#lifecycle.phase))
@@ -164,26 +151,15 @@ export class Runner {
     if (afterClear !== undefined) return this.#clear(text, afterClear, options);
     onAccepted?.();
     if (!automatic) this.#personActed();
-    // A slash command counts only at the very start of a message, so the note waits for the next one.
-    const note = isSlashCommand(text) ? undefined : session.pendingNote;
-    const prompt = { id: randomUUID(), text: note ? `${note}\n\n${text}` : text, images, literal };
-    const seq = this.record.addPrompt(prompt.id, { text, automatic, images: images?.length });
+    const stored = this.#prompts.store(text, options);
     this.#limit.cancel();
     this.#advance({ type: 'storing' });
-    const stored = journal.commit(keepsDraft ? undefined : (tx) => tx.drafts.put(session.id, ''));
     try {
-      await Promise.all([stored, this.#sending.run(() => this.#prepareFor(text, seq))]);
+      await stored;
     } catch (error) {
-      timeline.settlePrompt(prompt.id, 'unsent');
       this.#advance({ type: 'unsent' });
-      throw new ProblemError({
-        message: 'Your message could not be saved, so it was not sent.',
-        hint: 'Check that the disk has room, then send it again.',
-        detail: messageOf(error),
-      });
+      throw error;
     }
-    if (note) journal.patch({ pendingNote: undefined });
-    this.#heldPrompts.push(prompt);
     this.#advance({ type: 'prompt' });
   }
 
@@ -271,12 +247,6 @@ export class Runner {
     if (rest) await this.send(rest, options);
   }
 
-  async #prepareFor(text: string, seq: number): Promise<void> {
-    await this.#checkpoints.begin(text, seq);
-    const command = /^\s*\/(compact|clear)\b/.exec(text)?.[1];
-    if (command) await this.record.continuations.write(command === 'clear' ? 'clear' : 'compact');
-  }
-
   /** For a turn that the agent starts by itself, as when a command in the background ends. */
   #checkpointOwnTurn(): void {
     if (this.#checkpoints.isOpen || this.#lifecycle.phase !== 'running') return;
@@ -354,20 +324,9 @@ export class Runner {
 
   /** A boundary is fixed while anything runs in it, so a contained agent is started again in its new folder. */
   async #onMoved(folder: string): Promise<void> {
-    const { record } = this;
-    const before = record.session.folder;
-    try {
-      if (!(await relocate(record, folder, this.#services.worktrees, this.#checkpoints))) return;
-    } catch (error) {
-      return record.timeline.notice('warning', problemOf(error));
-    }
-    // A restart asks nothing, and would run whatever hooks the new folder has.
-    if (!(await this.#services.isMoveTrusted(record.session, before, this.adapter).catch(() => false))) {
-      record.timeline.notice('warning', UNTRUSTED_MOVE);
-      record.journal.patch({ attention: { kind: 'failed', since: this.#services.clock.now() } });
-      return this.stop();
-    }
-    if (!record.session.sandbox) return;
+    const outcome = await followMove(this.record, this.adapter, folder, this.#checkpoints, this.#services);
+    if (outcome === 'untrusted') return this.stop();
+    if (outcome === 'stayed' || !this.record.session.sandbox) return;
     this.#sandboxOutdated = true;
     this.#cutOff = this.#lifecycle.busy;
     this.#advance({ type: this.#lifecycle.busy ? 'interrupt' : 'reload' });
@@ -401,7 +360,7 @@ export class Runner {
   }
 
   #continueCutOffTurn(): void {
-    if (this.#cutOff && this.#heldPrompts.length === 0) this.sendAutomatic(CARRY_ON);
+    if (this.#cutOff && !this.#prompts.holdsAny) this.sendAutomatic(CARRY_ON);
     this.#cutOff = false;
   }
 
@@ -445,15 +404,8 @@ export class Runner {
   #runEffect(effect: Effect): void {
     const run = this.#run;
     switch (effect) {
-      case 'deliver-prompts': {
-        const prompts = this.#heldPrompts.splice(0).map((held) => run.recap.addTo(this.#planner?.addTo(held) ?? held));
-        this.record.beginTurn();
-        for (const { id } of prompts) this.record.timeline.markPromptSent(id);
-        return run.tell((connection) => {
-          connection.setPlanning?.(!!this.record.session.planning);
-          for (const prompt of prompts) connection.send(prompt);
-        });
-      }
+      case 'deliver-prompts':
+        return this.#prompts.deliver(run, this.#planner);
       case 'interrupt-agent':
         return run.tell((connection) => {
           // In this order, or the agent would take the withdrawal for a denial and carry on.
@@ -511,7 +463,7 @@ export class Runner {
     this.#limit.cancel();
     if (this.#lifecycle.problem) record.timeline.notice('error', this.#lifecycle.problem);
     await this.gate.drained();
-    await this.#sending.settled();
+    await this.#prompts.settled();
     record.closeOpenWork();
     record.timeline.dropHeldPrompts();
     await Promise.all([this.#checkpoints.end(), record.continuations.write('stop')]);
