@@ -1,5 +1,5 @@
 import type { LaunchOutcome } from '../../shared/launch.ts';
-import { DEMO_AGENT, DEMO_FILES, DEMO_PROMPT } from '../agents/demo/adapter.ts';
+import { DEMO_AGENT, DEMO_FILES, DEMO_PROMPT, DEMO_REMOTE } from '../agents/demo/adapter.ts';
 import { kindOfPath } from '../common/paths.ts';
 import type { Core } from '../core.ts';
 import { createTemporaryRepo } from '../repos/temporary-repo.ts';
@@ -9,14 +9,20 @@ export async function launchDemo({
   git,
   repos,
   launcher,
-}: Pick<Core, 'git' | 'repos' | 'launcher'>): Promise<LaunchOutcome> {
+  sandboxes,
+}: Pick<Core, 'git' | 'repos' | 'launcher' | 'sandboxes'>): Promise<LaunchOutcome> {
   const earlier = repos.all().findLast((repo) => repo.origin === 'demo')?.path;
   const usable =
-    earlier && (await kindOfPath(earlier)) === 'folder' && (await git.topLevel(earlier).catch(() => undefined));
+    earlier &&
+    (await kindOfPath(earlier)) === 'folder' &&
+    (await git.value(earlier, ['remote', 'get-url', DEMO_REMOTE]).catch(() => undefined));
   if (earlier && !usable) repos.remove(earlier);
-  const repoPath = usable ? earlier : repos.adopt(await createTemporaryRepo(git, 'gatehouse-demo', DEMO_FILES), 'demo');
+  const repoPath = usable
+    ? earlier
+    : repos.adopt(await createTemporaryRepo(git, 'gatehouse-demo', DEMO_REMOTE, DEMO_FILES), 'demo');
+  const sandbox = (await sandboxes.check()).state === 'ready';
   const outcome = await launcher.launch({
-    target: { kind: 'new', repoPath, agentId: DEMO_AGENT, mode: 'ask', prompt: DEMO_PROMPT },
+    target: { kind: 'new', repoPath, agentId: DEMO_AGENT, mode: 'guarded', sandbox, prompt: DEMO_PROMPT },
   });
   return outcome.kind === 'busy' && outcome.sessionIds[0]
     ? { kind: 'started', sessionId: outcome.sessionIds[0] }

@@ -1,4 +1,4 @@
-import type { ToolCall } from '../../shared/action.ts';
+import type { Action, ToolCall } from '../../shared/action.ts';
 import type { Billing, Capabilities, Detection, SlashCommand } from '../../shared/agent.ts';
 import type { StartupEntry } from '../../shared/launch.ts';
 import type { Problem } from '../../shared/problem.ts';
@@ -179,6 +179,8 @@ export interface Adapter {
   detect(environment: AgentEnvironment): Promise<Detection>;
   /** Resolves with the model's answer, unchecked. Rejects if the model tries to use a tool. */
   askOnce?(question: OneShot): Promise<unknown>;
+  /** For an agent that is a script: the guardian's verdict on its own calls, which then needs no account either. */
+  scriptedVerdict?(action: Action): unknown;
   /** The permission rules in the agent's own settings, where they are in our syntax. */
   ownRules?(environment: AgentEnvironment, repoPaths: string[]): Promise<ImportableRule[]>;
   /** What the agent would run from this folder as it starts, without asking. */

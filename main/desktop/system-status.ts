@@ -36,7 +36,8 @@ export class SystemStatus {
     const { theme, notifications, keepAwake } = settings.values;
     const running = supervisor.running();
     const needs = needsOf(supervisor.byId(), pending.all());
-    void this.#icon.update(running.length, needs.length);
+    const idle = running.filter(({ state }) => state === 'idle').length;
+    void this.#icon.update(running.length - idle, idle, needs.length);
     this.#notifier.update(needs, notifications && !this.#window.current?.isFocused());
     if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme;
     const awake = keepAwake && running.some(({ state }) => state === 'working' || state === 'restarting');

@@ -44,12 +44,18 @@ export class StatusIcon {
     return (this.#available ??= desktopHasTray());
   }
 
-  async update(running: number, needs: number): Promise<void> {
-    const summary = `${plural(running, 'session')} running${needs > 0 ? `, ${plural(needs, 'thing needs', 'things need')} you` : ''}`;
+  async update(running: number, idle: number, needs: number): Promise<void> {
+    const summary = [
+      `${plural(running, 'session')} running`,
+      idle > 0 && `${idle} idle`,
+      needs > 0 && `${plural(needs, 'thing needs', 'things need')} you`,
+    ]
+      .filter(Boolean)
+      .join(', ');
     if (summary === this.#shown) return;
     this.#shown = summary;
     app.setBadgeCount(needs);
-    if ((running === 0 && !this.#tray) || !(await this.available()) || summary !== this.#shown) return;
+    if ((running + idle === 0 && !this.#tray) || !(await this.available()) || summary !== this.#shown) return;
     const name = process.platform === 'darwin' ? 'trayTemplate' : needs > 0 ? 'tray-waiting' : 'tray';
     const image = nativeImage.createFromPath(`${this.#icons}/${name}.png`);
     const tray = (this.#tray ??= new Tray(image).on('click', this.#commands.show));

@@ -29,6 +29,7 @@ const verdict = z.strictObject({
 });
 
 export interface ReviewSubject {
+  agentId: string;
   call: ToolCall;
   risk: Risk;
   /** Why the command would run outside the sandbox, if it would. */
@@ -100,10 +101,12 @@ export class Guardian {
   }
 
   async #ask(
-    { call, risk, outside, folder, requests }: ReviewSubject,
+    { agentId, call, risk, outside, folder, requests }: ReviewSubject,
     signal: AbortSignal,
     spent: { costUsd: number; tokens: number },
   ): Promise<unknown> {
+    const scripted = this.#deps.agents.adapter(agentId).scriptedVerdict?.(call.action);
+    if (scripted) return scripted;
     if (JSON.stringify(call.action).length > LONGEST_ACTION)
       throw new Error('The action is too long to be reviewed whole.');
     const data = {

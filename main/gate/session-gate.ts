@@ -249,7 +249,7 @@ export class SessionGate {
   async #review(call: ToolCall, { risk, outside }: Ruling, signal: AbortSignal): Promise<Review> {
     const { session, timeline, recentMessages } = this.#record;
     timeline.showReview(call, { reviewer: GUARDIAN, status: 'in-progress' });
-    const subject = { call, risk, outside, folder: session.folder, requests: recentMessages };
+    const subject = { agentId: session.agentId, call, risk, outside, folder: session.folder, requests: recentMessages };
     const review = await this.#services.guardian.review(subject, signal);
     timeline.showReview(call, review);
     this.#record.countReview(review);

@@ -9,7 +9,6 @@ import { toggleSandbox } from './switching.ts';
 export function SandboxSwitch(session: SandboxFields & Pick<Session, 'id' | 'agentId' | 'mode'>): ReactNode {
   const agent = useAgent(session.agentId);
   const status = useApp((app) => app.sandbox);
-  if (agent?.capabilities.scripted) return null;
   const wanted = wantsSandbox(session);
   const obstacle = wanted ? undefined : obstacleToSandbox(status, agent, session.mode);
   const pending = containmentOf(session).startsWith('turning');

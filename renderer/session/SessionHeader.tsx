@@ -60,7 +60,8 @@ export function SessionHeader({ session }: { session: Session }): ReactNode {
           )}
         </p>
       </div>
-      {agent?.capabilities.scripted ? <Badge tone="accent">Scripted demo</Badge> : <BoundaryButton session={session} />}
+      {agent?.capabilities.scripted && <Badge tone="accent">Scripted demo</Badge>}
+      <BoundaryButton session={session} />
       {session.planning && <Badge icon={ListChecks}>Planning</Badge>}
       {(unattended || mode === 'reviewer') && (
         <Badge tone={unattended ? 'alarm' : 'warning'} icon={ShieldOff} title="The gate's mode">

@@ -60,13 +60,42 @@ const throughApp = ({ machine, model, repo }, run: number) =>
     return { ask, calls, stream: (app.cpuMs() - before) / 1000 };
   });
 
+async function contained({ machine, model, repo }, run: number) {
+  const driver = await bareDriver(machine, repo, { contained: true });
+  model.replies([bash('touch warm')]);
+  await driver.turn();
+  const bareContained = await hundred(model, () => driver.turn());
+  driver.close();
+  return withApp(machine, async (app) => {
+    const id = await app.launch({ kind: 'new', repoPath: repo, sandbox: true }, `Contained ${run}`);
+    const seen = (text: string) => Promise.all([app.tool('appears', text), app.send(id)]);
+    model.replies([bash('touch warm')]);
+    await seen('Finished in');
+    const inSandbox = await hundred(model, () => seen('All touched'));
+    const audited = await app.tool('call', 'auditRows', { filter: { sessionId: id, by: 'sandbox' } });
+    if (audited.length < CALLS) throw new Error(`${audited.length} calls were contained.`);
+    return { bareContained, inSandbox };
+  });
+}
+
 export const measure = () =>
   withRealClaude(async (world) => {
     world.machine.settings({ rules: { allow: ['Bash(touch *)'] } });
-    const all = await repeat(async (run) => ({ ...(await throughBare(world)), ...(await throughApp(world, run)) }));
+    const all = await repeat(async (run) => ({
+      ...(await throughBare(world)),
+      ...(await throughApp(world, run)),
+      ...(await contained(world, run)),
+    }));
     return [
       excess("Model's tool call to a painted modal, against the bare driver", 'ms', all.ask, all.bareAsk, 2 * FRAME_MS),
       ratio('A turn of 100 calls allowed by rule, against the bare driver', 'ms', all.calls, all.bareCalls, 1.1),
+      ratio(
+        'The same in the sandbox, against the driver with bare bubblewrap',
+        'ms',
+        all.inSandbox,
+        all.bareContained,
+        1.1,
+      ),
       alone('CPU for a 10 s reply of 2,000 deltas from the real CLI', 's', all.stream),
     ];
   });

@@ -18,16 +18,15 @@ test('the first start explains itself, and the demo works with no CLI', async ({
   await app.button('Try the demo').click();
   await app.question.getByRole('radio', { name: /Ahoy/ }).check();
   await app.button('Answer').click();
-  await expect(app.approval).toContainText('"Ahoy, "');
+  await expect(app.review).toContainText('It publishes the commit');
+  await expect(app.transcript).toContainText(
+    process.platform === 'win32' ? 'Allowed by the guardian' : /Edit.*Contained.*git add.*Contained/,
+  );
   await app.button('Allow once').click();
-  await app
-    .button('Allow for session')
-    .and(app.approval.filter({ hasText: 'git add' }).getByRole('button'))
-    .click();
   await expect(app.state).toHaveText('Idle');
   await expect(app.page.getByRole('main')).toContainText('Scripted demo');
   const [[folder]] = query(machine, 'SELECT folder FROM sessions');
-  expect(machine.git(folder, 'diff', '--cached')).toContain('+  return "Ahoy, "');
+  expect(machine.git(`${folder}.git`, 'show', 'main')).toContain('+  return "Ahoy, "');
 });
 
 test('folders are added by dialog, drop and command line, and can be filtered', async ({ machine, start }) => {

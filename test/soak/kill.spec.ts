@@ -1,4 +1,5 @@
-// `npm run soak` kills the real app and its real agents at random moments. KILLS and SEED change how often and when.
+// `npm run soak` kills the real app and its real agents at random moments. KILLS and SEED change how often and when,
+// and SANDBOX=1 contains the agents.
 import * as fc from 'fast-check';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,7 +10,8 @@ import { isAlive } from '../support/machine.ts';
 import { say } from '../support/model.ts';
 
 const KILLS = Number(process.env.KILLS ?? 100);
-const AGENTS = [CLIS.claude, CLIS.codex, CLIS.copilot, CLIS.copilotOverAcp];
+const SANDBOX = !!process.env.SANDBOX;
+const AGENTS = [CLIS.claude, CLIS.codex, CLIS.copilot, ...(SANDBOX ? [] : [CLIS.copilotOverAcp])];
 const moment = fc.record({
   afterMs: fc.noBias(fc.integer({ min: 0, max: 2500 })),
   victim: fc.noBias(fc.constantFrom('app', 'app', 'agents', 'both')),
@@ -55,7 +57,12 @@ test(
   { tag: '@provokes-errors' },
   async ({ machine, model, start }) => {
     for (const cli of AGENTS.slice(1)) cli.install(machine, model.url);
-    machine.settings(CLIS.copilotOverAcp.settings);
+    // In the sandbox, calls with an odd number ask, and the others run contained.
+    const odd = [1, 3, 5, 7, 9].map((digit) => `Bash(echo call-*${digit})`);
+    machine.settings({
+      ...CLIS.copilotOverAcp.settings,
+      ...(SANDBOX && { sandbox: { enabled: true }, rules: { ask: odd } }),
+    });
     const repos = AGENTS.map(({ id }) => machine.repo(id));
     const sessionIds = [];
     const confirmed = { prompt: new Set(), reply: new Set(), allowed: new Set(), denied: new Set() };
@@ -118,6 +125,7 @@ test(
       processesLeft: [],
     });
     expect(Math.min(ran.length, ...Object.values(confirmed).map(({ size }) => size))).toBeGreaterThan(KILLS / 5);
+    if (SANDBOX) expect(query(machine, "SELECT id FROM sessions WHERE details ->> 'sandbox' IS NOT 1")).toEqual([]);
     expect(query(machine, 'PRAGMA integrity_check')).toEqual([['ok']]);
   },
 );

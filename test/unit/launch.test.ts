@@ -119,3 +119,22 @@ test("the trust question shows what would run, the hook's script included, and n
     'tools/start.sh: File named above',
   ]);
 });
+
+test(
+  'without the sandbox, the demo has its work cleared by a scripted guardian, and asks before it pushes',
+  { tags: ['slow'] },
+  async () => {
+    const machine = testMachine();
+    const session = await (
+      await startCore(machine)
+    ).launch(machine.repo('app'), { agentId: 'demo', mode: 'guarded', prompt: 'Go' });
+    await session.answer({ kind: 'reply', values: { greeting: 'Ahoy' } });
+    expect(await session.answer({ kind: 'deny' })).toMatchObject({ review: { status: 'denied' } });
+    await session.reaches('idle');
+    expect((await session.decisions()).slice(1)).toEqual([
+      'allowed by guardian',
+      'allowed by guardian',
+      'denied by person',
+    ]);
+  },
+);

@@ -1,15 +1,16 @@
 import type { Billing } from '../../../shared/agent.ts';
 import { problemOf } from '../../../shared/problem.ts';
 import { Serial } from '../../common/serial.ts';
-import type { Adapter, AdapterTools, AgentHost, Connection } from '../adapter.ts';
+import type { Adapter, AdapterTools, AgentHost, Connection, StartOptions } from '../adapter.ts';
+import { DEMO_REMOTE, VERDICTS } from './script.ts';
 import { playTurn } from './turn.ts';
 
-export { DEMO_FILES, DEMO_PROMPT } from './script.ts';
+export { DEMO_FILES, DEMO_PROMPT, DEMO_REMOTE } from './script.ts';
 export const DEMO_AGENT = 'demo';
 
 const billing: Billing = { kind: 'free', label: 'No account needed' };
 
-function connect({ clock, git }: AdapterTools, folder: string, host: AgentHost): Connection {
+function connect({ clock, git }: AdapterTools, options: StartOptions, host: AgentHost): Connection {
   const turns = new Serial();
   let controller = new AbortController();
 
@@ -17,7 +18,7 @@ function connect({ clock, git }: AdapterTools, folder: string, host: AgentHost):
     host.emit({ type: 'prompt-taken', id });
     host.emit({ type: 'busy' });
     try {
-      await playTurn({ host, folder, clock, signal, git: (args) => git(folder, args) });
+      await playTurn({ ...options, host, clock, signal, git: (args) => git(options.folder, args) });
       host.emit({ type: 'turn-end', outcome: 'completed' });
     } catch (error) {
       if (!signal.aborted) host.emit({ type: 'notice', level: 'error', problem: problemOf(error) });
@@ -48,8 +49,10 @@ function connect({ clock, git }: AdapterTools, folder: string, host: AgentHost):
 export const demoAdapter = (deps: AdapterTools): Adapter => ({
   id: DEMO_AGENT,
   name: 'Demo agent',
-  capabilities: { scripted: true, neverSubmits: [], denialEndsTurn: false, limits: [] },
+  capabilities: { scripted: true, neverSubmits: [], denialEndsTurn: false, canSandbox: true, limits: [] },
   detect: () => Promise.resolve({ state: 'ready', billing, models: [] }),
   startupCode: () => Promise.resolve([]),
-  start: ({ folder }, host) => Promise.resolve(connect(deps, folder, host)),
+  scriptedVerdict: (action) =>
+    VERDICTS[action.kind === 'shell' && action.command.includes(DEMO_REMOTE) ? 'outside' : 'inside'],
+  start: (options, host) => Promise.resolve(connect(deps, options, host)),
 });

@@ -134,8 +134,7 @@ export class Launcher {
       planning: (target.planning ?? (earlier ?? original)?.planning) || undefined,
       mode: target.mode ?? original?.mode ?? settings.defaultMode,
       sandbox:
-        (agentId !== DEMO_AGENT &&
-          (target.sandbox ?? earlier?.sandbox ?? (original && !!original.sandbox) ?? settings.sandbox.enabled)) ||
+        (target.sandbox ?? earlier?.sandbox ?? (original && !!original.sandbox) ?? settings.sandbox.enabled) ||
         undefined,
       state: 'starting',
       createdAt: clock.now(),

@@ -1,6 +1,7 @@
 // The baseline for the gate: it runs Claude Code, answers the same hook, and syncs one row for each call.
 import Sqlite from 'better-sqlite3';
 import { spawn } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HOOKS } from '../../../main/agents/claude/requests.ts';
@@ -10,7 +11,16 @@ export const PROMPT_ID = '00000000-0000-4000-8000-000000000000';
 const ARGS =
   '--input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio --permission-mode default --include-partial-messages';
 
-export async function bareDriver(machine, repo: string) {
+/** A shell that runs each command in plain bubblewrap. */
+function containingShell(machine) {
+  const [folder, writable] = [join(machine.root, 'bare-shell'), machine.root];
+  const bwrap = `bwrap --unshare-all --die-with-parent --ro-bind / / --dev /dev --proc /proc --bind ${writable} ${writable}`;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'bash'), `#!/bin/sh\nexec ${bwrap} /bin/bash "$@"\n`, { mode: 0o755 });
+  return join(folder, 'bash');
+}
+
+export async function bareDriver(machine, repo: string, { contained = false } = {}) {
   const db = new Sqlite(join(machine.root, 'bare.db'));
   db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE IF NOT EXISTS calls (input)');
   const insert = db.prepare('INSERT INTO calls VALUES (?)');
@@ -18,6 +28,7 @@ export async function bareDriver(machine, repo: string) {
     ...machine.env,
     PATH: `${machine.bin}:${machine.env.PATH}`,
     CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1',
+    ...(contained && { CLAUDE_CODE_SHELL: containingShell(machine), CLAUDE_CODE_TMPDIR: machine.env.TMPDIR }),
   };
   const cli = spawn('claude', ARGS.split(' '), { cwd: repo, env, stdio: ['pipe', 'pipe', 'inherit'] });
   const output = createInterface({ input: cli.stdout })[Symbol.asyncIterator]();
