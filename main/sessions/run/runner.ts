@@ -47,6 +47,8 @@ export const AT_WORK: Problem = {
 };
 export const CARRY_ON =
   'You were cut off in the middle of your work. A call that was waiting did not run. Check what was done, then carry on.';
+export const NOW_CONTAINED =
+  'The sandbox is on now. The call that was waiting did not run, so make it again and carry on.';
 const AFTER_LIMIT = 'The usage limit has reset. Carry on.';
 const OWN_TURN = 'The agent went on by itself';
 const INTERRUPT_BEFORE_STOP_MS = 500;
@@ -75,6 +77,8 @@ export class Runner {
   #outcome?: TurnItem['outcome'];
   /** True when a turn was cut off by something other than the person. */
   #cutOff = false;
+  /** What the agent is told after that. */
+  #carryOn = CARRY_ON;
   /** True while the agent's sandbox is one that was built for another folder. */
   #sandboxOutdated = false;
 
@@ -204,6 +208,7 @@ export class Runner {
   applySandbox(): void {
     // The person who turns it on from an approval should not have to answer the rest of the turn's.
     if (this.record.session.sandboxNext && this.#onlyAwaitsApproval()) {
+      this.#carryOn = NOW_CONTAINED;
       this.#cutOff = true;
       this.#advance({ type: 'interrupt' });
     }
@@ -360,7 +365,8 @@ export class Runner {
   }
 
   #continueCutOffTurn(): void {
-    if (this.#cutOff && !this.#prompts.holdsAny) this.sendAutomatic(CARRY_ON);
+    if (this.#cutOff && !this.#prompts.holdsAny) this.sendAutomatic(this.#carryOn);
+    this.#carryOn = CARRY_ON;
     this.#cutOff = false;
   }
 

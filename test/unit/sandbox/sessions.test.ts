@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { deleteSession } from '../../../main/actions/delete-session.ts';
 import { changeSandbox } from '../../../main/actions/session-options.ts';
-import { CARRY_ON } from '../../../main/sessions/run/runner.ts';
+import { NOW_CONTAINED } from '../../../main/sessions/run/runner.ts';
 import { ALLOW, DENY, startCore, testMachine, until } from '../../support/core.ts';
 import { contentsOf } from '../../support/machine.ts';
 import { commandsIn, containedSession } from '../../support/sandbox.ts';
@@ -113,7 +113,7 @@ test('an approval that the sandbox would have spared says so, and switching it o
   await changeSandbox(core, session.id, true);
   await until(() => agent.results.length > 0);
   await session.reaches('idle');
-  expect(agent.prompts.at(-1)).toBe(CARRY_ON);
+  expect(agent.prompts.at(-1)).toBe(NOW_CONTAINED);
   expect(read('where')).toBe('1\n');
   expect(session.current()).toMatchObject({ sandbox: true, sandboxNext: undefined });
 
