@@ -115,7 +115,7 @@ function parseNetwork(pattern: string): ParsedRule {
     : invalid('name its port, as in Network(localhost:5432)');
 }
 
-const SECOND_RULE = /\)["'`]?[,;\s]+["'`]?(Bash|Read|Edit|Write|WebFetch|Network|Outside|Agent|Skill)\(/;
+const SECOND_RULE = /\)["'`]?[,;\s]+["'`]?(Bash|PowerShell|Read|Edit|Write|WebFetch|Network|Outside|Agent|Skill)\(/;
 const PARAMETER = /^\w+\s*:./s;
 const SHELL_PARAMETER = /^(run_in_background|dangerouslyDisableSandbox)\s*:./;
 /** Claude Code ignores a rule that names what a tool acts on as a parameter. */
@@ -199,7 +199,7 @@ export const ALL_EDITS = 'Edit(./**)';
 const TEST_WORD =
   /\b(tests?|spec|check|verify|pytest|vitest|jest|mocha|rspec|tox|nox|ctest|playwright|cypress|unittest|nextest|\w+Test)\b/;
 
-export const runsTests = (rule: string): boolean => /^bash\(/i.test(rule) && TEST_WORD.test(rule);
+export const runsTests = (rule: string): boolean => /^(bash|powershell)\(/i.test(rule) && TEST_WORD.test(rule);
 
 /** One name for a fixed set of rules, which docs/gate.md describes. */
 export const ROUTINE = 'Routine';

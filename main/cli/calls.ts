@@ -1,8 +1,8 @@
 // The calls that `gatehouse check --stdin` reads, as actions.
-import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Action } from '../../shared/action.ts';
-import { expandHome } from '../common/paths.ts';
+import { expandHome, withForwardSlashes } from '../common/paths.ts';
+import { DiskPaths } from '../gate/policy/disk-paths.ts';
 
 const text = z.string().min(1);
 const search = z.object({ pattern: z.string(), glob: z.string().optional(), namesOnly: z.boolean().default(false) });
@@ -27,8 +27,8 @@ export interface Place {
 export function actionOf(line: string, { folder, home, dialect, fileAt }: Place): Action {
   const { data } = call.safeParse(JSON.parse(line));
   if (!data) throw new Error('A call is an object with text in one of "shell", "read", "write", "url" or "mcp".');
-  const inRepo = (written: string): string => written.replaceAll('{repo}', () => folder);
-  const pathOf = (written: string): string => resolve(folder, expandHome(inRepo(written), home));
+  const inRepo = (written: string): string => written.replaceAll('{repo}', () => withForwardSlashes(folder));
+  const pathOf = (written: string): string => new DiskPaths().resolve(folder, expandHome(inRepo(written), home));
   if ('shell' in data) return { kind: 'shell', command: inRepo(data.shell), cwd: pathOf(data.cwd ?? '.'), dialect };
   if ('read' in data) return { kind: 'read', paths: [fileAt(pathOf(data.read))], search: data.search };
   if ('url' in data) return { kind: 'url', url: data.url };

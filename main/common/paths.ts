@@ -1,12 +1,15 @@
 import { realpathSync } from 'node:fs';
 import { readlink, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { type PlatformPath, posix, win32 } from 'node:path';
 
 const MAX_LINKS = 40;
 
-export function isWithin(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+export const pathsOn = (platform: NodeJS.Platform): PlatformPath => (platform === 'win32' ? win32 : posix);
+
+export function isWithin(folder: string, path: string, platform = process.platform): boolean {
+  const paths = pathsOn(platform);
+  const route = paths.relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${paths.sep}`) && !paths.isAbsolute(route);
 }
 
 /** Only on Windows is a backslash a separator. Elsewhere it is part of a name. */
@@ -28,21 +31,25 @@ export function expandHome(path: string, home: string): string {
 }
 
 /** Makes a path absolute but keeps its `..`, whose meaning depends on the links before it. */
-export function anchor(folder: string, path: string): string {
-  return isAbsolute(path) ? path : `${folder}${sep}${path}`;
+export function anchor(folder: string, path: string, platform = process.platform): string {
+  const paths = pathsOn(platform);
+  // On Windows, `C:file` is not absolute, and is not under the folder by that name either.
+  if (platform === 'win32' && /^[a-z]:(?![/\\])/i.test(path)) return paths.resolve(folder, path);
+  return paths.isAbsolute(path) ? path : `${folder}${paths.sep}${path}`;
 }
 
 /** Where the system would end up: links and `..` resolved, also when the last parts do not exist yet. */
-export async function realTarget(path: string, links = 0): Promise<string> {
+export async function realTarget(path: string, platform = process.platform, links = 0): Promise<string> {
+  const paths = pathsOn(platform);
   try {
     return await realpath(path);
   } catch {
-    if (dirname(path) === path) return path;
+    if (paths.dirname(path) === path) return path;
     if (links > MAX_LINKS) throw new Error(`${path} has too many symbolic links.`);
-    const parent = await realTarget(dirname(path), links);
-    const candidate = join(parent, basename(path));
+    const parent = await realTarget(paths.dirname(path), platform, links);
+    const candidate = paths.join(parent, paths.basename(path));
     const link = await readlink(candidate).catch(() => undefined);
-    return link === undefined ? candidate : realTarget(anchor(parent, link), links + 1);
+    return link === undefined ? candidate : realTarget(anchor(parent, link, platform), platform, links + 1);
   }
 }
 

@@ -76,7 +76,8 @@ test('a model asks to leave with its flag or a first line', async () => {
     });
   expect((await judge(shell('make flash', { leaveSandbox: '' }))).outside).toContain('gives no reason');
   expect(await verdict(`make flash\n${LEAVE}`)).toBe('allowed contained');
-  expect(await verdict(shell('Get-Date', { dialect: 'powershell' }))).toMatch(/^(asks|insists) outside$/);
+  for (const line of ['Get-Date', 'gc README.md', '1 + 1'])
+    expect(await verdict(shell(line, { dialect: 'powershell' }))).toMatch(/^(asks|insists) outside$/);
 });
 
 test('Bash rules let out what needs the outside and runs nothing of the repository', async () => {

@@ -152,7 +152,7 @@ test('what cannot be understood goes to the person, whatever is allowed', async 
     echo 'unclosed
     ${'$('.repeat(3000)}`;
   expect(await strays('insists', lines)).toEqual([]);
-  for (const action of [{ command: ' ' }, { command: 'ls', dialect: 'powershell' }])
+  for (const action of [{ command: ' ' }, { command: ' ', dialect: 'powershell' }])
     expect(await outcome({ kind: 'shell', cwd: repo, ...action })).toBe('insists');
 });
 

@@ -5,7 +5,7 @@ import type { Action, FileChange, ToolCall, ToolPurpose } from '../../../shared/
 import { anchor } from '../../common/paths.ts';
 import { changeOfDiff, fileChange } from '../file-change.ts';
 import { argsOf, text } from '../schemas.ts';
-import { shellOfArguments } from '../shell-command.ts';
+import { inUnknownShell, shellOfArguments } from '../shell-command.ts';
 
 const optionalText = text.optional().catch(undefined);
 /** The names that known agents give their arguments. ACP itself fixes none. */
@@ -61,7 +61,13 @@ function changesOf(use: ToolCallUpdate, input: RawInput, paths: string[], folder
   ];
 }
 
-function actionOf(use: ToolCallUpdate, input: RawInput, folder: string, purpose?: ToolPurpose): Action {
+function actionOf(
+  use: ToolCallUpdate,
+  input: RawInput,
+  folder: string,
+  platform: NodeJS.Platform,
+  purpose?: ToolPurpose,
+): Action {
   const named = [
     input.fileName,
     input.path,
@@ -71,17 +77,18 @@ function actionOf(use: ToolCallUpdate, input: RawInput, folder: string, purpose?
     input.file_path,
     ...(use.locations ?? []).map(({ path }) => path),
   ];
-  const paths = [...new Set(named.flatMap((path) => (path ? [anchor(folder, path)] : [])))];
+  const paths = [...new Set(named.flatMap((path) => (path ? [anchor(folder, path, platform)] : [])))];
   const { kind } = use;
   if (kind === 'execute') {
     // OpenCode announces the session's folder as `cwd` before it knows the call's `workdir`.
-    const cwd = anchor(folder, input.workdir ?? input.cwd ?? input.dir_path ?? folder);
+    const cwd = anchor(folder, input.workdir ?? input.cwd ?? input.dir_path ?? folder, platform);
     if (Array.isArray(input.command)) return shellOfArguments(input.command, cwd);
     // A title can be the model's own wording, so it never stands in for the command.
     return {
       kind: 'shell',
       command: input.command ?? '',
       cwd,
+      ...inUnknownShell(platform),
       notes: input.command ? undefined : [`The agent gave no command, only: ${use.title ?? 'nothing'}`],
     };
   }
@@ -112,12 +119,13 @@ export function toCall(
   use: ToolCallUpdate,
   folder: string,
   purposeOf?: (tool: string) => ToolPurpose | undefined,
+  platform = process.platform,
 ): ToolCall {
   const input = rawInput.parse(use.rawInput);
   return {
     id: use.toolCallId,
     tool: use.name ?? use.kind ?? 'other',
-    action: actionOf(use, input, folder, purposeOf?.(use.name ?? '')),
+    action: actionOf(use, input, folder, platform, purposeOf?.(use.name ?? '')),
     description: input.description,
   };
 }

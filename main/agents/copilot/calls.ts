@@ -12,7 +12,7 @@ const purposeOf = toolPurposes({
   notes: ['task_complete', 'report_intent', 'update_todo', 'sql'],
   discovery: ['skill', 'list_agents'],
   'background-task': ['read_bash', 'list_bash', 'stop_bash', 'read_powershell', 'list_powershell', 'stop_powershell'],
-  'terminal-input': ['write_bash'],
+  'terminal-input': ['write_bash', 'write_powershell'],
   subagent: ['task', 'read_agent', 'write_agent'],
 });
 

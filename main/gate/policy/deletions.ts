@@ -1,6 +1,5 @@
 // What a command puts at risk by deleting more than single files.
 import type { RiskReason } from '../../../shared/action.ts';
-import { kindOfPath } from '../../common/paths.ts';
 import { recursiveDeletion } from './file-risks.ts';
 import type { FileAccess } from './parts.ts';
 import type { FileUse } from './shell/file-use.ts';
@@ -36,7 +35,7 @@ async function movesAway(words: Word[], files: FileAccess[], workspace: Workspac
   if (programOf(words) !== 'mv' || !files.some(({ use, target }) => use === 'write' && workspace.scratch(target)))
     return false;
   const sources = files.filter(({ use, target, reached }) => use === 'read' && !reached && workspace.inside(target));
-  const kinds = await Promise.all(sources.map(({ target }) => kindOfPath(target.real)));
+  const kinds = await Promise.all(sources.map(({ target }) => workspace.kindOf(target.real)));
   const folders = sources.filter((_, index) => kinds[index] === 'folder').map(({ target }) => target);
   return folders.length > 0 && (await recursiveDeletion(folders, {}, workspace)).length > 0;
 }
@@ -54,7 +53,7 @@ async function recursiveRisks(
     const blind = word.unknown && !word.below;
     if (blind && (await isScratchName(word, workspace))) continue;
     const targets = blind ? [] : await targetsOf(word, cwds, workspace);
-    const kinds = await Promise.all(targets.map(({ real }) => kindOfPath(real)));
+    const kinds = await Promise.all(targets.map(({ real }) => workspace.kindOf(real)));
     if (targets.length === 0 || kinds.some((kind) => kind !== 'file'))
       reasons.push(...(await recursiveDeletion(targets, word.below ?? {}, workspace)));
   }

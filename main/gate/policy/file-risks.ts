@@ -1,6 +1,4 @@
-import { basename, join } from 'node:path';
 import type { RiskLevel, RiskReason } from '../../../shared/action.ts';
-import { isWithin, kindOfPath } from '../../common/paths.ts';
 import type { FileAccess, Part } from './parts.ts';
 import { isBuildOutput, isLitter, isSecret, runsLater } from './sensitive-paths.ts';
 import type { FileUse } from './shell/file-use.ts';
@@ -33,28 +31,30 @@ async function assessRead(
   { use, reach, pattern = '' }: Omit<FileUse, 'word'>,
   workspace: WorkspaceFiles,
 ): Promise<FileAssessment> {
+  const { paths } = workspace;
+  const name = paths.path.basename(target.path);
   const inside = workspace.inside(target);
   const secret = use !== 'list' && holdsSecrets(target, workspace);
   // To an unknown program, `credentials` is a file only if there is one.
   if (
     secret &&
-    (use === 'read' || !inside || basename(target.path).includes('.') || (await kindOfPath(target.real)) !== 'missing')
+    (use === 'read' || !inside || name.includes('.') || (await workspace.kindOf(target.real)) !== 'missing')
   ) {
-    const looksLikeCode = use === 'mention' && /^(process|import\.meta|os|\$)\.env/.test(basename(target.path));
+    const looksLikeCode = use === 'mention' && /^(process|import\.meta|os|\$)\.env/.test(name);
     if (!looksLikeCode)
       return {
         files: [{ use, target }],
-        reasons: reason('high', `Reads ${basename(target.path)}, which holds secrets.`),
+        reasons: reason('high', `Reads ${name}, which holds secrets.`),
       };
   }
-  const searches = reach !== undefined && (await kindOfPath(target.real)) === 'folder';
+  const searches = reach !== undefined && (await workspace.kindOf(target.real)) === 'folder';
   if (workspace.disposable(target)) return { files: [{ use, target, whole: searches }], reasons: [] };
   if (!inside && !workspace.agentFile(target)) {
-    const everything = searches && isWithin(target.real, workspace.home);
+    const everything = searches && paths.isWithin(target.real, workspace.home);
     const reasons =
       everything ||
       (SECRET_WORD.test(pattern) &&
-        isWithin(workspace.home, target.real) &&
+        paths.isWithin(workspace.home, target.real) &&
         /^.\./.test(target.real.slice(workspace.home.length)))
         ? reason('high', 'Searches where your secrets are kept.')
         : use === 'mention'
@@ -64,16 +64,19 @@ async function assessRead(
   }
   if (!searches) return { files: [{ use, target }], reasons: [] };
 
-  const paths = await workspace.reached(target.real, reach);
-  if (!paths)
+  const all = await workspace.reached(target.real, reach);
+  if (!all)
     return {
       files: [{ use, target, whole: true }],
       reasons: reason('medium', 'Searches too many files to check them for secrets.'),
     };
-  const reached = paths.map((path): FileAccess => ({ use: 'read', target: { path, real: path }, reached: true }));
-  const found = paths.find((path) => isSecret(path.slice((inside ? workspace.folder : target.real).length)));
+  const reached = all.map((path): FileAccess => ({ use: 'read', target: { path, real: path }, reached: true }));
+  const found = all.find((path) => isSecret(path.slice((inside ? workspace.folder : target.real).length)));
   const reasons = found
-    ? reason(SECRET_WORD.test(pattern) ? 'high' : 'medium', `Also reads ${basename(found)}, which holds secrets.`)
+    ? reason(
+        SECRET_WORD.test(pattern) ? 'high' : 'medium',
+        `Also reads ${paths.path.basename(found)}, which holds secrets.`,
+      )
     : [];
   return { files: [{ use, target }, ...reached], reasons };
 }
@@ -85,6 +88,9 @@ export async function assessFile(
   workspace: WorkspaceFiles,
 ): Promise<FileAssessment> {
   const { use } = fileUse;
+  // To an unknown program, `HEAD~1` is no file.
+  if (use !== 'mention' && use !== 'list' && workspace.paths.hasShortName(target.real))
+    workspace.fault(new Error(`${target.real} can be the short name of another file.`));
   if (use !== 'write' && use !== 'delete') {
     const { files, reasons } = await assessRead(target, fileUse, workspace);
     return { files: fileUse.pattern ? files.map((file) => ({ ...file, searched: true })) : files, reasons };
@@ -101,7 +107,10 @@ export async function assessFile(
       ? reason('high', "Changes a start-up file, git's own files or CI, which run later without asking.")
       : []),
   ];
-  return { files: [{ use, target, whole: use === 'delete' && (await kindOfPath(target.real)) === 'folder' }], reasons };
+  return {
+    files: [{ use, target, whole: use === 'delete' && (await workspace.kindOf(target.real)) === 'folder' }],
+    reasons,
+  };
 }
 
 /** `below` narrows the deletion to some of the files under the targets. */
@@ -112,18 +121,25 @@ export async function recursiveDeletion(
 ): Promise<RiskReason[]> {
   const targets = all.filter((target) => !workspace.disposable(target) && !workspace.scratch(target));
   if (all.length > 0 && targets.length === 0) return [];
+  const { paths } = workspace;
   const narrowed = selected || names.length > 0;
-  if (targets.some(({ real }) => isWithin(real, workspace.home) || (!narrowed && isWithin(real, workspace.folder))))
+  if (
+    targets.some(
+      ({ real }) => paths.isWithin(real, workspace.home) || (!narrowed && paths.isWithin(real, workspace.folder)),
+    )
+  )
     return reason(
       'critical',
       narrowed
         ? 'Deletes what it finds anywhere in your home folder.'
         : 'Deletes the whole repository, or a folder above it.',
     );
-  const paths = targets.flatMap(({ real }) => (names.length > 0 ? names.map((name) => join(real, name)) : [real]));
+  const deleted = targets.flatMap(({ real }) =>
+    names.length > 0 ? names.map((name) => paths.path.join(real, name)) : [real],
+  );
   const inside = targets.length > 0 && targets.every((target) => workspace.inside(target));
-  if (inside && paths.every((path) => isLitter(basename(path)))) return [];
-  const rebuilt = inside && paths.every((path) => isBuildOutput(path.slice(workspace.folder.length)));
-  if (rebuilt && paths.length <= 500 && (await workspace.ignores(paths))) return [];
+  if (inside && deleted.every((path) => isLitter(paths.path.basename(path)))) return [];
+  const rebuilt = inside && deleted.every((path) => isBuildOutput(path.slice(workspace.folder.length)));
+  if (rebuilt && deleted.length <= 500 && (await workspace.ignores(deleted))) return [];
   return reason('high', narrowed ? 'Deletes everything that it finds.' : 'Deletes folders and everything in them.');
 }

@@ -1,5 +1,4 @@
-import { relative } from 'node:path';
-import { isWithin, withForwardSlashes } from '../../common/paths.ts';
+import { DiskPaths } from './disk-paths.ts';
 import { matchesAny, type PatternRow } from './shell/pattern-table.ts';
 
 /** Installed tools and dependencies. A path in the home folder is matched as `~/…`. */
@@ -8,6 +7,8 @@ export const INSTALLED: PatternRow[] = [
   ['/nix/store/abc-jq/bin/jq', /^\/(nix\/store|gnu\/store|snap|home\/linuxbrew\/\.linuxbrew)(\/|$)/],
   ['/Library/Developer/CommandLineTools', /^\/(System\/Library|Library\/(Developer|Frameworks|Java))(\/|$)/],
   ['/Applications/Xcode.app/Contents', /^\/Applications\/Xcode[^/]*\.app(\/|$)/],
+  ['/c/Program Files/nodejs', /^\/[a-z]\/Program Files( \(x86\))?(\/|$)/],
+  ['~/AppData/Local/Programs/Python', /^~\/(AppData\/Local\/(Programs|pnpm)|scoop\/apps)(\/|$)/],
   ['/srv/app/node_modules/react/index.js', /\/(node_modules|site-packages|dist-packages)(\/|$)/],
   ['~/.nvm/versions/node', /^~\/\.(nvm|volta|fnm|bun\/install|cache\/(deno|node)|yarn\/berry\/cache)(\/|$)/],
   ['~/.local/share/pnpm/store', /^~\/(\.local\/share\/(pnpm|fnm)|Library\/pnpm|\.pnpm-store)(\/|$)/],
@@ -21,8 +22,9 @@ export const INSTALLED: PatternRow[] = [
   ['~/.asdf/installs/ruby', /^~\/\.(asdf\/installs|local\/share\/mise\/installs|ghcup|opam)(\/|$)/],
 ];
 
-export function isInstalled(home: string, path: string): boolean {
+export function isInstalled(home: string, path: string, paths = new DiskPaths()): boolean {
   // The home folder can itself lie under a system prefix, as /usr/home does.
-  if (isWithin(path, home)) return false;
-  return matchesAny(INSTALLED, withForwardSlashes(isWithin(home, path) ? `~/${relative(home, path)}` : path));
+  if (paths.isWithin(path, home)) return false;
+  if (paths.isRemote(path)) return false;
+  return matchesAny(INSTALLED, paths.isWithin(home, path) ? `~/${paths.route(home, path)}` : paths.fromRoot(path));
 }

@@ -1,10 +1,10 @@
 // The steps that come before any allow: deny rules, ask rules, what only a person may allow, and hazards.
-import { basename } from 'node:path';
 import { type Action, isHazard } from '../../../shared/action.ts';
 import { faultOfListedRule, type RuleRef } from '../../../shared/rules.ts';
 import { firstLine } from '../../../shared/text.ts';
 import { isWithin } from '../../common/paths.ts';
 import { isReferenceInRepository } from './agent-files.ts';
+import { folded } from './disk-paths.ts';
 import type { Analysis, FileAccess, Part } from './parts.ts';
 import { roughParts } from './rough-parts.ts';
 import { findAllowingRule, findForbiddingRule, forLine, mightForbid } from './rules/matching.ts';
@@ -12,6 +12,7 @@ import type { CommandKind, RuleIndex } from './rules/rule-index.ts';
 import type { PolicyContext, Ruling, Rulings } from './ruling.ts';
 import { isAgentSettings } from './sensitive-paths.ts';
 import { shellInputOf } from './tool-input.ts';
+import type { Places } from './workspace-files.ts';
 
 /** A call as the rules see it. */
 export interface Call extends Analysis {
@@ -22,6 +23,8 @@ export interface Call extends Analysis {
   kinds: CommandKind[];
 }
 
+export const isPowerShell = (action: Action): boolean => action.kind === 'shell' && action.dialect === 'powershell';
+
 export const HAZARD = 'A risk this high always asks.';
 
 export const cannotTell = (unclear: string): string =>
@@ -31,7 +34,7 @@ export const mightApply = ({ text }: RuleRef): string =>
   `Gatehouse cannot tell whether your rule ${text} applies to it.`;
 
 /** Besides its parts, a rule that forbids sees a command's parameters, and the text that the analysis did not get to. */
-function partsToForbid({ action, parts, cutShort }: Call, indexes: RuleIndex[], home: string): Part[] {
+function partsToForbid({ action, parts, cutShort }: Call, indexes: RuleIndex[], places: Places): Part[] {
   if (action.kind !== 'shell') return parts;
   const tool: Part = {
     kind: 'tool',
@@ -42,7 +45,8 @@ function partsToForbid({ action, parts, cutShort }: Call, indexes: RuleIndex[], 
     reasons: [],
   };
   const withFiles = indexes.some((index) => index.has('read') || index.has('write'));
-  return [...parts, tool, ...(cutShort ? roughParts(action.command, action.cwd, home, withFiles) : [])];
+  const tools = action.dialect ? [tool, { ...tool, name: 'PowerShell' }] : [tool];
+  return [...parts, ...tools, ...(cutShort ? roughParts(action, places, withFiles) : [])];
 }
 
 function matching(
@@ -55,7 +59,7 @@ function matching(
   const whole = line === undefined ? undefined : kinds.map((kind) => forLine(rules[list], line, kind)).find(Boolean);
   if (whole) return { rule: whole };
   const folders = [...new Set([workspace.folder, workspace.checkout, repoPath])];
-  for (const part of partsToForbid(call, rules[list], workspace.home)) {
+  for (const part of partsToForbid(call, rules[list], workspace)) {
     const found = findForbiddingRule(rules[list], part, folders, kinds);
     if (found) return found;
   }
@@ -68,17 +72,24 @@ function faultInSettings({ rules, settingsBroken }: PolicyContext): string | und
   return invalid && `${faultOfListedRule(invalid)} Until it is fixed, every call asks.`;
 }
 
-function touchesOwnData({ action }: Call, named: FileAccess[], { dataFolder, sandbox }: PolicyContext): boolean {
+function touchesOwnData(
+  { action }: Call,
+  named: FileAccess[],
+  { dataFolder, sandbox, workspace }: PolicyContext,
+): boolean {
+  const { paths } = workspace;
   // The scratch folder and the caches belong to the session, wherever they are kept.
   const lent = sandbox ? [sandbox.boundary.scratch, sandbox.boundary.caches] : [];
   const written = action.kind === 'shell' ? action.command : 'args' in action ? action.args : '';
   const text = lent.reduce((rest, folder) => rest.replaceAll(folder, ''), written);
-  if (text.includes(`${dataFolder}/`) || text.includes('GATEHOUSE_HOME')) return true;
+  const plain = (each: string): string => (paths.ignoresCase ? folded(each).replace(/\\+/g, '/') : each);
+  const marks = [`${dataFolder}/`, `${paths.fromRoot(dataFolder)}/`, 'GATEHOUSE_HOME'];
+  if (marks.some((mark) => plain(text).includes(plain(mark)))) return true;
   return named
     .filter(({ target }) => !lent.some((folder) => isWithin(folder, target.real)))
     .some(
       ({ target, whole, use }) =>
-        isWithin(dataFolder, target.real) || (whole && use !== 'list' && isWithin(target.real, dataFolder)),
+        paths.isWithin(dataFolder, target.real) || (whole && use !== 'list' && paths.isWithin(target.real, dataFolder)),
     );
 }
 
@@ -89,7 +100,7 @@ function touchesAgentSettings(named: FileAccess[], { workspace, sandbox }: Polic
     sandbox?.boundary.regions.findLast(({ path }) => isWithin(path, target.real))?.access === 'read';
   const isOwnReading = ({ use, target }: FileAccess): boolean =>
     (use === 'read' || use === 'mention') &&
-    !isAgentSettings(`/${basename(target.real)}`) &&
+    !isAgentSettings(`/${workspace.paths.path.basename(target.real)}`) &&
     (workspace.agentFile(target) !== undefined || workspace.spellings(target).every(isReferenceInRepository));
   return named.some(
     (file) =>
@@ -135,12 +146,15 @@ export function objection(
 
 /** Step 3: the rules in Settings that name the call's hazards exactly, or nothing if one of them is not named. */
 export function rulesForHazards(
-  { parts, line, kinds }: Call,
+  { action, parts, line, kinds }: Call,
   { rules, workspace }: PolicyContext,
 ): RuleRef[] | undefined {
   const hazards = parts.filter((part) => part.reasons.some(({ level }) => isHazard(level)));
   if (hazards.length === 0) return [];
-  const whole = line === undefined ? undefined : kinds.map((kind) => forLine(rules.allow, line, kind)).find(Boolean);
+  const whole =
+    line === undefined
+      ? undefined
+      : kinds.map((kind) => forLine(rules.allow, line, kind, isPowerShell(action))).find(Boolean);
   if (whole) return [whole];
   const naming = (part: Part): RuleRef | undefined =>
     parts

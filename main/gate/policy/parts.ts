@@ -32,7 +32,8 @@ export type Part = {
   /** `inner` are the parts that it runs as a wrapper. */
   (
     | { kind: 'command'; invocation: Invocation; filesUnknown: boolean; inner: Part[] }
-    | { kind: 'read' | 'write'; target: Target }
+    /** `by` is the cmdlet that writes the file. */
+    | { kind: 'read' | 'write'; target: Target; by?: Invocation }
     | { kind: 'url'; url: string }
     | { kind: 'network'; host: string; port: number }
     | { kind: 'mcp'; server: string; tool: string }

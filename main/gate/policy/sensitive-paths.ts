@@ -22,7 +22,13 @@ export const SECRET_PATHS: PatternRow[] = [
   ['/home/me/.m2/settings.xml', /\/(\.gradle\/gradle\.properties|\.m2\/settings(-security)?\.xml)(\/|$)/i],
   ['/home/me/.dbt/profiles.yml', /\/(\.dbt\/profiles\.yml|\.terraform\.d\/credentials[^/]*)(\/|$)/i],
   ['/Users/me/Library/Keychains/login', /\/keychains(\/|$)/i],
-  ['/etc/shadow', /^\/etc\/g?shadow/i],
+  [
+    'C:/Users/me/AppData/Roaming/GitHub CLI/hosts.yml',
+    /(\/Roaming|APPDATA%?)\/(GitHub CLI|gcloud|rclone|gnupg)(\/|$)/i,
+  ],
+  ['C:/Users/me/AppData/Local/Microsoft/Vault', /\/Microsoft\/(Credentials|Protect|Vault|UserSecrets)(\/|$)/i],
+  ['C:/Users/me/PSReadLine/ConsoleHost_history.txt', /\/PSReadLine\/[^/]+_history\.txt$/i],
+  ['/etc/shadow', /^(\/private)?\/etc\/g?shadow/i],
   ['/proc/self/environ', /^\/proc\/[^/]+\/environ/i],
 ];
 
@@ -45,6 +51,7 @@ export const RUNS_LATER: PatternRow[] = [
   ['/app/.github/workflows/test.yml', /\/(\.github\/workflows|\.circleci)(\/|$)/i],
   ['/app/.gitlab-ci.yml', /\/(\.gitlab-ci\.yml|Jenkinsfile)$/i],
   ['/home/me/.config/autostart/app.desktop', /\/(LaunchAgents|\.config\/(autostart|systemd|fish|git))(\/|$)/i],
+  ['C:/Users/me/Documents/PowerShell/profile.ps1', /(PowerShell\/([\w.]+_)?profile\.ps1$|\/Programs\/Startup(\/|$))/i],
   ['/home/me/.bashrc', /\/(\.(bash|zsh)rc|\.(bash_|z)?profile|\.zshenv|\.gitconfig)$/i],
 ];
 
@@ -54,7 +61,7 @@ export const DEFINES_COMMANDS: PatternRow[] = [
   ['/app/tox.ini', /\/(tox\.ini|noxfile\.py)$/i],
   ['/app/.yarnrc.yml', /\/\.(npmrc|yarnrc(\.yml)?|pnpmfile\.cjs|envrc)$/i],
   ['/app/.cargo/config.toml', /\/(\.?mise\.toml|\.cargo\/config(\.toml)?|\.vscode\/tasks\.json)$/i],
-  ['/app/gradlew', /\/(gradlew|mvnw)$/i],
+  ['/app/gradlew', /\/(gradlew|mvnw)(\.bat|\.cmd)?$/i],
   ['/app/node_modules/.bin/vitest', /\/node_modules\/.*$/i],
 ];
 

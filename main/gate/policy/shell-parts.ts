@@ -1,23 +1,22 @@
-import { basename, dirname, join, resolve } from 'node:path';
-import type { Action, RiskReason } from '../../../shared/action.ts';
-import { isWithin, kindOfPath, realTarget } from '../../common/paths.ts';
+import type { RiskReason } from '../../../shared/action.ts';
+import type { ShellAction } from '../../agents/shell-command.ts';
+import { realTarget } from '../../common/paths.ts';
 import { deletionRisks } from './deletions.ts';
 import { changesElsewhere } from './elsewhere/commands.ts';
 import { assessFile, CHANGES_ELSEWHERE, type FileAssessment } from './file-risks.ts';
 import type { Analysis, CommandPart, FileAccess, Part } from './parts.ts';
+import { readLine } from './shell-readings.ts';
 import { ARGUMENTS_MATTER, type FileUse, fileUses } from './shell/file-use.ts';
 import { isHarmless } from './shell/harmless.ts';
 import { commandHazards, DOWNLOADER } from './shell/hazards.ts';
 import type { Invocation, Redirection } from './shell/line.ts';
 import { programOf } from './shell/options.ts';
-import { parseShell } from './shell/parse.ts';
 import { readerNamed } from './shell/readers.ts';
-import type { Word } from './shell/words.ts';
+import { offWindows, type Word } from './shell/words.ts';
 import { expanded, targetsOf } from './word-targets.ts';
 import type { WorkspaceFiles } from './workspace-files.ts';
 
-const POWERSHELL_HAZARD =
-  /Remove-Item\b.{0,2000}-Recurse|\b(iex|Invoke-Expression)\b|-Verb\s+RunAs|\bgit\s+(push\b.{0,2000}(--force|\s-f\b)|reset\s+--hard)/i;
+const CHANGES_A_SYSTEM: RiskReason = { level: 'medium', text: 'May change this machine or another.' };
 const LONGEST_PATH = 1024;
 const MOST_SUPPLIED = 2000;
 
@@ -47,7 +46,7 @@ async function assessUse(
     ),
   );
   const unvisited = (word.matches ?? [])
-    .flatMap((name) => cwds.map((cwd) => resolve(cwd, name)))
+    .flatMap((name) => cwds.map((cwd) => workspace.paths.resolve(cwd, name)))
     .map((path): FileAccess => ({ use: supplied, target: { path, real: path }, reached: true }));
   return results.map(({ files, reasons }, index) => ({
     files: index === 0 ? files.concat(unvisited) : files,
@@ -57,13 +56,14 @@ async function assessUse(
 
 /** git obeys the configuration of a repository that is committed inside this one, and that can run programs. */
 async function inNestedRepository(folders: string[], workspace: WorkspaceFiles): Promise<boolean> {
+  const { paths } = workspace;
   for (const start of folders) {
     for (
       let folder = start;
-      folder !== workspace.folder && isWithin(workspace.folder, folder);
-      folder = dirname(folder)
+      folder !== workspace.folder && paths.isWithin(workspace.folder, folder);
+      folder = paths.path.dirname(folder)
     ) {
-      if ((await kindOfPath(join(folder, 'HEAD'))) === 'file') return true;
+      if ((await workspace.kindOf(paths.path.join(folder, 'HEAD'))) === 'file') return true;
     }
   }
   return false;
@@ -71,6 +71,7 @@ async function inNestedRepository(folders: string[], workspace: WorkspaceFiles):
 
 /** A name that `find` or `xargs` supplies could be taken for a flag, split at a space, or be a link to elsewhere. */
 async function suppliedFilesArePlain(
+  { cmdlet }: Invocation,
   words: Word[],
   uses: FileUse[],
   files: FileAccess[],
@@ -79,23 +80,38 @@ async function suppliedFilesArePlain(
   const supplied = words.filter((word) => word.below);
   const reached = supplied.length > 0 ? files.filter((file) => file.reached).map(({ target }) => target.path) : [];
   if (!supplied.every((word) => uses.some((use) => use.word === word)) || reached.length > MOST_SUPPLIED) return false;
+  // A cmdlet is handed the files themselves.
+  const splits = cmdlet ? /^$/ : /^-|[\s'"\\]/;
   const plain = await Promise.all(
     reached.map(
-      async (path) => !/^.-|[\s'"\\]/.test(path.slice(workspace.folder.length)) && (await realTarget(path)) === path,
+      async (path) =>
+        !splits.test(workspace.paths.route(workspace.folder, path)) &&
+        (await realTarget(path, workspace.paths.platform)) === path,
     ),
   );
   return plain.every(Boolean);
 }
 
+async function usesOf(invocation: Invocation, words: Word[], workspace: WorkspaceFiles): Promise<FileUse[]> {
+  const { cwds, input, piped, shell, effect, alsoUses = [] } = invocation;
+  const uses = words.length > 0 && effect !== 'none' ? fileUses(words, input, piped || input !== undefined) : [];
+  for (const use of alsoUses)
+    uses.push(...(await expanded([use.word], cwds, workspace)).map((word) => ({ ...use, word })));
+  if (!shell || workspace.paths.windows) return uses;
+  const asOnWindows = uses.filter(({ word }) => /\\|^[a-z]:\//i.test(word.text));
+  return [...uses, ...asOnWindows.map((use) => ({ ...use, word: offWindows(use.word) }))];
+}
+
 async function commandPart(invocation: Invocation, workspace: WorkspaceFiles): Promise<CommandPart> {
-  const { cwds, span, coveredByWrapper, input, piped } = invocation;
+  const { cwds, span, coveredByWrapper } = invocation;
   const words = await expanded(invocation.words, cwds, workspace);
-  const uses = words.length > 0 ? fileUses(words, input, piped || input !== undefined) : [];
+  const uses = await usesOf(invocation, words, workspace);
   const assessments = (await Promise.all(uses.map((use) => assessUse(use, cwds, workspace)))).flat();
   const files = assessments.flatMap((each) => each.files);
   const deletions = await deletionRisks(invocation, { words, uses, files }, workspace);
   const own = [...commandHazards(invocation, words), ...deletions].map((reason) => ({ ...reason, span }));
-  let harmless = isHarmless(invocation, words) && (await suppliedFilesArePlain(words, uses, files, workspace));
+  let harmless =
+    isHarmless(invocation, words) && (await suppliedFilesArePlain(invocation, words, uses, files, workspace));
   if (harmless && programOf(words) === 'git') {
     const here = await Promise.all(cwds.map((cwd) => workspace.target(cwd, '.')));
     files.push(...here.map((target) => ({ use: 'list' as const, target })));
@@ -119,7 +135,7 @@ async function commandPart(invocation: Invocation, workspace: WorkspaceFiles): P
 }
 
 async function redirectionParts(
-  { use, target: word, cwds, span, coveredByWrapper }: Redirection,
+  { use, target: word, cwds, span, coveredByWrapper, by }: Redirection,
   workspace: WorkspaceFiles,
 ): Promise<Part[]> {
   const targets = (
@@ -131,6 +147,7 @@ async function redirectionParts(
       return {
         kind: use,
         target,
+        by,
         span,
         coveredByWrapper,
         harmless: use === 'read',
@@ -171,11 +188,15 @@ function markEffects(commands: CommandPart[], writesInside: boolean): void {
       inner.length > 0 &&
       !writesInside &&
       inner.every((each) => each.harmless && !(each.kind === 'command' && each.inner.length > 0));
-    const own = !harmless && changesElsewhere(invocation, innerOnlyReads, inner.length > 0);
-    if (own) part.reasons.push({ ...CHANGES_ELSEWHERE, span });
+    const beyond = invocation.effect === 'beyond';
+    const own = beyond || (!harmless && changesElsewhere(invocation, innerOnlyReads, inner.length > 0));
+    if (own) part.reasons.push({ ...(beyond ? CHANGES_A_SYSTEM : CHANGES_ELSEWHERE), span });
     part.elsewhere = own || inner.some((each) => each.elsewhere && each.coveredByWrapper);
   }
 }
+
+/** As PowerShell finds it: in any case, and with or without a program's ending. */
+const fileName = (path: string): string => path.replace(/^.*[/\\]|\.(exe|cmd|bat)$/gis, '').toLowerCase();
 
 /** Marks a command that runs a file which the same line has downloaded. */
 function markDownloadsRun(commands: (Part & { kind: 'command' })[], parts: Part[]): void {
@@ -190,17 +211,17 @@ function markDownloadsRun(commands: (Part & { kind: 'command' })[], parts: Part[
     ...downloads.flatMap(({ invocation }) =>
       invocation.words.map(({ text }) => text).filter((text) => text.includes('://')),
     ),
-  ].map((path) => basename(path));
+  ].map(fileName);
   for (const {
     invocation: { words, span },
     reasons,
   } of commands) {
     const script = /^((ba|z|da)?sh|source|\.)$/.test(programOf(words))
-      ? words[1]
-      : words[0]?.text.includes('/')
-        ? words[0]
-        : undefined;
-    if (script && names.includes(basename(script.text)))
+      ? words.slice(1, 2)
+      : /^(pwsh|powershell|Start-Process)$/.test(programOf(words))
+        ? words.slice(1)
+        : words.slice(0, 1).filter(({ text }) => text.includes('/'));
+    if (script.some(({ text }) => names.includes(fileName(text))))
       reasons.push({ level: 'critical', text: 'Runs whatever the download contains.', span });
   }
 }
@@ -217,11 +238,8 @@ function doubtAbout(
   return matters && (filesUnknown || splits) ? `only running it tells what ${program} is given` : undefined;
 }
 
-export async function analyseShell(
-  { command, cwd, dialect }: Action & { kind: 'shell' },
-  workspace: WorkspaceFiles,
-): Promise<Analysis> {
-  const line = parseShell(command, cwd, workspace.home, workspace.viewOf(command));
+export async function analyseShell(action: ShellAction, workspace: WorkspaceFiles): Promise<Analysis> {
+  const line = await readLine(action, workspace);
   const commands = await Promise.all(
     line.invocations.map((invocation) =>
       commandPart(invocation, workspace).catch((error) => {
@@ -239,17 +257,6 @@ export async function analyseShell(
     ...(await Promise.all(line.redirections.map((redirection) => redirectionParts(redirection, workspace)))).flat(),
   ];
   markDownloadsRun(commands, parts);
-  if (dialect === 'powershell') {
-    const reasons: RiskReason[] = POWERSHELL_HAZARD.test(command)
-      ? [{ level: 'high', text: 'Deletes, overwrites or runs something that cannot be checked.' }]
-      : [];
-    return {
-      parts: [...parts, { kind: 'tool', name: 'PowerShell', harmless: false, files: [], reasons }],
-      unclear: 'it is PowerShell',
-      unseen: 'commands',
-      cutShort: line.cutShort,
-    };
-  }
   const unknownFile = line.redirections.find(({ target, coveredByWrapper }) => target.unknown && !coveredByWrapper);
   const doubts = commands.map((part, index) => doubtAbout(part, index === parts.length - 1));
   return {

@@ -3,7 +3,7 @@ import type { Action } from '../../../shared/action.ts';
 import { analyse, riskOf } from './analysis.ts';
 import { findExactGrant } from './exact-grant.ts';
 import { filesBeyond, onlyReads } from './file-risks.ts';
-import { type Call, doubtAbout, HAZARD, objection, rulesForHazards } from './objections.ts';
+import { type Call, doubtAbout, HAZARD, isPowerShell, objection, rulesForHazards } from './objections.ts';
 import type { Part } from './parts.ts';
 import { findAllowingFileRule, findAllowingRule, forLine } from './rules/matching.ts';
 import { propose } from './rules/propose.ts';
@@ -47,7 +47,7 @@ export async function judgeUnsandboxed(action: Action, context: PolicyContext): 
 
   const objected = objection(call, context, rulings, () => doubtAbout(call, context));
   if (objected) return objected;
-  const wholeLine = line === undefined ? undefined : forLine(rules.allow, line);
+  const wholeLine = line === undefined ? undefined : forLine(rules.allow, line, 'command', isPowerShell(action));
   if (wholeLine) return rulings.decided('allowed', 'rule', 'A rule names it exactly.', [wholeLine]);
   if (!rulesForHazards(call, context)) return rulings.toPerson(HAZARD);
 
@@ -57,7 +57,7 @@ export async function judgeUnsandboxed(action: Action, context: PolicyContext): 
   const grant = findExactGrant(grants.texts, action);
   if (grant) return rulings.granted(grant, sessionId);
 
-  const routine = open.every((part) => cover(part, [routineIndex(workspace.home)], workspace).by);
+  const routine = open.every((part) => cover(part, [routineIndex(workspace)], workspace).by);
   const proposals = propose(open, workspace);
   if (mode !== 'unattended') return rulings.toReview({ why: 'No rule covers it.', proposals, routine });
   const why = open.map((part) => beyondTheSession(part, workspace)).find(Boolean);

@@ -3,9 +3,9 @@ import { basename } from 'node:path';
 import type { Word } from './shell/words.ts';
 import { MOST_FILES, type Target, type WorkspaceFiles } from './workspace-files.ts';
 
-async function namesFor(glob: string, cwds: string[], workspace: WorkspaceFiles): Promise<string[]> {
+async function namesFor(glob: string, anyCase: boolean, cwds: string[], workspace: WorkspaceFiles): Promise<string[]> {
   try {
-    return (await Promise.all(cwds.map((cwd) => workspace.expand(cwd, glob)))).flat();
+    return (await Promise.all(cwds.map((cwd) => workspace.expand(cwd, glob, anyCase)))).flat();
   } catch (error) {
     workspace.fault(error);
     return [];
@@ -25,7 +25,7 @@ export async function expanded(words: Word[], cwds: string[], workspace: Workspa
         below: { folders: [word.text.slice(0, deep.index) || '.'], names: [basename(word.text)], visibleOnly: false },
       });
     if (deep) continue;
-    const names = glob && !word.unknown ? await namesFor(glob, cwds, workspace) : [];
+    const names = glob && !word.unknown ? await namesFor(glob, word.anyCase ?? false, cwds, workspace) : [];
     if (names.length + all.length > MOST_FILES && names.length > 0) {
       workspace.fault(new Error(`${word.text} matches too many files.`));
       all.push({ ...word, matches: names });

@@ -1,11 +1,12 @@
 import { readdir } from 'node:fs/promises';
-import { basename, join, relative, resolve, sep } from 'node:path';
+import type { PlatformPath } from 'node:path';
 import picomatch from 'picomatch';
-import { anchor, expandHome, isWithin, realTarget, withForwardSlashes } from '../../common/paths.ts';
+import { expandHome, isWithin, kindOfPath, realTarget } from '../../common/paths.ts';
 import type { Git } from '../../repos/git.ts';
 import { accessAt, type Boundary } from '../../sandbox/boundary.ts';
 import type { Environment } from '../../process/run-program.ts';
 import { type AgentFile, AgentFolders, SAVED_OUTPUT } from './agent-files.ts';
+import { DiskPaths } from './disk-paths.ts';
 import { isInstalled } from './installed.ts';
 import { TemporaryFolders } from './scratch.ts';
 import { matchesAny } from './shell/pattern-table.ts';
@@ -30,9 +31,11 @@ export interface Places {
   /** The session's folder, as a real path. */
   folder: string;
   home: string;
+  paths: DiskPaths;
 }
 
-export interface WorkspacePlaces extends Places {
+export interface WorkspacePlaces extends Omit<Places, 'paths'> {
+  platform?: NodeJS.Platform;
   repoPath: string;
   dataFolder: string;
   env: Environment;
@@ -51,6 +54,7 @@ export class WorkspaceFiles {
   readonly folder: string;
   #checkout?: string;
   readonly home: string;
+  readonly paths: DiskPaths;
   readonly contained: boolean;
   readonly #places: WorkspacePlaces;
   readonly #boundary?: Boundary;
@@ -72,6 +76,7 @@ export class WorkspaceFiles {
     this.#places = places;
     this.folder = places.folder;
     this.home = places.home;
+    this.paths = new DiskPaths(places.platform);
     this.#git = git;
   }
 
@@ -93,6 +98,7 @@ export class WorkspaceFiles {
   viewOf(line: string): DiskView | undefined {
     if (this.#boundary && !this.contained) return undefined;
     const onDisk = (path: string): string => this.onDisk(path);
+    if (this.paths.windows) return { onDisk, temporary: this.#places.env.TEMP };
     if (/(?<!\$\{?)\bTMPDIR\b/.test(line)) return { onDisk };
     const tmpdir = this.contained ? TEMPORARY : this.#places.env.TMPDIR || undefined;
     return { onDisk, tmpdir, temporary: tmpdir?.replace(/(?<=.)\/$/, '') ?? TEMPORARY };
@@ -104,14 +110,18 @@ export class WorkspaceFiles {
   }
 
   target(cwd: string, named: string): Promise<Target> {
-    const path = anchor(cwd, expandHome(named, this.home));
+    const path = this.#locate(cwd, named);
     const target = this.#targets.get(path) ?? this.#follow(path);
     this.#targets.set(path, target);
     return target;
   }
 
   inside({ real }: Target): boolean {
-    return isWithin(this.folder, real);
+    return this.paths.isWithin(this.folder, real);
+  }
+
+  kindOf(path: string): ReturnType<typeof kindOfPath> {
+    return this.#isOutOfReach(path) ? Promise.resolve('other') : kindOfPath(path);
   }
 
   /** The top of the checkout that holds the working folder. */
@@ -149,7 +159,7 @@ export class WorkspaceFiles {
     const { real } = target;
     const { env, folder, repoPath, home } = this.#places;
     const temporary = this.#temporary().folderOf(real);
-    const saved = temporary !== undefined && matchesAny(SAVED_OUTPUT, withForwardSlashes(relative(temporary, real)));
+    const saved = temporary !== undefined && matchesAny(SAVED_OUTPUT, this.paths.route(temporary, real));
     const agents = (this.#agentFolders ??= new AgentFolders({ ...env, HOME: home }, [folder, repoPath]));
     // The sandbox hides an agent's whole folder. Anything else that it hides here is the user's choice.
     const hiding = this.#boundary?.regions.findLast(({ path, access }) => access === 'none' && isWithin(path, real));
@@ -167,23 +177,30 @@ export class WorkspaceFiles {
   /** Both spellings, without the session's own folder: where that lies says nothing about the files in it. */
   spellings({ path, real }: Target): string[] {
     return [...new Set([path, real])].map((each) =>
-      isWithin(this.folder, each) ? `/./${relative(this.folder, each)}` : each,
+      this.paths.isWithin(this.folder, each) ? `/./${this.paths.route(this.folder, each)}` : each,
     );
   }
 
   /** The names that the shell would put in a pattern's place. */
-  async expand(cwd: string, glob: string): Promise<string[]> {
-    let found = [glob.startsWith('/') ? '/' : ''];
+  async expand(cwd: string, glob: string, anyCase = false): Promise<string[]> {
+    let found = [(this.paths.windows ? /^\/\/?/ : /^\//).exec(glob)?.[0] ?? ''];
     for (const segment of glob.split('/').filter(Boolean)) {
       const matches =
         /(^|[^\\])[*?[]/.test(segment) &&
-        picomatch(segment, { noext: true, nobrace: true, nonegate: true, noglobstar: true });
+        picomatch(segment, {
+          noext: true,
+          nobrace: true,
+          nonegate: true,
+          noglobstar: true,
+          nocase: anyCase,
+          dot: anyCase,
+        });
       const next: string[] = [];
       for (const prefix of found) {
         const names = matches
-          ? (await this.#namesIn(anchor(cwd, prefix))).filter((name) => matches(name))
+          ? (await this.#namesIn(this.#locate(cwd, prefix && `${prefix}/`))).filter((name) => matches(name))
           : [segment.replace(/\\(.)/g, '$1')];
-        for (const name of names) next.push(prefix === '' || prefix === '/' ? prefix + name : `${prefix}/${name}`);
+        for (const name of names) next.push(/^\/*$/.test(prefix) ? prefix + name : `${prefix}/${name}`);
         if (next.length > MOST_NAMES) throw new Error(`${glob} matches too many files.`);
       }
       found = next;
@@ -193,25 +210,27 @@ export class WorkspaceFiles {
 
   /** The files that a search of a folder reads, or `undefined` if there are too many to tell. */
   async reached(folder: string, { ignored, hidden, include, exclude }: Reach): Promise<string[] | undefined> {
-    const listed = isWithin(this.folder, folder)
+    const { path } = this.paths;
+    const listed = this.paths.isWithin(this.folder, folder)
       ? await Promise.all([this.#listing(false), ignored ? this.#listing(true) : []])
       : [];
     const under =
-      listed[0] && listed[1] && [...listed[0], ...listed[1]].filter((file) => file.startsWith(folder + sep));
+      listed[0] && listed[1] && [...listed[0], ...listed[1]].filter((file) => file.startsWith(folder + path.sep));
     // A folder that is named outright is searched even if git ignores it.
-    const files = under?.length ? under : await walk(folder);
-    const [included, excluded] = [include, exclude].map((globs) => picomatch(globs.filter(Boolean), { dot: true }));
+    const files = under?.length ? under : await walk(folder, path);
+    const included = picomatch(include.filter(Boolean), { dot: true, nocase: true });
+    const excluded = picomatch(exclude.filter(Boolean), { dot: true });
     return files?.filter((file) => {
-      const route = relative(folder, file);
-      const name = basename(file);
-      const wanted = include.length === 0 || include.some((glob) => glob.includes('/')) || included?.(name);
-      return wanted && !route.split(sep).some((part) => excluded?.(part) || (!hidden && part.startsWith('.')));
+      const route = this.paths.route(folder, file);
+      const name = path.basename(file);
+      const wanted = include.length === 0 || include.some((glob) => glob.includes('/')) || included(name);
+      return wanted && !route.split('/').some((part) => excluded(part) || (!hidden && part.startsWith('.')));
     });
   }
 
   /** True when git ignores all of these, and tracks nothing in them. */
   async ignores(paths: string[]): Promise<boolean> {
-    const routes = paths.map((path) => relative(this.folder, path));
+    const routes = paths.map((path) => this.paths.route(this.folder, path));
     const [ignored, tracked] = await Promise.all([
       this.#git.list(
         this.folder,
@@ -230,28 +249,51 @@ export class WorkspaceFiles {
     return tracked?.length === 0 && routes.every((route) => ignored?.includes(route) || ignored?.includes(`${route}/`));
   }
 
+  #locate(cwd: string, named: string): string {
+    const { TEMP } = this.#places.env;
+    // Git Bash has the user's temporary folder as its `/tmp`.
+    const path = this.paths.windows && TEMP ? named.replace(/^\/tmp(?=\/|$)/, () => TEMP) : named;
+    return this.paths.locate(cwd, expandHome(path, this.home));
+  }
+
+  /** True on a share that the user has not brought the session to, which judging a call must not connect to. */
+  #isOutOfReach(path: string): boolean {
+    const { paths } = this;
+    return (
+      paths.isRemote(path) && ![this.folder, this.home].some((own) => paths.isWithin(paths.path.parse(own).root, path))
+    );
+  }
+
   async #follow(path: string): Promise<Target> {
-    const followed = await realTarget(this.onDisk(path)).catch((error) => {
+    const named = this.paths.path.resolve(path);
+    if (this.#isOutOfReach(path)) {
+      if (this.paths.isDevice(path)) this.fault(new Error(`${path} can be any file of this computer.`));
+      return { path: named, real: named };
+    }
+    const followed = await realTarget(this.onDisk(path), this.paths.platform).catch((error) => {
       this.fault(error);
-      return resolve(path);
+      return named;
     });
     // A link can lead into `/tmp` too.
-    const target = { path: resolve(path), real: this.onDisk(followed) };
+    const target = { path: named, real: this.onDisk(this.paths.usual(followed)) };
     if (this.#boundary || this.inside(target)) return target;
     if (this.scratch(target)) return { ...target, ordinary: 'scratch' };
     if (this.#temporary().isFolder(target.real)) return { ...target, ordinary: 'temporary-folder' };
-    return isInstalled(this.home, target.real) ? { ...target, ordinary: 'installed' } : target;
+    return isInstalled(this.home, target.real, this.paths) ? { ...target, ordinary: 'installed' } : target;
   }
 
   #temporary(): TemporaryFolders {
     const { env, home, folder, repoPath, dataFolder } = this.#places;
-    return (this.#temporaryFolders ??= new TemporaryFolders(env, [home, folder, repoPath, dataFolder]));
+    return (this.#temporaryFolders ??= new TemporaryFolders(env, [home, folder, repoPath, dataFolder], this.paths));
   }
 
   async #namesIn(folder: string): Promise<string[]> {
+    if (this.#isOutOfReach(folder)) return [];
     const names = await readdir(this.onDisk(folder)).catch(() => []);
     const shared =
-      this.contained && this.#boundary && resolve(folder) === TEMPORARY ? sharedEntries(this.#boundary) : [];
+      this.contained && this.#boundary && this.paths.path.resolve(folder) === TEMPORARY
+        ? sharedEntries(this.#boundary)
+        : [];
     return [...names, ...shared];
   }
 
@@ -270,24 +312,27 @@ export class WorkspaceFiles {
       ...(ignored ? ['--ignored', '--directory'] : ['--cached']),
     ]);
     if (!names) return undefined;
+    const { path } = this.paths;
     const folders = await Promise.all(
-      names.filter((name) => name.endsWith('/') && !isBuildOutput(name)).map((name) => walk(join(this.folder, name))),
+      names
+        .filter((name) => name.endsWith('/') && !isBuildOutput(name))
+        .map((name) => walk(path.join(this.folder, name), path)),
     );
     if (folders.includes(undefined)) return undefined;
     return [
-      ...names.filter((name) => !name.endsWith('/')).map((name) => join(this.folder, name)),
+      ...names.filter((name) => !name.endsWith('/')).map((name) => path.join(this.folder, name)),
       ...folders.flatMap((files) => files ?? []),
     ];
   }
 }
 
-async function walk(root: string): Promise<string[] | undefined> {
+async function walk(root: string, path: PlatformPath): Promise<string[] | undefined> {
   const files: string[] = [];
   const folders: string[] = [root];
   for (let folder = folders.pop(); folder; folder = folders.pop()) {
     for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
-      if (!entry.isDirectory()) files.push(join(folder, entry.name));
-      else if (entry.name !== '.git' && !isBuildOutput(entry.name)) folders.push(join(folder, entry.name));
+      if (!entry.isDirectory()) files.push(path.join(folder, entry.name));
+      else if (entry.name !== '.git' && !isBuildOutput(entry.name)) folders.push(path.join(folder, entry.name));
     }
     if (files.length + folders.length > MOST_FILES) return undefined;
   }

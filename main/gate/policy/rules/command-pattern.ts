@@ -32,10 +32,13 @@ export class CommandPattern {
   readonly #forms: string[][];
   readonly #wholeLine: string[];
 
-  constructor(written: string, home: string) {
+  /** In a pattern `forPowerShell`, a backslash is a separator of paths, as it is in the line. */
+  constructor(written: string, home: string, forPowerShell = false) {
     const olderStyle = written.endsWith(':*');
     const pattern = (olderStyle ? `${written.slice(0, -2)} *` : written).replaceAll('\\*', LITERAL_STAR);
-    const words = wordsOf(pattern).map((word) => expandHome(word, home));
+    const words = wordsOf(forPowerShell ? pattern.replaceAll('\\', '/') : pattern).map((word) =>
+      expandHome(word, home),
+    );
     const piecesOf = (text: string): string[] => text.split('*').map((piece) => piece.replaceAll(LITERAL_STAR, '*'));
     const stem = words.length > 1 && words.at(-1) === '*' ? words.slice(0, -1).join(GAP) : undefined;
     const forms = [words.join(GAP), ...(stem === undefined ? [] : olderStyle ? [stem, `${stem}:*`] : [stem])];

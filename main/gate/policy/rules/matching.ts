@@ -1,5 +1,4 @@
 // How rules apply to the parts of a call. Rules that forbid reach further than rules that allow.
-import { basename } from 'node:path';
 import { canonicalHost, DEFAULT_PORTS, READ_GITHUB } from '../../../../shared/rules.ts';
 import type { FileAccess, Part } from '../parts.ts';
 import { definesCommands } from '../sensitive-paths.ts';
@@ -7,7 +6,7 @@ import type { Invocation } from '../shell/line.ts';
 import { programOf, splitGit } from '../shell/options.ts';
 import type { Word } from '../shell/words.ts';
 import { fits } from './command-pattern.ts';
-import { plainWords, texts, wordsToCover } from './command-words.ts';
+import { plainWords, texts, withSlashes, wordsToCover, writtenForms } from './command-words.ts';
 import { isGitHubRead, readsGitHub } from './read-github.ts';
 import { isRoutineCommand, isRoutineFile } from './routine-commands.ts';
 import { type CommandKind, plainName, type Rule, type RuleIndex } from './rule-index.ts';
@@ -24,11 +23,18 @@ function first(indexes: RuleIndex[], find: (index: RuleIndex) => Rule | undefine
 }
 
 /** Every way of writing the command that a rule against it might have in mind. */
-function spellings({ assignments, words, wrappers }: Invocation): Word[][] {
+function spellings(invocation: Invocation): Word[][] {
+  const { assignments, words, wrappers, spellings: written = [], aliases = [], cmdlet } = invocation;
   const [name] = words;
   const bare = name ? [{ ...name, text: programOf(words) }, ...words.slice(1)] : [];
   const git = name && programOf(words) === 'git' ? [[...bare.slice(0, 1), ...splitGit(words).global.operands]] : [];
-  return [words, bare, [...assignments, ...words], ...git, ...wrappers];
+  const lower = (word: Word): Word => ({ ...word, text: word.text.toLowerCase() });
+  const folded = name && /[A-Z]/.test(name.text) ? [[...bare.slice(0, 1).map(lower), ...bare.slice(1)]] : [];
+  const others = [...written, ...aliases].flatMap((each) => {
+    const slashed = withSlashes(each).map((text, at) => ({ ...each[at], text, span: invocation.span }));
+    return cmdlet ? [each, slashed, slashed.map(lower)] : [each, slashed];
+  });
+  return [words, bare, [...assignments, ...words], ...git, ...wrappers, ...folded, ...others];
 }
 
 const forWords = (index: RuleIndex, words: string[], kind: CommandKind): Rule | undefined =>
@@ -158,11 +164,16 @@ export function mightForbidRead(index: RuleIndex, part: Part): Rule | undefined 
 export const mightForbid = (indexes: RuleIndex[], part: Part): Rule | undefined =>
   first(indexes, (index) => mightForbidRead(index, part) ?? mightForbidCommand(index, part, 'command'));
 
+/** `PowerShell(…)` allows nothing in another shell. */
+const holdsIn = ({ subject, list }: Rule, powerShell: boolean): boolean =>
+  powerShell || list !== 'allow' || subject.kind !== 'command' || !subject.only;
+
 /** A rule about the line as a whole. One that allows must spell it out. */
-export const forLine = (indexes: RuleIndex[], line: string, kind?: CommandKind): Rule | undefined =>
+export const forLine = (indexes: RuleIndex[], line: string, kind?: CommandKind, powerShell = false): Rule | undefined =>
   first(indexes, (index) =>
     index
       .forProgram(line.trim().split(/\s/, 1)[0] ?? '', kind)
+      .filter((rule) => holdsIn(rule, powerShell))
       .find(({ command, list }) =>
         command ? (list !== 'allow' || command.exact) && command.matchesLine(line) : list !== 'allow',
       ),
@@ -188,7 +199,7 @@ export function findAllowingFileRule(
     if (!allowsUse(rule, file)) return false;
     if (exact) return path?.names(real, folder) ?? false;
     const needsNaming = use === 'write' && definesCommands(real) && ordinary !== 'scratch';
-    return path ? path.matches(real, folder) && (!needsNaming || path.fileName === basename(real)) : !needsNaming;
+    return path ? path.matches(real, folder) && (!needsNaming || path.spellsOut(real)) : !needsNaming;
   };
   const isRoutine = !exact && isRoutineFile(file);
   return first(
@@ -200,6 +211,22 @@ export function findAllowingFileRule(
   );
 }
 
+const naming = (
+  index: RuleIndex,
+  { shell }: Invocation,
+  forms: string[][],
+  exact: boolean,
+  kind: CommandKind,
+): Rule | undefined =>
+  forms
+    .flatMap((form) =>
+      index
+        .forCommand(form, kind)
+        .filter((rule) => !rule.routine && holdsIn(rule, shell === 'powershell'))
+        .filter(({ command }) => (command ? command.matches(form) && (!exact || command.exact) : !exact)),
+    )
+    .at(0);
+
 /** With `exact`, only a rule that has no wildcard counts. */
 export function findAllowingRule(
   indexes: RuleIndex[],
@@ -208,24 +235,22 @@ export function findAllowingRule(
   exact = false,
   kind: CommandKind = 'command',
 ): Rule | undefined {
-  if (part.kind === 'read' || part.kind === 'write')
-    return findAllowingFileRule(indexes, part.files[0] ?? { use: part.kind, target: part.target }, folder, exact);
+  if (part.kind === 'read' || part.kind === 'write') {
+    const { by } = part;
+    const file = part.files[0] ?? { use: part.kind, target: part.target };
+    return (
+      findAllowingFileRule(indexes, file, folder, exact) ??
+      (by && first(indexes, (index) => naming(index, by, writtenForms(by), exact, kind)))
+    );
+  }
   if (part.kind !== 'command') return first(indexes, (index) => forOther(index, part, exact));
   const { assignments, words, input, piped } = part.invocation;
   // What is fed to a command is no part of its name.
   if (exact && (input || piped || words.some((word) => word.unknown))) return undefined;
-  const forms = [wordsToCover(part.invocation), plainWords(part.invocation, folder), texts([...assignments, ...words])];
+  const { invocation } = part;
+  const forms = [wordsToCover(invocation), texts([...assignments, ...words]), ...writtenForms(invocation)];
   const named = first(indexes, (index) =>
-    forms
-      .flatMap((form) =>
-        index
-          .forCommand(form, kind)
-          .filter(
-            ({ command, routine }) =>
-              !routine && (command ? command.matches(form) && (!exact || command.exact) : !exact),
-          ),
-      )
-      .at(0),
+    naming(index, invocation, forms.toSpliced(1, 0, plainWords(invocation, folder, index.paths)), exact, kind),
   );
   if (named || exact || kind !== 'command') return named;
   const forGitHub = isGitHubRead(part) ? forGitHubRead(indexes, part) : undefined;

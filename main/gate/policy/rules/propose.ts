@@ -1,8 +1,6 @@
-import { dirname, relative, sep } from 'node:path';
 import { quote } from 'shlex';
 import { faultOfRule, isLoopback, READ_GITHUB } from '../../../../shared/rules.ts';
 import { hostAndPort } from '../../../../shared/sandbox.ts';
-import { isWithin } from '../../../common/paths.ts';
 import { verbIn, wordsIn } from '../elsewhere/verbs.ts';
 import { filesBeyond } from '../file-risks.ts';
 import type { CommandPart, Part } from '../parts.ts';
@@ -10,7 +8,7 @@ import { definesCommands } from '../sensitive-paths.ts';
 import { programOf } from '../shell/options.ts';
 import { INTERPRETER, isKnownProgram, SERVICE_CLIENT, SHELL } from '../shell/programs.ts';
 import type { Places, WorkspaceFiles } from '../workspace-files.ts';
-import { plainWords, wordsToCover } from './command-words.ts';
+import { plainWords, withSlashes, wordsToCover } from './command-words.ts';
 import { isGitHubRead } from './read-github.ts';
 
 /** Commands whose arguments are the whole point: a wildcard would let them fetch, delete or install anything. */
@@ -31,11 +29,7 @@ const HOLDS_PACKAGES = /^(packages|apps|crates|services|libs|modules|plugins)$/;
 
 const escapeWord = (word: string): string =>
   (/^[\w@%+=:,./*~-]+$/.test(word) ? word : quote(word)).replaceAll('*', '\\*');
-const escapePath = (path: string): string =>
-  path
-    .split(sep)
-    .join('/')
-    .replace(/[*?[\]{}]/g, '\\$&');
+const escapePath = (path: string): string => path.replace(/[*?[\]{}]/g, '\\$&');
 
 /** How many of the words say what the command is, as against what it is given. Nothing for inline code. */
 function stemLength(words: string[]): number | undefined {
@@ -91,6 +85,9 @@ function throughVerb(words: string[], length: number, { invocation, elsewhere }:
 /** How many of the words a wildcard may follow. A wrapper's rule names the command inside it too. */
 function stemOf(part: CommandPart, words: string[]): number | undefined {
   if (words[0] === 'sed' && words[1]?.startsWith('-i')) return 2;
+  // Before the script's name, a wildcard would stand for any script.
+  if (/^(pwsh|powershell|cmd)$/.test(programOf(part.invocation.words)))
+    return part.inner.length === 0 ? words.findIndex((word) => /\.ps1$/i.test(word)) + 1 || undefined : undefined;
   const [inner, another] = part.inner.filter((each) => each.coveredByWrapper);
   const own = stemLength(words);
   if (inner?.kind !== 'command') return own && throughVerb(words, own, part);
@@ -103,9 +100,19 @@ function stemOf(part: CommandPart, words: string[]): number | undefined {
   return innerStem && own !== undefined ? start + innerStem : undefined;
 }
 
-function forCommand(part: CommandPart, { folder }: Places): (string | undefined)[] {
+/** A cmdlet's rule names it as PowerShell does, and takes a wildcard where the bash command that it amounts to would. */
+function forCmdlet(part: CommandPart): string | undefined {
+  const words = withSlashes(part.invocation.spellings?.[0] ?? []);
+  const program = programOf(part.invocation.words);
+  const isExact = EXACT_ONLY.test(program) || program === 'Start-Process';
+  const pattern = isExact ? exactly(part, words) : withAnyArguments(words.slice(0, 1));
+  return pattern && `PowerShell(${pattern})`;
+}
+
+function forCommand(part: CommandPart, { folder, paths }: Places): (string | undefined)[] {
+  if (part.invocation.cmdlet) return [forCmdlet(part)];
   if (isGitHubRead(part)) return [READ_GITHUB];
-  const words = plainWords(part.invocation, folder);
+  const words = plainWords(part.invocation, folder, paths);
   // Each call of `gh api` differs, so a rule that spelled one out would never match again.
   const length = COMMENTS_ON_ONE_THREAD.test(words.slice(0, 3).join(' ')) ? 3 : stemOf(part, words);
   if (length) return [`Bash(${withAnyArguments(words.slice(0, length))})`];
@@ -127,20 +134,28 @@ export function proposeOutside(part: CommandPart): string | undefined {
 export const proposeOutsideLine = (line: string): string | undefined =>
   line.length <= 200 && !line.includes('\n') ? `Outside(${line.replaceAll('*', '\\*')})` : undefined;
 
-export const proposeOneFile = (path: string, { folder }: Places): string =>
-  isWithin(folder, path) ? `Edit(./${escapePath(relative(folder, path))})` : `Edit(/${escapePath(path)})`;
+export const proposeOneFile = (path: string, { folder, paths }: Places): string =>
+  paths.isWithin(folder, path)
+    ? `Edit(./${escapePath(paths.route(folder, path))})`
+    : `Edit(/${escapePath(paths.fromRoot(path))})`;
 
-function forPath(tool: 'Read' | 'Edit', path: string, isFolder: boolean, { folder, home }: Places): string | undefined {
-  if (!isWithin(folder, path)) {
-    const parent = isFolder ? path : dirname(path);
-    const [named, suffix] = isWithin(parent, home) || isWithin(parent, folder) ? [path, ''] : [parent, '/**'];
-    if (isWithin(named, home)) return undefined;
-    return `${tool}(${isWithin(home, named) ? `~/${escapePath(relative(home, named))}` : `/${escapePath(named)}`}${suffix})`;
+function forPath(
+  tool: 'Read' | 'Edit',
+  path: string,
+  isFolder: boolean,
+  { folder, home, paths }: Places,
+): string | undefined {
+  if (!paths.isWithin(folder, path)) {
+    const parent = isFolder ? path : paths.path.dirname(path);
+    const [named, suffix] =
+      paths.isWithin(parent, home) || paths.isWithin(parent, folder) ? [path, ''] : [parent, '/**'];
+    if (paths.isWithin(named, home)) return undefined;
+    return `${tool}(${paths.isWithin(home, named) ? `~/${escapePath(paths.route(home, named))}` : `/${escapePath(paths.fromRoot(named).replace(/\/$/, ''))}`}${suffix})`;
   }
-  const segments = relative(folder, path).split(sep);
+  const segments = paths.route(folder, path).split('/');
   const depth = HOLDS_PACKAGES.test(segments[0] ?? '') ? 2 : 1;
   const alone = segments.length <= depth || definesCommands(path);
-  return `${tool}(${alone ? `./${escapePath(segments.join(sep))}` : `${escapePath(segments.slice(0, depth).join(sep))}/**`})`;
+  return `${tool}(${alone ? `./${escapePath(segments.join('/'))}` : `${escapePath(segments.slice(0, depth).join('/'))}/**`})`;
 }
 
 /** Look-ups come in families, of which an agent seldom calls one member twice. */
@@ -164,7 +179,7 @@ function forPart(part: Part, places: WorkspaceFiles): (string | undefined)[] {
     }
     case 'read':
       return [
-        isWithin(places.folder, part.target.real)
+        places.inside(part.target)
           ? undefined
           : forPath('Read', part.target.real, part.files[0]?.whole ?? false, places),
       ];

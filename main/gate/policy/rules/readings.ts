@@ -14,7 +14,12 @@ function pathReadings(pattern: string): string[] {
   return [...all, ...all.filter((each) => ONE_FOLDER.test(each)).map((each) => `./**/${each}`)];
 }
 
-const commandReadings = (pattern: string): string[] => [pattern, ...pattern.split(/(?<=\*),\s*(?=\w)/)];
+function commandReadings(pattern: string): string[] {
+  const listed = [pattern, ...pattern.split(/(?<=\*),\s*(?=\w)/)];
+  const all = [...listed, ...listed.map((each) => each.replaceAll('\\', '/'))];
+  // Most disks find a program in any case, and PowerShell ignores the case of a cmdlet's arguments too.
+  return [...all, ...all.map((each) => each.replace(/^[a-z]+-[a-z]+ .*|^\S+/is, (start) => start.toLowerCase()))];
+}
 
 export function forbiddenReadings(subject: RuleSubject): RuleSubject[] {
   if (subject.kind === 'tool' && subject.name.includes('*')) {

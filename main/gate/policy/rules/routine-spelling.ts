@@ -60,7 +60,7 @@ function withoutSelectors(program: string, args: string[], folder: string): stri
 
 /** The command without the workspace member that it picks or flags that change nothing here, and with its task's kind for its name. */
 export function routineSpelling([path = '', ...args]: string[], folder: string): string[] {
-  const program = path.replace(`${folder}/`, './');
+  const program = path.replace(`${folder}/`, './').replace(/^(\.\/)?\.venv\/Scripts\//, '.venv/bin/');
   const [, installed] = /^(?:\.\/)?node_modules\/\.bin\/([\w-]+)$/.exec(program) ?? [];
   if (installed) return ['npx', installed, ...args];
   if (RUNS_OWN_PROGRAM.test(`${[program, ...args.slice(0, 2)].join(' ')} `)) return ['cargo', 'run'];

@@ -7,6 +7,8 @@ import {
   type RuleSubject,
 } from '../../../../shared/rules.ts';
 import { unwrapRule } from '../../../../shared/pasted-rules.ts';
+import { DiskPaths } from '../disk-paths.ts';
+import type { Places } from '../workspace-files.ts';
 import { CommandPattern, fits } from './command-pattern.ts';
 import { keysOfPath, PathPattern } from './path-pattern.ts';
 import { forbiddenReadings } from './readings.ts';
@@ -49,10 +51,12 @@ export class RuleIndex {
   readonly invalid: RuleRef[] = [];
   /** `Routine`, if the list holds it. */
   routine?: Rule;
+  readonly paths: DiskPaths;
   readonly #filed = new Map<string, Rule[]>();
   readonly #kinds = new Set<RuleSubject['kind']>();
 
-  constructor(refs: RuleRef[], home: string) {
+  constructor(refs: RuleRef[], home: string, platform?: NodeJS.Platform) {
+    this.paths = new DiskPaths(platform);
     for (const ref of refs) {
       const routine = unwrapRule(ref.text) === ROUTINE;
       if (routine) this.routine = { ...ref, subject: { kind: 'tool', name: ROUTINE }, routine };
@@ -83,7 +87,7 @@ export class RuleIndex {
   }
 
   forPath(kind: 'read' | 'write', path: string): Rule[] {
-    return this.#kinds.has(kind) ? this.#under(kind, keysOfPath(path)) : [];
+    return this.#kinds.has(kind) ? this.#under(kind, keysOfPath(path, this.paths)) : [];
   }
 
   forHost(host: string, kind: 'domain' | 'network' = 'domain'): Rule[] {
@@ -115,8 +119,6 @@ export class RuleIndex {
     if (subject.kind === 'mcp') return put('mcp', subject.server.includes('*') ? '' : plainName(subject.server));
     if (subject.kind === 'tool')
       return put('tool', rule.list !== 'allow' && subject.name.includes('*') ? '' : plainName(subject.name));
-    // No line of bash is PowerShell, and the gate cannot take PowerShell apart.
-    if (subject.kind === 'command' && subject.only && rule.list === 'allow') return;
     // In released settings these words alone name a tool, and they still do.
     if (/^(Network|Outside)$/i.test(rule.text.trim())) put('tool', plainName(rule.text.trim()));
     if (subject.kind === 'network') return put('network', subject.host ?? '');
@@ -129,10 +131,10 @@ export class RuleIndex {
       );
     if (subject.pattern === undefined || subject.kind === 'domain') return put(subject.kind, host);
     if (subject.kind === 'read' || subject.kind === 'write') {
-      rule.path = new PathPattern(subject.pattern, home, rule.list !== 'allow');
+      rule.path = new PathPattern(subject.pattern, home, rule.list !== 'allow', this.paths);
       return put(subject.kind, rule.path.key);
     }
-    rule.command = new CommandPattern(subject.pattern, home);
+    rule.command = new CommandPattern(subject.pattern, home, subject.kind === 'command' && subject.only !== undefined);
     put(subject.kind, rule.command.lead.slice(0, LEAD_WORDS).join(' '));
     const program = /^[^\s*]+?(?=\s|:\*$|$)/.exec(subject.pattern)?.[0];
     const forLines = rule.list !== 'allow' || subject.kind === 'outside' || /[|;&<>\n]/.test(subject.pattern);
@@ -141,13 +143,17 @@ export class RuleIndex {
 }
 
 /** Rules that nobody has saved, to try what they would cover. */
-export const trialIndex = (texts: string[], home: string): RuleIndex =>
+export const trialIndex = (texts: string[], { home, paths }: Places): RuleIndex =>
   new RuleIndex(
     texts.map((text) => ({ text, list: 'allow', scope: { kind: 'all' } })),
     home,
+    paths.platform,
   );
 
 let routine: RuleIndex | undefined;
 
 /** No rule of `Routine` names the home folder, so one index serves everybody. */
-export const routineIndex = (home: string): RuleIndex => (routine ??= trialIndex([ROUTINE], home));
+export function routineIndex(places: Places): RuleIndex {
+  if (routine?.paths.platform !== places.paths.platform) routine = trialIndex([ROUTINE], places);
+  return routine;
+}

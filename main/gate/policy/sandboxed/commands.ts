@@ -116,7 +116,7 @@ async function judgeLeaving(
   const why = ['No rule lets it leave the sandbox.', doubt].filter(Boolean).join(' ');
   const proposals = leaving.proposals(indexes);
   if (proposals.length === 0 && !grantable && mode === 'ask') return rulings.toPerson(why);
-  const routine = leaving.isCovered([...indexes, routineIndex(workspace.home)]);
+  const routine = leaving.isCovered([...indexes, routineIndex(workspace)]);
   return uncoveredCrossing({ why, proposals, routine }, mode, rulings);
 }
 

@@ -1,6 +1,6 @@
 // Which rules let a line out of the sandbox.
 import { onlyReads } from '../file-risks.ts';
-import type { Call } from '../objections.ts';
+import { type Call, isPowerShell } from '../objections.ts';
 import type { CommandPart, FileAccess, Part } from '../parts.ts';
 import { findAllowingFileRule, findAllowingRule, forLine } from '../rules/matching.ts';
 import { propose, proposeOutside, proposeOutsideLine } from '../rules/propose.ts';
@@ -75,7 +75,10 @@ export class Leaving {
   static async of(call: Call, around: OutsideSurroundings): Promise<Leaving> {
     const parts = call.parts.filter((part) => !part.coveredByWrapper);
     const requirements = parts.map(async (part, index): Promise<Requirement> =>
-      call.unclear ? { part, takes: 'outside' } : requirementOf(part, parts.slice(0, index), around),
+      // PowerShell loads profiles and modules that the gate has not seen.
+      call.unclear || isPowerShell(call.action) || (part.kind === 'command' && part.invocation.shell)
+        ? { part, takes: 'outside' }
+        : requirementOf(part, parts.slice(0, index), around),
     );
     return new Leaving(call, await Promise.all(requirements), around);
   }
@@ -95,19 +98,20 @@ export class Leaving {
   }
 
   isCovered(indexes: RuleIndex[]): boolean {
-    if (this.#call.unclear) return this.#ruleForLine(indexes) !== undefined;
+    const hasNoCommand = isPowerShell(this.#call.action) && this.#requirements.length === 0;
+    if (this.#call.unclear || hasNoCommand) return this.#ruleForLine(indexes) !== undefined;
     return this.coverage(indexes).every(({ by }) => by);
   }
 
   /** The narrowest rules that, added to these, are sure to cover it next time. Empty if there are none. */
   proposals(indexes: RuleIndex[]): string[] {
     const { workspace } = this.#around;
-    const covers = (rules: string[]): boolean => this.isCovered([...indexes, trialIndex(rules, workspace.home)]);
+    const covers = (rules: string[]): boolean => this.isCovered([...indexes, trialIndex(rules, workspace)]);
     const byPart = this.#requirements
       .filter((each) => !this.#cover(each, indexes))
       .flatMap((each) => {
         const ordinary = propose([each.part], workspace);
-        if (this.#cover(each, [...indexes, trialIndex(ordinary, workspace.home)])) return ordinary;
+        if (this.#cover(each, [...indexes, trialIndex(ordinary, workspace)])) return ordinary;
         return each.part.kind === 'command' ? (proposeOutside(each.part) ?? []) : [];
       });
     const line = proposeOutsideLine(this.#call.line ?? '');

@@ -84,7 +84,7 @@ export async function judgeTool(action: Action, context: SandboxedContext): Prom
     return rulings.covered(action.kind === 'other' ? 'Bookkeeping.' : "The files are the agent's own.");
   const grant = findExactGrant(grants.texts, action);
   if (grant) return rulings.granted(grant, sessionId);
-  const routine = open.every((part) => findRule(part, [routineIndex(workspace.home)], sandbox.boundary));
+  const routine = open.every((part) => findRule(part, [routineIndex(workspace)], sandbox.boundary));
   return uncoveredCrossing(
     { why: whyItCrosses(action), proposals: proposalsFor(open, context), routine },
     mode,

@@ -1,3 +1,4 @@
+import type { DiskPaths } from '../disk-paths.ts';
 import type { DiskView } from './line.ts';
 import { Options } from './options.ts';
 import type { Scope } from './scope.ts';
@@ -12,6 +13,7 @@ export function changeShell(
   words: Word[],
   { scope, coveredByWrapper }: { scope: Scope; coveredByWrapper: boolean },
   { home, giveUp }: WordContext,
+  paths: DiskPaths,
   view?: DiskView,
 ): void {
   const name = words[0]?.text ?? '';
@@ -29,5 +31,5 @@ export function changeShell(
     options.operands.length > 1
   )
     giveUp('only running it tells which folder it changes to', 'files');
-  else scope.changeFolder(target?.text ?? home, view?.onDisk);
+  else scope.changeFolder(target?.text ?? home, paths, view?.onDisk);
 }

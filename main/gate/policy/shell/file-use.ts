@@ -142,6 +142,11 @@ function copyUses(program: string, args: Word[]): FileUse[] {
   ];
 }
 
+function folderCopyUses(args: Word[]): FileUse[] {
+  const operands = args.filter(({ text }) => !/^\/+\w+[+-]?(:.*)?$/.test(text));
+  return [...as('read', operands.slice(0, 1), EVERYTHING), ...as('write', operands.slice(1, 2)), ...mentions(args)];
+}
+
 function rsyncUses(args: Word[]): FileUse[] {
   const options = new Options(args, valuedFlagsOf('rsync'));
   const target = options.operands.slice(-1).filter(({ text }) => !text.includes(':'));
@@ -254,6 +259,7 @@ export function fileUses(words: Word[], input: Word | undefined, fed: boolean): 
   if (program === 'find') return findUses(words);
   if (program === 'rsync') return rsyncUses(args);
   if (/^(cp|mv|ln|install|scp)$/.test(program)) return copyUses(program, args);
+  if (/^(xcopy|robocopy)$/i.test(program)) return folderCopyUses(args);
   if (/^(tar|zip|unzip)$/.test(program)) return archiveUses(program, args);
   const { operands } = new Options(args, valuedFlagsOf(program));
   if (/^(cd|pushd)$/.test(program))

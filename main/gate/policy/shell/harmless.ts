@@ -24,7 +24,7 @@ export const SAFE_ASSIGNMENTS: PatternRow[] = [
 const LOCAL_VARIABLE = /^(?!(\w*path|\w+_proxy|npm_config\w*|histchars|auto_resume|argv)=)[a-z_][a-z_\d]*=/;
 /** Variables that hold no secret, so a command may print them. */
 const PUBLIC_VARIABLE =
-  /^(PATH|HOME|PWD|OLDPWD|SHELL|USER|LANG|TERM|PIPESTATUS|VIRTUAL_ENV|JAVA_HOME|GOPATH|NODE_ENV|[a-z_\d]+)$/;
+  /^(PATH|HOME|PWD|OLDPWD|SHELL|USER|LANG|TERM|PIPESTATUS|VIRTUAL_ENV|JAVA_HOME|GOPATH|NODE_ENV|USERNAME|OS|(LOCAL)?APPDATA|TE?MP|[a-z_\d]+)$/;
 const ALWAYS_HARMLESS = oneOf(
   'true false : exit break continue sleep',
   'pwd echo seq whoami id uname nproc which type basename dirname tr locale getconf',
@@ -96,7 +96,8 @@ export const readsEnvironment = (words: Word[]): boolean =>
   words.some(({ variables = [] }) => variables.some((name) => !PUBLIC_VARIABLE.test(name)));
 
 /** `words` must have their file patterns expanded, because `*` can match a file whose name is a flag. */
-export function isHarmless({ assignments }: Invocation, words: Word[]): boolean {
+export function isHarmless({ assignments, effect }: Invocation, words: Word[]): boolean {
+  if (effect) return effect === 'none' && !readsEnvironment(words);
   if (words.length === 0) return assignments.every((word) => isSafeAssignment(word) || LOCAL_VARIABLE.test(word.text));
   return (
     isSystemProgram(words) &&

@@ -6,10 +6,12 @@ import { Options, programOf } from './options.ts';
 import { matchesAny } from './pattern-table.ts';
 import { DATABASE_CLIENT, INTERPRETER, SHELL, TASK_RUNNER } from './programs.ts';
 import { valuedFlagsOf } from './valued-flags.ts';
+import { WINDOWS_HAZARDS } from './windows-hazards.ts';
 import type { Word } from './words.ts';
 
 export const SECRET_WORD = /secret|token|passw(or)?d|credential|api_?-?key|private_?key|access_?key|_key\b|_pat\b/i;
-export const DOWNLOADER = /^(curl|wget|fetch|http|https|aria2c)$/;
+export const DOWNLOADER =
+  /^(curl|wget|fetch|http|https|aria2c|irm|iwr|Invoke-(WebRequest|RestMethod)|Start-BitsTransfer|certutil|bitsadmin)$/i;
 export const DESTRUCTIVE_SQL = new RegExp(DESTRUCTIVE_QUERIES.map(([, { source }]) => source).join('|'), 'i');
 
 const MOST_FEEDERS = 8;
@@ -23,7 +25,8 @@ const high = (text: string): Hazard => ({ level: 'high', text });
 /** True for a shell, and for an interpreter that takes its code from a pipe or a substitution. */
 function runsItsInput({ words }: Invocation): boolean {
   const program = programOf(words);
-  if (SHELL.test(program) || /^(eval|source|\.|fish|pwsh|iex)$/.test(program)) return true;
+  if (SHELL.test(program) || /^(eval|source|\.|fish|pwsh|powershell|cmd|iex|Invoke-Expression)$/.test(program))
+    return true;
   const options = new Options(words.slice(1), valuedFlagsOf(program), true);
   const substituted = words.some(({ text, unknown }) => text === '/dev/stdin' || (unknown && /^(\$\(|`)/.test(text)));
   return (
@@ -82,7 +85,9 @@ function secretVariable({ assignments, input }: Invocation, words: Word[]): stri
 function listedHazards(program: string, words: Word[]): string[] {
   if (isDryRun(words)) return [];
   const lines = [...new Set([lineOf(program, words), spelledOut(program, words)])];
-  return HAZARDOUS_COMMANDS.filter(({ rows }) => lines.some((line) => matchesAny(rows, line))).map(({ text }) => text);
+  return [...HAZARDOUS_COMMANDS, ...WINDOWS_HAZARDS]
+    .filter(({ rows }) => lines.some((line) => matchesAny(rows, line)))
+    .map(({ text }) => text);
 }
 
 function destroysData(program: string, code: string): boolean {

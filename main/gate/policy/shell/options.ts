@@ -1,14 +1,16 @@
-import { basename } from 'node:path';
+import { isInWindowsFolder } from '../../../common/windows-folders.ts';
 import type { Word } from './words.ts';
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
-
 /** The program's name without its folder, which hazards and deny rules match: `/bin/rm` is `rm`. */
-export const programOf = (words: Word[]): string => basename(words[0]?.text ?? '').replace(/\.exe$/i, '');
+export const programOf = (words: Word[]): string =>
+  (words[0]?.text.split(/[/\\]/).findLast(Boolean) ?? '').replace(/\.exe$/i, '');
 
 /** True for `ls` and `/usr/bin/ls`. False for `./ls`, which could be any program. */
-export const isSystemProgram = (words: Word[]): boolean =>
-  !words[0]?.text.includes('/') || SYSTEM_FOLDER.test(words[0].text);
+export function isSystemProgram(words: Word[]): boolean {
+  const path = words[0]?.text ?? '';
+  return !/[/\\]|:./.test(path) || SYSTEM_FOLDER.test(path) || isInWindowsFolder(path);
+}
 
 /** `letters('ab')` is `-a -b`. */
 export const letters = (all: string): string => all.replace(/./g, ' -$&').trim();

@@ -1,13 +1,15 @@
 import * as ast from 'unbash';
 import type { Span } from '../../../../shared/action.ts';
+import { DiskPaths } from '../disk-paths.ts';
 import { changeShell } from './builtins.ts';
-import type { DiskView, Invocation, ShellLine } from './line.ts';
+import type { Details, Dialect, DiskView, Invocation, Redirection, ShellLine } from './line.ts';
 import { programOf } from './options.ts';
 import { filesListed, outputOf } from './outputs.ts';
+import { asTheDiskFindsIt } from './program-names.ts';
 import { SHELL } from './programs.ts';
 import { readRedirections } from './redirections.ts';
-import { Scope } from './scope.ts';
-import { evaluate, evaluateQuoted, literal, type Unseen, type Word, type WordContext } from './words.ts';
+import { isFolder, Scope } from './scope.ts';
+import { evaluate, evaluateQuoted, literal, offWindows, type Unseen, type Word, type WordContext } from './words.ts';
 import { unwrap } from './wrappers.ts';
 
 const LONGEST_LINE = 1_000_000;
@@ -17,8 +19,9 @@ const MOST_CHARACTERS = 4 * LONGEST_LINE;
 const MOST_FOLDERS = 16;
 
 /** Where a command stands in its line. */
-interface Position {
+export interface Position {
   scope: Scope;
+  shell?: Dialect;
   /** For code in a string, as in `bash -c '…'`: the string's span, used in place of the code's own offsets. */
   within?: Span;
   coveredByWrapper: boolean;
@@ -28,25 +31,66 @@ interface Position {
   pipe: Invocation[];
 }
 
+/** Each reads a script of its shell into the walker. */
+export type OtherShells = Record<Dialect, (walker: Walker, source: string, at: Position) => void>;
+
+interface Surroundings {
+  view?: DiskView;
+  paths?: DiskPaths;
+  others?: OtherShells;
+}
+
 class TooMuch extends Error {}
 
 /** Walks a parsed line in the order that the shell would. */
-class Walker {
+export class Walker {
   readonly line: ShellLine = { invocations: [], redirections: [] };
-  readonly #home: string;
+  readonly home: string;
+  readonly paths: DiskPaths;
+  readonly #others?: OtherShells;
   readonly #view?: DiskView;
   #steps = 0;
   #wordCount = 0;
   #characters = 0;
 
-  constructor(home: string, view?: DiskView) {
-    this.#home = home;
+  constructor(home: string, { view, paths = new DiskPaths(), others }: Surroundings) {
+    this.paths = paths;
+    this.#others = others;
+    this.home = home;
     this.#view = view;
   }
 
   giveUp(why: string, unseen?: Unseen): void {
     this.line.unclear ??= why;
     if (unseen && this.line.unseen !== 'commands') this.line.unseen = unseen;
+  }
+
+  get temporary(): string | undefined {
+    return this.#view?.temporary;
+  }
+
+  step(at: Position): void {
+    if (++this.#steps > MOST_STEPS || at.scope.cwds.length > MOST_FOLDERS) throw new TooMuch();
+  }
+
+  spend(characters: number): void {
+    if ((this.#characters += characters) > MOST_CHARACTERS) throw new TooMuch();
+  }
+
+  isFolder(path: string, { scope }: Position): boolean {
+    return scope.cwds.every((cwd) => isFolder(this.paths.resolve(cwd, path), this.paths));
+  }
+
+  redirect(use: Redirection['use'], file: Word, at: Position, span = file.span, by?: Invocation): void {
+    const target = at.shell && !this.paths.windows ? offWindows(file) : file;
+    this.line.redirections.push({ use, target, span, by, cwds: at.scope.cwds, coveredByWrapper: at.coveredByWrapper });
+  }
+
+  readIn(shell: Dialect, source: string, at: Position): void {
+    this.step(at);
+    if (this.#others) return this.#others[shell](this, source, { ...at, shell });
+    this.line.startsOtherShell = true;
+    this.giveUp(`it holds code for ${shell}`, 'commands');
   }
 
   script(script: ast.ParsedScript | undefined, at: Position): void {
@@ -58,7 +102,7 @@ class Walker {
   }
 
   /** The invocations that `walk` adds. */
-  #collect(walk: () => void): Invocation[] {
+  collect(walk: () => void): Invocation[] {
     const from = this.line.invocations.length;
     walk();
     return this.line.invocations.slice(from);
@@ -72,7 +116,7 @@ class Walker {
   }
 
   #node(node: ast.SyntaxNode | undefined, at: Position): void {
-    if (++this.#steps > MOST_STEPS || at.scope.cwds.length > MOST_FOLDERS) throw new TooMuch();
+    this.step(at);
     if (!node) return;
     const apart = (): Position => ({ ...at, scope: at.scope.copy() });
     switch (node.type) {
@@ -121,7 +165,7 @@ class Walker {
     let { pipe } = at;
     // A stage's `cd` or assignment may outlast the pipe, because zsh runs the last stage in the shell itself.
     for (const command of commands)
-      pipe = [...pipe, ...this.#collect(() => this.#maybe({ ...at, pipe }, (inner) => this.#node(command, inner)))];
+      pipe = [...pipe, ...this.collect(() => this.#maybe({ ...at, pipe }, (inner) => this.#node(command, inner)))];
   }
 
   #andOr({ commands: [first, ...rest], operators }: ast.AndOr, at: Position): void {
@@ -159,7 +203,7 @@ class Walker {
     ];
     for (const value of values) {
       const walk = (inner: Position): void => {
-        this.#invoke([], [{ ...value, text: `${node.name.value}=${value.text}` }], span, inner);
+        this.invoke([], [{ ...value, text: `${node.name.value}=${value.text}` }], span, inner);
         inner.scope.variables.set(node.name.value, value);
         this.#node(node.body, inner);
       };
@@ -186,10 +230,10 @@ class Walker {
     const span = within ?? { start: 0, end: 0 };
     const temporary = this.#view?.temporary;
     const inherited = new Map(
-      Object.entries({ HOME: this.#home, PWD: otherCwd ? undefined : cwd, TMPDIR: this.#view?.tmpdir }),
+      Object.entries({ HOME: this.home, PWD: otherCwd ? undefined : cwd, TMPDIR: this.#view?.tmpdir }),
     );
     return {
-      home: this.#home,
+      home: this.home,
       temporary,
       giveUp: (why, unseen) => this.giveUp(why, unseen),
       spanOf: ({ pos, end }) => within ?? { start: pos, end },
@@ -207,7 +251,7 @@ class Walker {
           within: script?.source === undefined ? within : span,
         };
         const output = outputOf(
-          this.#collect(() => this.script(script, inner)),
+          this.collect(() => this.script(script, inner)),
           temporary,
         );
         return this.line.redirections.length === redirections ? output : undefined;
@@ -234,8 +278,8 @@ class Walker {
   }
 
   #redirects(redirects: readonly ast.Redirection[], at: Position): Word | undefined {
-    return readRedirections(redirects, this.#context(at), (file) =>
-      this.line.redirections.push({ ...file, cwds: at.scope.cwds, coveredByWrapper: at.coveredByWrapper }),
+    return readRedirections(redirects, this.#context(at), ({ use, target, span }) =>
+      this.redirect(use, target, at, span),
     );
   }
 
@@ -243,7 +287,7 @@ class Walker {
     let words: Word[] = [];
     let assigned: { name: string; value: Word; word: Word }[] = [];
     let input: Word | undefined;
-    const substituted = this.#collect(() => {
+    const substituted = this.collect(() => {
       assigned = node.prefix.flatMap((entry) => {
         if (entry.type !== 'Assignment') return [];
         const assignment = this.#assignment(entry, at);
@@ -256,17 +300,18 @@ class Walker {
       );
       input = this.#redirects(node.redirects, at);
     });
-    this.#invoke(
+    this.invoke(
       words,
       assigned.map(({ word }) => word),
       this.#context(at).spanOf(node),
       at,
-      input,
-      substituted,
+      { input, fedBy: substituted },
     );
   }
 
-  #invoke(words: Word[], own: Word[], span: Span, at: Position, input?: Word, substituted: Invocation[] = []): void {
+  invoke(typed: Word[], own: Word[], span: Span, at: Position, details: Details = {}): void {
+    const { input, fedBy: substituted = [] } = details;
+    const words = details.cmdlet ? typed : asTheDiskFindsIt(typed, this.paths, at.shell);
     // Loops, variables and wrappers repeat words, so a short line can stand for very many.
     this.#wordCount += words.length;
     for (const { text } of [...words, ...own, ...(input ? [input] : [])]) this.#characters += text.length;
@@ -280,8 +325,11 @@ class Walker {
         `only running it tells which program ${name.text} is`,
         /^[\w.+-]+$/.test(programOf(words)) ? undefined : 'commands',
       );
-    const wrapping = name && unwrap(words, input, filesListed(at.pipe));
+    const wrapping = name && !details.cmdlet ? unwrap(words, input, filesListed(at.pipe)) : undefined;
     const invocation = {
+      spellings: words === typed ? undefined : [typed],
+      ...details,
+      shell: at.shell,
       words,
       assignments,
       cwds: at.scope.cwds,
@@ -289,12 +337,12 @@ class Walker {
       wrappers: at.wrappers,
       coveredByWrapper: at.coveredByWrapper,
       input,
-      piped: at.pipe.length > 0,
+      piped: at.pipe.length > 0 || details.piped === true,
       fedBy: [...at.pipe, ...substituted],
     };
     // A transparent wrapper is left out unless its code is unknown, since `sh -c "$(curl …)"` runs a download.
     if (!wrapping?.transparent || wrapping.script?.unknown) this.line.invocations.push(invocation);
-    if (!wrapping) return changeShell(words, at, this.#context(at), this.#view);
+    if (!name || !wrapping) return changeShell(words, at, this.#context(at), this.paths, this.#view);
 
     const coveredByWrapper = at.coveredByWrapper || wrapping.coversInner === true;
     if (!coveredByWrapper && wrapping.unclear) this.giveUp(wrapping.unclear, wrapping.unseen);
@@ -312,32 +360,35 @@ class Walker {
       const count = command.findIndex(({ text }) => !/^[A-Za-z_]\w*=/.test(text));
       const split = count < 0 ? command.length : count;
       if (count < 0 && programOf(words) === 'env') this.line.invocations.push({ ...invocation, words: [name] });
-      this.#invoke(command.slice(split), command.slice(0, split), span, inner, input, substituted);
+      this.invoke(command.slice(split), command.slice(0, split), span, inner, { input, fedBy: substituted });
     }
     const { script } = wrapping;
     if (!coveredByWrapper && (script?.unknown || script?.glob))
       this.giveUp('only running it tells which code it runs', 'commands');
+    const within = at.within ?? script?.span;
+    if (script && wrapping.dialect) return this.readIn(wrapping.dialect, script.text, { ...inner, within });
     const parsed = script && ast.parse(script.text);
     // What only looked like a command line can be prose.
     if (script && !(wrapping.guessed && parsed?.errors?.length))
-      this.script(parsed, { ...inner, within: at.within ?? script.span });
+      this.script(parsed, { ...inner, within, shell: undefined });
   }
 }
 
-/** Finds every program that a bash line would run and every file that it would redirect. It runs nothing. */
-export function parseShell(command: string, cwd: string, home: string, view?: DiskView): ShellLine {
-  const walker = new Walker(home, view);
+/** Finds every program that a line would run and every file that it would redirect. It runs nothing. */
+export function parseShell(
+  command: string,
+  cwd: string,
+  home: string,
+  { dialect, ...around }: Surroundings & { dialect?: Dialect } = {},
+): ShellLine {
+  const walker = new Walker(home, around);
   try {
     if (command.length > LONGEST_LINE) throw new TooMuch();
     if (command.trim() === '') walker.giveUp('the command is missing');
     if (command.includes('\0')) walker.giveUp('it holds a null character', 'commands');
-    walker.script(ast.parse(command), {
-      scope: new Scope([cwd]),
-      coveredByWrapper: false,
-      wrappers: [],
-      assignments: [],
-      pipe: [],
-    });
+    const at = { scope: new Scope([cwd]), coveredByWrapper: false, wrappers: [], assignments: [], pipe: [] };
+    if (dialect) walker.readIn(dialect, command, at);
+    else walker.script(ast.parse(command), at);
   } catch (error) {
     if (!(error instanceof TooMuch || error instanceof RangeError)) throw error;
     walker.giveUp('it is too long or too deeply nested', 'commands');

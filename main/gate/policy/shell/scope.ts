@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import type { DiskPaths } from '../disk-paths.ts';
 import type { Word } from './words.ts';
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string, paths: DiskPaths): boolean {
+  if (paths.isRemote(path)) return false;
   try {
     return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   } catch {
@@ -48,11 +49,11 @@ export class Scope {
   }
 
   /** A `cd` to a folder that does not exist may fail, and then the shell stays where it was. */
-  changeFolder(to: string, onDisk = (path: string): string => path): void {
-    this.entered = [...new Set(this.cwds.map((cwd) => resolve(cwd, to)))];
+  changeFolder(to: string, paths: DiskPaths, onDisk = (path: string): string => path): void {
+    this.entered = [...new Set(this.cwds.map((cwd) => paths.resolve(cwd, to)))];
     const moved = this.cwds.flatMap((cwd) => {
-      const target = resolve(cwd, to);
-      return isFolder(onDisk(target)) ? [target] : [target, cwd];
+      const target = paths.resolve(cwd, to);
+      return isFolder(onDisk(target), paths) ? [target] : [target, cwd];
     });
     this.cwds = [...new Set(moved)];
   }

@@ -9,6 +9,8 @@ export interface Word {
   span: Span;
   /** The pattern that the shell will replace with file names. */
   glob?: string;
+  /** True when that pattern ignores case and matches hidden files, as PowerShell's does. */
+  anyCase?: boolean;
   /** Set when its value is not known before the line runs. It then stays `one` argument, or can split into `many`. */
   unknown?: 'one' | 'many';
   /** It names files somewhere under these folders, as `find` and `git ls-files` supply them. */
@@ -42,7 +44,13 @@ const TEMPORARY_OR_DEFAULT = /^\$\{TMPDIR:?-[\w/]*\}$/;
 const SIMPLE_OPERATION = /^(Remove|Replace|CaseModification)$/;
 
 export const literal = (text: string, span: Span): Word => ({ text, span });
-const escapeGlob = (text: string): string => text.replace(/[\\*?[\]{}()!+@|]/g, '\\$&');
+export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]{}()!+@|]/g, '\\$&');
+
+/** A line for Windows can be checked on another system, where a drive must still lie outside the repository. */
+export const offWindows = (word: Word): Word => ({
+  ...word,
+  text: word.text.replaceAll('\\', '/').replace(/^[a-z]:\//i, '/$&'),
+});
 
 class Builder {
   readonly word: Word;

@@ -1,6 +1,8 @@
 import { FIND_RUNS, foundBy } from './find.ts';
 import { gitOptions } from './git-options.ts';
+import type { Dialect } from './line.ts';
 import { isSystemProgram, Options, programOf, splitGit } from './options.ts';
+import { otherShell } from './other-shells.ts';
 import { SERVICE_CLIENT, SHELL } from './programs.ts';
 import { guessInner } from './unknown-wrappers.ts';
 import { valuedFlagsOf } from './valued-flags.ts';
@@ -17,6 +19,8 @@ export interface Wrapping {
   commands?: Word[][];
   /** Shell code. */
   script?: Word;
+  /** The shell that reads it, if that is not bash. */
+  dialect?: Dialect;
   unclear?: string;
   unseen?: Unseen;
 }
@@ -180,6 +184,14 @@ export function unwrap(words: Word[], input: Word | undefined, below: Word['belo
     wrapping && { ...wrapping, transparent: wrapping.transparent && isSystemProgram(words) };
   if (Object.hasOwn(PASS_THROUGH, program)) return seeThrough(passThrough(words, program));
   if (SHELL.test(program)) return seeThrough(shellScript(words, input));
+  if (/^(pwsh|powershell|cmd)$/.test(program)) return seeThrough(otherShell(words, input));
+  if (program === 'wsl')
+    return {
+      transparent: false,
+      unclear: 'it runs a command on another system',
+      unseen: 'commands',
+      script: joined(new Options(words.slice(1), '-d -u --distribution --user --cd', true).operands),
+    };
   if (program === 'xargs') return seeThrough(xargsCommand(words, below));
   if (program === 'eval') return { transparent: true, script: joined(words.slice(1)) };
   if (program === 'find') return findCommands(words);
