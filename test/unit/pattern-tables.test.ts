@@ -9,6 +9,7 @@ import { DESTRUCTIVE_QUERIES, HAZARDOUS_COMMANDS } from '../../main/gate/policy/
 import { commandHazards } from '../../main/gate/policy/shell/hazards.ts';
 import { parseShell } from '../../main/gate/policy/shell/parse.ts';
 import { oneOf } from '../../main/gate/policy/shell/pattern-table.ts';
+import { WINDOWS_HAZARDS } from '../../main/gate/policy/shell/windows-hazards.ts';
 
 const invocationOf = (command: string) => parseShell(command, '/app', '/home/me').invocations[0];
 
@@ -23,7 +24,11 @@ function isHarmlessCommand(command: string) {
 }
 
 describe.each([
-  ...HAZARDOUS_COMMANDS.map(({ text, rows }) => [text, rows, (command) => hasHazard(command, text)]),
+  ...[...HAZARDOUS_COMMANDS, ...WINDOWS_HAZARDS].map(({ text, rows }) => [
+    text,
+    rows,
+    (command) => hasHazard(command, text),
+  ]),
   ['queries', DESTRUCTIVE_QUERIES, (query) => hasHazard(`psql -c '${query}'`, 'Destroys data in a database.')],
   ['git settings', RISKY_GIT_SETTINGS, (pair) => hasHazard(`git -c '${pair}' log`, 'Makes git run another program.')],
   ['inert git settings', INERT_GIT_SETTINGS, (pair) => isHarmlessCommand(`git -c '${pair}' log`)],
