@@ -1,5 +1,6 @@
 // What `npm test` and `npm run check` run.
 import { delimiter, join } from 'node:path';
+import { ensurePowerShell } from './powershell.mjs';
 import { giveUp, projectRoot, runTogether, say } from './shell.mjs';
 import { installPackages, missingTestPackages } from './system-packages.mjs';
 import { ensureRust, ensureShells } from './toolchain.mjs';
@@ -45,6 +46,7 @@ const testStages = {
   types: () => checkTypes(() => []),
   unit(args) {
     ensureSandboxTools();
+    ensurePowerShell();
     vitest('unit', args);
   },
   agents(args) {

@@ -37,6 +37,8 @@ export type Action =
       command: string;
       cwd: string;
       dialect?: 'powershell';
+      /** True when the agent may run it in PowerShell, in bash or in cmd. */
+      shellUnknown?: boolean;
       notes?: string[];
       /** Set when the model asked with its CLI's own flag to leave the sandbox. It holds its reason, which can be empty. */
       leaveSandbox?: string;

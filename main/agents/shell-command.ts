@@ -8,8 +8,7 @@ const POWERSHELL = /(^|[\\/])(pwsh|powershell)(\.exe)?$/i;
 const ON_THE_PATH = /^((\/usr(\/local)?|\/opt\/homebrew)\/bin\/)?[\w.]+$/;
 const POWERSHELL_FLAGS = /^(-(NoProfile|NoLogo|NonInteractive) )*-c(ommand)?$/i;
 
-/** With `shellUnknown`, the agent may run it in PowerShell, in bash or in cmd. */
-export type ShellAction = Action & { kind: 'shell'; shellUnknown?: boolean };
+export type ShellAction = Action & { kind: 'shell' };
 
 /** For a command of an agent that does not say which shell it uses. On Windows that is most often PowerShell. */
 export const inUnknownShell = (platform: NodeJS.Platform): Pick<ShellAction, 'dialect' | 'shellUnknown'> =>

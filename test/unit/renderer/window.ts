@@ -34,7 +34,7 @@ export const snapshot = (more = {}) =>
       worktrees: [],
       sessions: [session('a'), session('b')],
       requests: [],
-      agents: [{ id: 'claude', name: 'Claude Code', takesImages: true }],
+      agents: [{ id: 'claude', name: 'Claude Code', takesImages: true, capabilities: { resumesAs: 'claude' } }],
       problems: [],
       ...more,
     }),
