@@ -60,6 +60,8 @@ export type Action =
       bookkeeping?: boolean;
     };
 
+export type ShellAction = Action & { kind: 'shell' };
+
 export interface ToolCall {
   /** The agent's id for the call. One call can ask more than once. */
   id: string;

@@ -1,5 +1,5 @@
 import { join, split } from 'shlex';
-import type { Action } from '../../shared/action.ts';
+import type { Action, ShellAction } from '../../shared/action.ts';
 import { isInWindowsFolder } from '../common/windows-folders.ts';
 
 // The model can name any program as its shell, so only the system's own are taken for granted.
@@ -7,8 +7,6 @@ const SYSTEM_SHELL = /^((\/usr(\/local)?|\/opt\/homebrew|\/run\/current-system\/
 const POWERSHELL = /(^|[\\/])(pwsh|powershell)(\.exe)?$/i;
 const ON_THE_PATH = /^((\/usr(\/local)?|\/opt\/homebrew)\/bin\/)?[\w.]+$/;
 const POWERSHELL_FLAGS = /^(-(NoProfile|NoLogo|NonInteractive) )*-c(ommand)?$/i;
-
-export type ShellAction = Action & { kind: 'shell' };
 
 /** For a command of an agent that does not say which shell it uses. On Windows that is most often PowerShell. */
 export const inUnknownShell = (platform: NodeJS.Platform): Pick<ShellAction, 'dialect' | 'shellUnknown'> =>

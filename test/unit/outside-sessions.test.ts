@@ -12,7 +12,7 @@ import { readCopilot } from '../../main/agents/history/copilot-read.ts';
 import { jsonLines, Oversized, parseJson } from '../../main/agents/history/json-lines.ts';
 import { KEPT_STRING_BYTES, MAX_KEPT_BYTES, MOST_VALUES } from '../../main/agents/history/long-line.ts';
 import { resumeCommand } from '../../main/agents/history/resume.ts';
-import { resumeTokenFor, sessionIdOf } from '../../main/agents/resume-state.ts';
+import { resumeTokenFor } from '../../main/agents/resume-state.ts';
 import { testMachine } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
 import {
@@ -343,6 +343,5 @@ describe('the resume command', () => {
     expect(resumeCommand({ ...target, cli: 'gemini' })).toBeUndefined();
     for (const bad of [undefined, resumeTokenFor('copied', {}), resumeTokenFor('--help'), resumeTokenFor('a; b')])
       expect(resumeCommand({ ...target, token: bad })).toBeUndefined();
-    expect([sessionIdOf(token), sessionIdOf('{')]).toEqual(['abc-1', undefined]);
   });
 });

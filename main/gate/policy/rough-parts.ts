@@ -1,6 +1,6 @@
 // The commands of a line that could not be analysed, as far as splitting its text shows them.
 // They serve deny and ask rules alone, which must hold however long or broken a line is.
-import type { ShellAction } from '../../agents/shell-command.ts';
+import type { ShellAction } from '../../../shared/action.ts';
 import { expandHome } from '../../common/paths.ts';
 import type { FileAccess, Part } from './parts.ts';
 import { oneOf } from './shell/pattern-table.ts';

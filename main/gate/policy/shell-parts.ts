@@ -1,5 +1,4 @@
-import type { RiskReason } from '../../../shared/action.ts';
-import type { ShellAction } from '../../agents/shell-command.ts';
+import type { RiskReason, ShellAction } from '../../../shared/action.ts';
 import { realTarget } from '../../common/paths.ts';
 import { deletionRisks } from './deletions.ts';
 import { changesElsewhere } from './elsewhere/commands.ts';

@@ -1,5 +1,5 @@
 // A command as each shell that might run it would read it.
-import type { ShellAction } from '../../agents/shell-command.ts';
+import type { ShellAction } from '../../../shared/action.ts';
 import type { WorkspaceFiles } from './workspace-files.ts';
 import type { Dialect, ShellLine } from './shell/line.ts';
 import { parseShell } from './shell/parse.ts';
