@@ -138,7 +138,8 @@ describe.each([CLIS.claude, CLIS.codex, CLIS.copilot])('$id', (cli) => {
     ]);
     machine.kill(machine.processes());
     await until(() => machine.processes().length === 0);
-    expect(await states()).toEqual(['Still going false', 'Refused false']);
+    // A process drops out of that list a moment before its locks are released.
+    await expect.poll(states).toEqual(['Still going false', 'Refused false']);
   });
 
   test("a sub-agent's conversation and a one-shot question are no sessions", async () => {

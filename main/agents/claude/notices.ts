@@ -5,6 +5,7 @@ import { faultOfStatus, type ModelFault, modelProblem } from '../model-errors.ts
 import { blockedPromptNotice, mcpFailureNotice, noticeOf } from '../notices.ts';
 import { known, maybeText, text } from '../schemas.ts';
 import { VENDOR } from './account.ts';
+import { LEFT_TO_THE_MODEL } from './shell-lines.ts';
 import { slashCommands } from './wire.ts';
 
 const IGNORED = new Set([
@@ -98,6 +99,8 @@ export function eventsOfNotice(kind: string, raw: unknown): AgentEvent[] | undef
   const { content, error } = message;
   switch (kind) {
     case 'informational':
+      // Gatehouse's own words to the model, about a line whose row is there already.
+      if (content.includes(LEFT_TO_THE_MODEL)) return [];
       if (blocksPrompt(raw)) return [blockedPromptNotice(message.prompt_submit_outcome?.reason ?? content)];
       return [noticeOf(message.level === 'warning' ? 'warning' : 'info', content)];
     case 'notification':

@@ -8,7 +8,7 @@ import type { AgentEvent, AgentHost } from '../adapter.ts';
 const SUBMITTED_SINCE = '2.1.358';
 /** No permission request follows this hook, so it has to wait for the person itself. A timer holds about 24 days. */
 const WAIT_SECONDS = 20 * 24 * 60 * 60;
-const LEFT_TO_THE_MODEL = 'It has to be a tool call. Run it yourself, exactly as written, and use its output';
+export const LEFT_TO_THE_MODEL = 'It has to be a tool call. Run it yourself, exactly as written, and use its output';
 
 export const SHELL_LINE_EVENT = 'PreSkillShellCommand';
 export const SHELL_LINE_HOOK = { hookCallbackIds: ['shell-line'], onFailure: 'block', timeout: WAIT_SECONDS };

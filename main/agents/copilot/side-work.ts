@@ -1,4 +1,5 @@
 import type { CopilotSession } from '@github/copilot-sdk';
+import { constants, open } from 'node:fs/promises';
 import type { BackgroundTask } from '../../../shared/progress.ts';
 import type { Log } from '../../common/log.ts';
 import { Serial } from '../../common/serial.ts';
@@ -7,6 +8,7 @@ import { todoStatus } from '../todos.ts';
 
 /** Copilot does not report the end of a detached command. */
 const POLL_MS = 2000;
+const OUTPUT_BYTES = 8192;
 const LEFT_RUNNING =
   /<command (?:started in (?:detached )?background with shellId: ([^\s>]+)>|with shellId: (\S+) is still running)/;
 
@@ -14,6 +16,18 @@ interface Parts {
   session: Promise<Pick<CopilotSession, 'rpc'>>;
   emit: (event: AgentEvent) => void;
   log: Log;
+}
+
+/** A detached command writes to a file, in a folder where commands could put a link or a pipe in its place. */
+async function endOfLog(path: string): Promise<string> {
+  const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const position = Math.max(0, (await file.stat()).size - OUTPUT_BYTES);
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(OUTPUT_BYTES), position });
+    return buffer.toString('utf8', 0, bytesRead);
+  } finally {
+    await file.close();
+  }
 }
 
 /** Copilot only says that its to-do list or its tasks have changed. This asks it what they are. */
@@ -70,7 +84,10 @@ export class SideWork implements BackgroundControl {
   }
 
   async output(id: string): Promise<string> {
-    const { progress } = await (await this.#parts.session).rpc.tasks.getProgress({ id });
+    const { tasks } = (await this.#parts.session).rpc;
+    const task = (await tasks.list()).tasks.find((each) => each.id === id);
+    if (task?.type === 'shell' && task.logPath) return endOfLog(task.logPath);
+    const { progress } = await tasks.getProgress({ id });
     return progress?.type === 'shell' ? progress.recentOutput : '';
   }
 

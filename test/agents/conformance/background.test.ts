@@ -47,7 +47,7 @@ test.each(Object.keys(IN_BACKGROUND))(
       [one, 'one'],
       [two, 'two'],
     ])
-      await until(async () => (await tasks.taskOutput(task)).includes(`${name} is up`));
+      await expect.poll(() => tasks.taskOutput(task)).toContain(`${name} is up`);
 
     const pid = Number(readFileSync(join(repo, 'two.pid'), 'utf8'));
     await tasks.stopTask(two.id);
