@@ -14,6 +14,11 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
   const message = page.getByRole('textbox', { name: 'Message' });
   const state = page.getByRole('status', { name: 'Session state' });
+  /** The session that was on screen before can be idle too. */
+  async function launched(repoName: string) {
+    await expect(page.locator('.page-header').filter({ hasText: repoName })).toContainText('New session');
+    await expect(state).toHaveText('Idle');
+  }
   return {
     electronApp,
     page,
@@ -28,14 +33,14 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
     alert: page.getByRole('alert'),
     async launch(repoName: string) {
       await button(`Launch ${repoName}`).click();
-      await expect(state).toHaveText('Idle');
+      await launched(repoName);
     },
     async launchFromMenu(repoName: string, agent: string, choice: string | RegExp, mode?: RegExp) {
       await button(`Options for ${repoName}`).click();
       if (mode) await page.getByRole('menuitemradio', { name: mode }).click();
       await page.getByRole('menuitem', { name: agent, exact: true }).click();
       await page.getByRole('menuitem', { name: choice }).click();
-      await expect(state).toHaveText('Idle');
+      await launched(repoName);
     },
     async send(text: string) {
       await message.fill(text);

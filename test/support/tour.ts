@@ -236,8 +236,6 @@ async function sandbox({ app, at, machine, model }) {
   });
   await page.keyboard.press('Escape');
   await app.launch('inventory');
-  // The session that was on screen is idle too.
-  await page.getByRole('heading', { name: 'New session' }).waitFor();
   model.replies(
     [bash('npm run -s lint', 'Lint the project')],
     [bash('npm run -s lint')],

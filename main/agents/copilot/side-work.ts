@@ -37,7 +37,9 @@ export class SideWork implements BackgroundControl {
   /** The call that left each shell running. */
   readonly #shellCalls = new Map<string, string>();
   readonly #subagents = new Set<string>();
-  readonly #exitCodes = new Map<string, number | undefined>();
+  readonly #failed = new Set<string>();
+  /** A shell can be listed as completed before its exit code is told. */
+  readonly #ended = new Map<string, { id: string; output?: string }>();
   #readDue = false;
   #poll?: NodeJS.Timeout;
 
@@ -56,6 +58,7 @@ export class SideWork implements BackgroundControl {
     const shellId = started ?? stillRunning;
     if (shellId === undefined) return false;
     this.#shellCalls.set(shellId, callId);
+    this.#ended.delete(shellId);
     this.tasksChanged();
     return true;
   }
@@ -67,7 +70,10 @@ export class SideWork implements BackgroundControl {
   }
 
   shellEnded(id: string, exitCode: number | undefined): void {
-    if (this.#shellCalls.has(id)) this.#exitCodes.set(id, exitCode);
+    const ended = this.#ended.get(id);
+    this.#ended.delete(id);
+    if (exitCode && ended) this.#parts.emit({ type: 'background-end', ...ended, outcome: 'failed' });
+    if (exitCode && this.#shellCalls.has(id)) this.#failed.add(id);
     this.tasksChanged();
   }
 
@@ -123,10 +129,10 @@ export class SideWork implements BackgroundControl {
 
   async #endShell(id: string, callId: string, status: string): Promise<void> {
     const output = await this.output(id).catch(() => undefined);
-    const failed = status === 'failed' || !!this.#exitCodes.get(id);
+    const failed = this.#failed.delete(id) || status === 'failed';
     this.#shellCalls.delete(id);
-    this.#exitCodes.delete(id);
     const outcome = status === 'cancelled' ? 'cancelled' : failed ? 'failed' : 'done';
+    if (outcome === 'done') this.#ended.set(id, { id: callId, output });
     this.#parts.emit({ type: 'background-end', id: callId, outcome, output });
   }
 

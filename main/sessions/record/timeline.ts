@@ -178,7 +178,7 @@ export class Timeline {
   }
 
   endBackground({ id, outcome, output }: Extract<AgentEvent, { type: 'background-end' }>): void {
-    const item = this.#continuing.get(id);
+    const item = this.#continuing.get(id) ?? this.#justEnded.get(id);
     this.#continuing.delete(id);
     if (item) this.#justEnded.set(id, this.#journal.replace({ ...item, status: outcome, output }));
   }
