@@ -8,6 +8,7 @@ process.env.NODE_COMPILE_CACHE = join(import.meta.dirname, 'node_modules', '.cac
 const shared = {
   tags: [{ name: 'slow', description: '`npm run check` leaves it out.' }],
   exclude: leftOutOn(process.platform),
+  sequence: { shuffle: { tests: !!process.env.SHUFFLE } },
   setupFiles: ['test/support/seed.ts'],
   expect: { requireAssertions: true, poll: { timeout: 20_000 } },
 };
@@ -15,6 +16,7 @@ const shared = {
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    sequence: { shuffle: !!process.env.SHUFFLE },
     projects: [
       { test: { ...shared, name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 30_000 } },
       { test: { ...shared, name: 'agents', include: ['test/agents/**/*.test.ts'], testTimeout: 90_000 } },

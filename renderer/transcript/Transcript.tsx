@@ -21,9 +21,11 @@ import { LinkedFolder } from '../ui/FileLink.tsx';
 import { loadPageOf, useTranscript } from './items.ts';
 import { ItemView } from './ItemView.tsx';
 import { useFolding } from './RunLine.tsx';
+import { exceedsLines } from './ShowAll.tsx';
 import { useItemRange } from './useItemRange.ts';
 
-const MAX_IMMEDIATE_CHARS = 600;
+const MAX_IMMEDIATE = { chars: 500, lines: 20 };
+const isHeavy = (text: string): boolean => text.length > MAX_IMMEDIATE.chars || exceedsLines(text, MAX_IMMEDIATE.lines);
 const guessedHeight = (text: string): number => 20 * (text.split('\n').length + text.length / 200);
 
 interface RowProps {
@@ -42,13 +44,13 @@ const Row = memo(function Row({ seq, folder, reservedHeight }: RowProps): ReactN
   // The list mounts too many rows until it has measured them. A long reply starts as an empty box of about its height,
   // so that the list can unmount the rows that are out of view before their Markdown is rendered.
   const drawn = useDeferredValue(!missing, false);
-  const [heavy] = useState(() => missing || (item.kind === 'reply' && item.text.length > MAX_IMMEDIATE_CHARS));
+  const [heavy] = useState(() => missing || (item.kind === 'reply' && isHeavy(item.text)));
   const [minHeight] = useState(() => reservedHeight(seq));
   const { leads, shown } = useFolding(seq);
   // A folded item keeps its place in the list, with no height, so that folding moves no other row.
   if (!shown && !leads) return null;
   if (!item) return <div className="item placeholder" style={{ minHeight }} />;
-  if (heavy && !drawn && item.kind === 'reply' && item.text.length > MAX_IMMEDIATE_CHARS)
+  if (heavy && !drawn && item.kind === 'reply' && isHeavy(item.text))
     return <div className="item" style={{ height: guessedHeight(item.text), minHeight }} />;
   return (
     <div
