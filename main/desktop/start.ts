@@ -1,16 +1,14 @@
 import { app } from 'electron';
 import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
-
-import { builtInAdapters } from '../agents/built-in.ts';
+import { setImmediate } from 'node:timers/promises';
 import { Coalescer, systemClock } from '../common/clock.ts';
 import { Redactor } from '../common/redactor.ts';
-import { type Core, openCore } from '../core.ts';
-import { systemSpawner } from '../process/spawner.ts';
+import type { Core } from '../core.ts';
 import { AppLifecycle, claimInstance } from './app-lifecycle.ts';
 import type { CommandLine } from './arguments.ts';
+import type * as CoreModules from './core-modules.ts';
 import { openLog } from './file-log.ts';
-import { createHandlers } from './handlers.ts';
 import { answerCalls } from './ipc.ts';
 import { keyStore } from './key-store.ts';
 import { installMenu } from './menu.ts';
@@ -27,6 +25,13 @@ import { MainWindow } from './window.ts';
 
 /** An update of the tray and the notifications looks at every request, so a burst of them gets one. */
 const STATUS_AFTER_MS = 50;
+
+/** The window is made as soon as Electron is ready, and this comes straight after. */
+async function loadAfterWindow(): Promise<typeof CoreModules> {
+  await app.whenReady();
+  await setImmediate();
+  return import('./core-modules.ts');
+}
 
 export async function start({ folders, logFile }: CommandLine, dataFolder: string, out: string): Promise<void> {
   const built = (path: string): string => join(out, path);
@@ -50,29 +55,32 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   process.on('uncaughtException', (error) => log.error('Uncaught', error));
   let ready: { core: Core; systemStatus: SystemStatus } | undefined = undefined;
   const statusUpdate = new Coalescer(systemClock, STATUS_AFTER_MS, () => ready?.systemStatus.update());
-  const core = openCore({
-    dataFolder,
-    storeWorker: built('main/store-worker.js'),
-    env: process.env,
-    adapters: builtInAdapters,
-    spawner: systemSpawner,
-    clock: systemClock,
-    log,
-    redactor,
-    cipher: keyStore,
-    systemProxy,
-    version: app.getVersion(),
-    terminal: {
-      startHost: terminalHost(built('main/terminal-host.js'), log),
-      onOutput: (output) => window.showOutput(output),
-    },
-    push(push) {
-      window.push(push);
-      if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);
-      if (push.kind !== 'items' && push.kind !== 'repos') statusUpdate.request();
-      if (push.kind === 'settings') statusUpdate.flush();
-    },
-  });
+  const modules = loadAfterWindow();
+  const core = modules.then(({ openCore, builtInAdapters, systemSpawner }) =>
+    openCore({
+      dataFolder,
+      storeWorker: built('main/store-worker.js'),
+      env: process.env,
+      adapters: builtInAdapters,
+      spawner: systemSpawner,
+      clock: systemClock,
+      log,
+      redactor,
+      cipher: keyStore,
+      systemProxy,
+      version: app.getVersion(),
+      terminal: {
+        startHost: terminalHost(built('main/terminal-host.js'), log),
+        onOutput: (output) => window.showOutput(output),
+      },
+      push(push) {
+        window.push(push);
+        if (push.kind === 'settings') log.setDebug(push.settings.values.debugLog);
+        if (push.kind !== 'items' && push.kind !== 'repos') statusUpdate.request();
+        if (push.kind === 'settings') statusUpdate.flush();
+      },
+    }),
+  );
   const icon = new StatusIcon(built('renderer/icons'), {
     show: () => void open([]),
     quit: () => void life.askToQuit(),
@@ -92,7 +100,7 @@ export async function start({ folders, logFile }: CommandLine, dataFolder: strin
   const offer = core.then((parts) => new SandboxOffer(parts, (push) => window.push(push)));
   const navigation = offer.then(async () => Navigation.open(await core, window));
   const handlers = navigation.then(async (opened) =>
-    createHandlers({ core: await core, window, navigation: opened, offer: await offer, log, redactor }),
+    (await modules).createHandlers({ core: await core, window, navigation: opened, offer: await offer, log, redactor }),
   );
 
   restrictPages();
