@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Action } from '../../shared/action.ts';
-import type { ToolItem } from '../../shared/transcript.ts';
+import type { ToolItem, ToolStatus } from '../../shared/transcript.ts';
 import { ActionView } from '../action/ActionView.tsx';
 import { Checklist } from '../progress/Checklist.tsx';
 import { CommandOutput } from '../ui/CommandOutput.tsx';
@@ -11,6 +11,11 @@ import { useFullItem } from './useFullItem.ts';
 
 const ACTION_LINES = 14;
 const OUTPUT_ROWS = 5;
+const NO_OUTPUT = '(Bash completed with no output)';
+const WITHOUT_OUTPUT: Partial<Record<ToolStatus, string>> = {
+  running: 'Its output comes when it ends.',
+  background: 'Its output is above the message.',
+};
 const MAX_ROW_COMMAND_CHARS = 60;
 
 function textsOf(action: Action): string[] {
@@ -37,8 +42,9 @@ export function ToolDetails({
   const { action } = call;
   // A file or a page is read from its start. What a command has to say is at its end.
   const showsEnd = isCommand || status === 'failed';
-  // After a diff, "the file was updated" adds nothing.
-  const text = action.kind === 'write' && status === 'done' ? '' : ((showsEnd ? outputEnd : undefined) ?? output ?? '');
+  // "The file was updated" adds nothing to a diff, and what a call in the background has returned is only a receipt.
+  const isReceipt = status === 'background' || (action.kind === 'write' && status === 'done') || output === NO_OUTPUT;
+  const text = isReceipt ? '' : ((showsEnd ? outputEnd : undefined) ?? output ?? '');
   const rows = useMemo(() => terminalRows(text), [text]);
   const few = showsEnd ? rows.slice(-OUTPUT_ROWS) : rows.slice(0, OUTPUT_ROWS);
   const isOneLine = action.kind === 'shell' && !action.command.includes('\n');
@@ -64,6 +70,9 @@ export function ToolDetails({
             <CommandOutput rows={all ? rows : few} label="Output" />
           </div>
         </div>
+      )}
+      {opened && isCommand && rows.length === 0 && (
+        <small className="panel-code">{WITHOUT_OUTPUT[status] ?? 'No output.'}</small>
       )}
       {long && <ShowAll on={all} toggle={toggleAll} />}
     </div>

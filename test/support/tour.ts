@@ -258,8 +258,7 @@ async function sandbox({ app, at, machine, model }) {
   await app.button('Allow once').click();
   await expect(app.transcript).toContainText('The preview is running');
   await page.getByRole('region', { name: 'Servers' }).waitFor();
-  for (const command of ['npm run dev', 'npm run -s check', 'cp README'])
-    await app.button(new RegExp(`^Run ${command}`)).click();
+  await app.button(/^Run npm run -s check/).click();
   await app.message.click();
   await at('sandbox');
   await app.button('Boundary: Sandboxed').click();
