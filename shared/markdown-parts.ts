@@ -2,7 +2,7 @@ import { safeCut } from './text.ts';
 
 export interface MarkdownPart {
   text: string;
-  /** The code fence or table header that `text` continues; render `leadIn + text`. It is empty within a list. */
+  /** The code fence or table header that `text` continues. It is empty within a list. */
   leadIn?: string;
 }
 
@@ -15,8 +15,9 @@ export interface PartSizes {
   marks?: number;
 }
 
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
-const TABLE_RULE = /^ *\|[ |:]*-[ |:-]*\r?\n$/;
+const LIST_ITEM = /^\s*([-*+]|\d+[.)]) /;
+const FENCE = /^\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
+const TABLE_RULE = /^(?=.*\|)[ |:]*-[ |:-]*\r?\n$/;
 const MAX_LEAD_IN = 1000;
 const MARKS_PER_LINE = 3;
 const IS_MARK = Uint8Array.from({ length: 128 }, (_, code) =>
@@ -50,14 +51,17 @@ function firstCut(
     const nearlyFull = at > 0 && spare < marks / 4 && !fence && /^([-*+]|\d+[.)]) /.test(line);
     if (at + line.length > hard || nearlyFull || (spare < 0 && (at > 0 || end < line.length))) {
       const carried = opening && opening.length <= MAX_LEAD_IN ? opening : undefined;
-      return { at: at > 0 ? at : safeCut(text, Math.min(hard, end)), leadIn: nearlyFull ? '' : carried };
+      return {
+        at: at > 0 ? at : safeCut(text, Math.min(hard, end)),
+        leadIn: at > 0 && !fence && LIST_ITEM.test(line) ? '' : carried,
+      };
     }
     const marker = FENCE.exec(line)?.[1];
     if (fence) {
       if (marker?.startsWith(fence) && line.trim() === marker) fence = opening = undefined;
     } else if (marker) {
       fence = marker;
-      opening = line.trimStart();
+      opening = line.slice(line.indexOf(marker));
     } else if (line.trim() === '') {
       opening = undefined;
     } else if (!opening && TABLE_RULE.test(line)) {
@@ -78,4 +82,12 @@ export function splitMarkdown(whole: MarkdownPart, sizes: PartSizes): MarkdownPa
     rest = { text: rest.text.slice(cut.at), leadIn: cut.leadIn };
   }
   return [...parts, rest];
+}
+
+/** The Markdown to draw for a part. Cut from their list, indented items would be taken for code. */
+export function sourceOf({ leadIn, text }: MarkdownPart): string {
+  if (leadIn !== '') return (leadIn ?? '') + text;
+  const indent = new RegExp(`^[ \\t]{0,${text.search(/\S|$/)}}`, 'gm');
+  const end = text.search(/^\S|$(?![^])/m);
+  return text.slice(0, end).replace(indent, '') + text.slice(end);
 }

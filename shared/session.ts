@@ -123,7 +123,7 @@ export interface Session {
   conversationIds?: string[];
   /** True until all of an imported transcript is stored. Such a session is not shown, and a start removes it. */
   importing?: boolean;
-  /** When it was handed to a terminal. What has happened there since is imported as it resumes. */
+  /** Set while a terminal may have it. What has happened there after this time is imported as it resumes. */
   inTerminalSince?: number;
   /** A note from Gatehouse, such as word of an undo, that the agent gets ahead of the next message. */
   pendingNote?: string;

@@ -21,6 +21,12 @@ export function sessionIdOf(token: string | undefined): string | undefined {
   return fork ? undefined : sessionId;
 }
 
+/** The same, but also for a conversation that is to be copied whole. */
+export function sourceIdOf(token: string | undefined): string | undefined {
+  const { sessionId, fork } = token ? saved.parse(JSON.parse(token)) : {};
+  return fork?.at ? undefined : sessionId;
+}
+
 /** The use between two readings of running totals. A total that fell was reset, and counts from zero. */
 export function usageSince(before: Usage, now: Usage): Usage {
   const rise = (key: keyof Usage): number => (now[key] >= before[key] ? now[key] - before[key] : now[key]);

@@ -7,7 +7,7 @@ import type { Batch, OutsideSession } from '../agents/history/history.ts';
 import { HISTORIES } from '../agents/history/load.ts';
 import { resumeCommand } from '../agents/history/resume.ts';
 import type { AgentRegistry } from '../agents/registry.ts';
-import { resumeTokenFor, sessionIdOf } from '../agents/resume-state.ts';
+import { resumeTokenFor, sessionIdOf, sourceIdOf } from '../agents/resume-state.ts';
 import type { Clock } from '../common/clock.ts';
 import { Serial } from '../common/serial.ts';
 import type { Store } from '../store/store.ts';
@@ -28,8 +28,17 @@ interface Saved extends OutsideSession {
 }
 
 /** Two processes must not write one conversation, so one that is open elsewhere is copied. */
-function takingUp({ id, running }: Saved, { end }: Imported): { token: string; recap: Session['recap'] } {
-  return { token: resumeTokenFor(id, running ? {} : undefined), recap: running ? { from: end, to: end } : undefined };
+function takingUp(
+  { id, running, updatedAt }: Saved,
+  { end, until }: Imported,
+): { token: string; fields: Partial<Session> } {
+  return {
+    token: resumeTokenFor(id, running ? {} : undefined),
+    fields: {
+      recap: running ? { from: end, to: end } : undefined,
+      inTerminalSince: Math.max(until, running ? 0 : updatedAt),
+    },
+  };
 }
 
 /** Moves conversations between Gatehouse and the agents' own CLIs. */
@@ -78,8 +87,11 @@ export class OutsideSessions {
   }
 
   async handToTerminal(id: string): Promise<void> {
-    const { supervisor, clock } = this.#deps;
+    const { supervisor, store, clock } = this.#deps;
     await supervisor.end(id);
+    // A token without totals, so that what is used in the terminal is not counted.
+    const conversation = sessionIdOf(await store.tables.sessions.resumeToken(id));
+    if (conversation) await store.tables.sessions.setResumeToken(id, resumeTokenFor(conversation));
     await supervisor.change(id, { inTerminalSince: supervisor.session(id).inTerminalSince ?? clock.now() });
   }
 
@@ -89,7 +101,6 @@ export class OutsideSessions {
     return this.#serial.run(async () => {
       const { inTerminalSince } = supervisor.session(id);
       if (inTerminalSince === undefined || (await supervisor.isRunning(id))) return;
-      await supervisor.change(id, { inTerminalSince: undefined });
       await this.#importSince(supervisor.session(id), inTerminalSince).catch((error) =>
         supervisor.note(
           id,
@@ -123,8 +134,8 @@ export class OutsideSessions {
       await store.tables.sessions.remove(begun.id);
       throw error;
     });
-    const { token, recap } = takingUp(saved, imported);
-    const session = { ...begun, recap, lastSaid: imported.lastSaid };
+    const { token, fields } = takingUp(saved, imported);
+    const session = { ...begun, ...fields, lastSaid: imported.lastSaid };
     await store.commit((tx) => {
       tx.sessions.put(session);
       tx.sessions.setResumeToken(session.id, token);
@@ -134,18 +145,18 @@ export class OutsideSessions {
     return session.id;
   }
 
-  async #importSince({ id, folder, agentId, lastSaid }: Session, since: number): Promise<void> {
+  async #importSince({ id, folder, agentId, lastSaid, recap }: Session, since: number): Promise<void> {
     const { supervisor, store, agents } = this.#deps;
-    const conversation = sessionIdOf(await store.tables.sessions.resumeToken(id));
+    const conversation = sourceIdOf(await store.tables.sessions.resumeToken(id));
     const saved = (await this.#saved(folder, agentId)).find((each) => each.id === conversation);
-    if (!saved) return;
+    const wasRunning = recap !== undefined;
+    if (!saved || (saved.updatedAt <= since && saved.running === wasRunning)) return;
     const before = await store.tables.items.count(id);
     const imported = await importTranscript(store, id, saved.read(), since);
-    // The new token has no totals, so what was used in the terminal is not counted.
-    const { token, recap } = takingUp(saved, imported);
+    const { token, fields } = takingUp(saved, imported);
     await store.tables.sessions.setResumeToken(id, token);
-    await supervisor.change(id, { recap, lastSaid: imported.lastSaid ?? lastSaid });
-    if (imported.end > before || saved.running)
+    await supervisor.change(id, { ...fields, lastSaid: imported.lastSaid ?? lastSaid });
+    if (imported.end > before || (saved.running && !wasRunning))
       await supervisor.note(id, importNotice(agents.adapter(agentId).name, imported, saved.running));
   }
 

@@ -21,6 +21,11 @@ export async function rewind(
       hint: 'Choose a message that the agent still knows.',
     });
   if ((await supervisor.isRunning(id)) && !supervisor.runner(id)?.isAtRest) throw new ProblemError(AT_WORK);
+  if (first && supervisor.session(id).background)
+    throw new ProblemError({
+      message: 'Work in the background could change the files again as they are put back.',
+      hint: 'Stop it first, above the message.',
+    });
   const forgotten = rewoundBefore(rewound, seq);
   const [memory, messages] = await Promise.all([
     store.reader.history.memoryBefore(id, seq, forgotten),

@@ -1,5 +1,5 @@
 import { Activity, Bot, ChevronRight, Square } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import type { BackgroundTask } from '../../shared/progress.ts';
 import { invoke, invokeWithToast } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
@@ -27,7 +27,7 @@ function Output({ sessionId, taskId }: TaskRef): ReactNode {
     const timer = setInterval(() => document.hidden || reload(), READ_EVERY_MS);
     return () => clearInterval(timer);
   }, [reload]);
-  const rows = terminalRows(output ?? '').slice(-MOST_ROWS);
+  const rows = useMemo(() => terminalRows(output ?? '').slice(-MOST_ROWS), [output]);
   return (
     <div className="panel-code task-output" role="group" aria-label="Output" tabIndex={0}>
       <div>

@@ -1,7 +1,7 @@
 import { Brain, ChevronRight, CornerDownRight, ListChecks, MessageCircleQuestion } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Decision } from '../../shared/audit.ts';
-import { splitMarkdown } from '../../shared/markdown-parts.ts';
+import { sourceOf, splitMarkdown } from '../../shared/markdown-parts.ts';
 import { MAX_ARCHIVE_BYTES } from '../../shared/sharing.ts';
 import { plural } from '../../shared/text.ts';
 import type {
@@ -86,8 +86,8 @@ function Reply({ item }: { item: ReplyItem }): ReactNode {
   const parts = splitIntoBlocks ? splitMarkdown(item, { soft: 1, hard: Infinity }) : [item];
   return (
     <div className="reply">
-      {parts.map(({ leadIn = '', text }, index) => (
-        <Markdown key={index} text={leadIn + text} />
+      {parts.map((part, index) => (
+        <Markdown key={index} text={sourceOf(part)} />
       ))}
     </div>
   );

@@ -83,19 +83,37 @@ class Screen {
   }
 
   #replace(runs: Run[]): void {
-    this.lines[this.#row] = runs;
-    this.#width = runs.reduce((sum, { text }) => sum + text.length, 0);
+    this.lines[this.#row] = [];
+    this.#width = 0;
+    for (const run of runs) this.#append(run);
+  }
+
+  /** Runs of one style are joined, or each step of a spinner would cost more than the last. */
+  #append({ text, style }: Run): void {
+    const last = this.#runs.at(-1);
+    if (last?.style === style && last.text.length < LONG_LINE) last.text += text;
+    else this.#runs.push({ text, style });
+    this.#width += text.length;
+  }
+
+  #truncate(width: number): void {
+    for (let last = this.#runs.at(-1); last && this.#width > width; last = this.#runs.at(-1)) {
+      const kept = Math.max(0, last.text.length - (this.#width - width));
+      this.#width -= last.text.length - kept;
+      last.text = last.text.slice(0, kept);
+      if (kept === 0) this.#runs.pop();
+    }
   }
 
   #print(text: string): void {
     const run = { text, style: this.#style };
     const end = this.#column + text.length;
-    if (this.#column < this.#width) {
+    if (this.#column > this.#width) this.#append({ text: ' '.repeat(this.#column - this.#width), style: '' });
+    if (end < this.#width) {
       this.#replace([...slice(this.#runs, 0, this.#column), run, ...slice(this.#runs, end)]);
     } else {
-      if (this.#column > this.#width) this.#runs.push({ text: ' '.repeat(this.#column - this.#width), style: '' });
-      this.#runs.push(run);
-      this.#width = end;
+      this.#truncate(this.#column);
+      this.#append(run);
     }
     this.#column = end;
   }
@@ -111,11 +129,11 @@ class Screen {
     if (command === 'B' || command === 'E') this.#goTo(this.#row + steps);
     if (command === 'K' && count === 1)
       this.#replace([{ text: ' '.repeat(this.#column + 1), style: '' }, ...slice(this.#runs, this.#column + 1)]);
-    else if (command === 'K') this.#replace(count === 2 ? [] : slice(this.#runs, 0, this.#column));
+    else if (command === 'K') this.#truncate(count === 2 ? 0 : this.#column);
     // Clearing the whole screen is passed over, since a terminal would keep that in its history.
     if (command === 'J' && count === 0) {
       this.lines.length = this.#row + 1;
-      this.#replace(slice(this.#runs, 0, this.#column));
+      this.#truncate(this.#column);
     }
   }
 }

@@ -188,7 +188,7 @@ test('a rewound message is gone from the agent, the guardian and a successor, an
   await session.turn('Cherry');
   expect(exists('mistake')).toBe(false);
   expect(core.supervisor.runner(session.id).record.recentMessages).toEqual(['Apple', 'Cherry']);
-  for (const text of [agent.prompts.at(-1), await continuationPrompt(core.store, session.current(), 'Go on')])
+  for (const text of [agent.prompts.at(-1), (await continuationPrompt(core.store, session.current(), 'Go on')).text])
     expect(text.match(/Apple|Banana|mistake|Cherry/g)).toEqual(['Apple', 'Cherry']);
   const file = join(machine.home, 'session.md');
   await exportSession(core, session.id, file);
@@ -242,4 +242,19 @@ test("Codex's models are read to the last page, even if its cursor comes round a
   };
   const call = async (method: string, { cursor }) => (method === 'model/list' ? pages[cursor] : { config: {} });
   expect(await readModels({ call })).toMatchObject({ models: [{ id: 'a' }, { id: 'b' }], efforts: ['low'] });
+});
+
+test('a turn that the agent starts by itself leaves a paused queue waiting', async () => {
+  const { agent, session, core, queue, turns } = await steered();
+  const { promise: started, resolve } = Promise.withResolvers();
+  agent.plays(({ host }) => resolve(host), hangs);
+  await session.send('Go');
+  const host = await started;
+  await queue('Push it');
+  core.supervisor.interrupt(session.id);
+  await turns(1);
+  for (const event of [{ type: 'busy' }, { type: 'turn-end', outcome: 'completed' }, { type: 'idle' }])
+    host.emit(event);
+  await turns(2);
+  expect(session.current()).toMatchObject({ queuePaused: true, queue: [{ preview: 'Push it' }] });
 });

@@ -33,10 +33,10 @@ export class Background implements BackgroundControl {
     this.report();
   }
 
-  turnEnded(threadId: string, completed: boolean): void {
+  turnEnded(threadId: string, leavesCommands: boolean): void {
     const { open, emit } = this.#parts;
     this.#subagentTurns.delete(threadId);
-    for (const { id, action, subagent } of completed ? open.calls.values() : []) {
+    for (const { id, action, subagent } of leavesCommands ? open.calls.values() : []) {
       if (action.kind !== 'shell' || subagent !== open.subagentOf(threadId)) continue;
       this.#commands.set(id, { threadId, label: action.command });
       emit({ type: 'tool-background', id });

@@ -60,7 +60,7 @@ export class StreamTranslator {
           background.turnStarted(thread, turnId);
           return turns.started(thread, turnId);
         }
-        background.turnEnded(thread, turn.status === 'completed');
+        background.turnEnded(thread, turn.status !== 'interrupted');
         return turns.ended(thread, turnId, turn.status ?? undefined);
       }
       case 'thread/status/changed': {

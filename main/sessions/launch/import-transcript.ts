@@ -13,6 +13,8 @@ export interface Imported {
   end: number;
   turns: number;
   skipped: number;
+  /** The time of the latest entry. */
+  until: number;
   lastSaid?: string;
 }
 
@@ -26,17 +28,18 @@ export async function importTranscript(
   store: Store,
   sessionId: string,
   batches: AsyncIterable<Batch>,
-  after = -Infinity,
+  after = 0,
 ): Promise<Imported> {
-  const imported: Imported = { end: await store.tables.items.count(sessionId), turns: 0, skipped: 0 };
+  const imported: Imported = { end: await store.tables.items.count(sessionId), turns: 0, skipped: 0, until: after };
   for await (const { entries, skipped } of batches) {
-    const later = entries.filter(({ at }) => at > after);
+    const later = entries.filter(({ at }) => after === 0 || at > after);
     const items = later.flatMap(partsOf).map((entry): Item => ({ ...entry, seq: imported.end++, imported: true }));
     if (items.length > 0) await store.commit((tx) => items.forEach((item) => tx.items.put(sessionId, toStored(item))));
     const said = later.findLast((entry) => entry.kind === 'reply');
     if (said) imported.lastSaid = lastWords(said.text.slice(-4 * SAID_CHARS), SAID_CHARS);
     imported.turns += later.filter(({ kind }) => kind === 'turn').length;
     imported.skipped += skipped;
+    imported.until = Math.max(imported.until, ...later.map(({ at }) => at));
   }
   return imported;
 }

@@ -106,10 +106,13 @@ export class Launcher {
     );
     if (outcome.kind === 'started' && earlier) await handOver(supervisor, earlier, outcome.sessionId);
     if (outcome.kind !== 'started' || target.kind !== 'new' || !target.prompt || wanted.setUp) return outcome;
-    const prompt = earlier
+    const { text, unrecorded } = earlier
       ? await continuationPrompt(this.#deps.store, supervisor.session(earlier), target.prompt)
-      : target.prompt;
-    await supervisor.send(outcome.sessionId, prompt, { literal: earlier !== undefined || remote !== undefined });
+      : { text: target.prompt };
+    await supervisor.send(outcome.sessionId, text, {
+      unrecorded,
+      literal: earlier !== undefined || remote !== undefined,
+    });
     return outcome;
   }
 
@@ -197,6 +200,7 @@ export class Launcher {
       cutOff: undefined,
       attention: undefined,
       archived: undefined,
+      inTerminalSince: undefined,
       hubRunId: wanted.hubRunId,
     };
     await store.commit((tx) => {

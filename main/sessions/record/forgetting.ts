@@ -35,6 +35,7 @@ export function recordRewind(record: RecordedSession, seq: number, memory: Memor
     context: undefined,
     lastSaid: undefined,
     todos: undefined,
+    inTerminalSince: undefined,
     limit: undefined,
   });
   timeline.notice('info', { message: 'The conversation was rewound. The agent has forgotten the faded part above.' });

@@ -30,6 +30,7 @@ export function recordEvent(record: RecordedSession, event: AgentEvent): void {
       return record.markTurn(event.token);
     case 'prompt-taken':
       if (!timeline.settlePrompt(event.id, 'taken')) return;
+      record.promptsTaken++;
       journal.patch({ doing: 'taking up a message' });
       return record.confirmTurn();
     case 'text':

@@ -20,6 +20,8 @@ export class RecordedSession implements GatedSession {
   readonly continuations: ContinuationWriter;
   recentMessages: string[] = [];
   lastTurn?: TurnItem;
+  /** Counts the messages that the agent has taken up. */
+  promptsTaken = 0;
   /** What has been denied, with nobody watching, since the agent was last idle. */
   denials: string[] = [];
   readonly #services: JournalServices;

@@ -11,6 +11,8 @@ import { isSlashCommand } from './recap.ts';
 export interface SendOptions extends Pick<Prompt, 'images' | 'literal'> {
   automatic?: boolean;
   keepsDraft?: boolean;
+  /** The agent gets it after the message, and the transcript does not. */
+  unrecorded?: string;
   /** Called as the message enters the transcript. If it throws, nothing is sent. */
   onAccepted?: () => void;
 }
@@ -34,12 +36,12 @@ export class PromptDelivery {
   /** Resolves once the prompt, and the checkpoint before it, are on disk. */
   async store(
     text: string,
-    { automatic, images, literal = automatic, keepsDraft = automatic }: SendOptions,
+    { automatic, images, literal = automatic, keepsDraft = automatic, unrecorded }: SendOptions,
   ): Promise<void> {
     const { journal, timeline, session } = this.#record;
     // A slash command counts only at the very start of a message, so the note waits for the next one.
     const note = isSlashCommand(text) ? undefined : session.pendingNote;
-    const prompt = { id: randomUUID(), text: note ? `${note}\n\n${text}` : text, images, literal };
+    const prompt = { id: randomUUID(), text: [note, text, unrecorded].filter(Boolean).join('\n\n'), images, literal };
     const seq = this.#record.addPrompt(prompt.id, { text, automatic, images: images?.length });
     const stored = journal.commit(keepsDraft ? undefined : (tx) => tx.drafts.put(session.id, ''));
     try {

@@ -16,6 +16,7 @@ export class QueueSender {
   readonly #record: RecordedSession;
   readonly #agent: Agent;
   readonly #queue: MessageQueue;
+  #promptsTaken = 0;
 
   constructor(record: RecordedSession, store: Store, agent: Agent) {
     this.#record = record;
@@ -41,7 +42,10 @@ export class QueueSender {
 
   /** What was queued counted on the turn being completed. */
   turnEnded(outcome: TurnItem['outcome']): void {
-    const { journal, session } = this.#record;
+    const { journal, session, promptsTaken } = this.#record;
+    // A turn that the agent began by itself is no sign that the person wants to go on.
+    if (outcome === 'completed' && promptsTaken === this.#promptsTaken) return;
+    this.#promptsTaken = promptsTaken;
     journal.patch({ queuePaused: (outcome !== 'completed' && session.queue && true) || undefined });
   }
 

@@ -17,6 +17,7 @@ export interface HistoryTable {
   memoryBefore(sessionId: string, seq: number, rewound: Stretch[]): Memory;
   /** The last `chars` characters of a stretch. With `pastClears`, it goes on to what was cleared. */
   asText(sessionId: string, stretch: Stretch, rewound: Stretch[], chars: number, pastClears?: boolean): string;
+  hasImported(sessionId: string): boolean;
   /** Gives a new session the items before `seq`. They have been reported once, and are not again. */
   copy(fromId: string, toId: string, seq: number): void;
 }
@@ -28,6 +29,7 @@ export function historyTable(db: Database): HistoryTable {
       WHERE session_id = ? AND seq >= ? AND seq < ? ORDER BY seq DESC`,
     )
     .pluck();
+  const imported = db.prepare<[string]>("SELECT 1 FROM items WHERE session_id = ? AND preview ->> 'imported' LIMIT 1");
   const copyItems = db.prepare(`
     INSERT INTO items (session_id, seq, unfinished, typed, reported, preview)
     SELECT :toId, seq, unfinished, typed, 1, preview FROM items WHERE session_id = :fromId AND seq < :seq ORDER BY seq`);
@@ -64,6 +66,7 @@ export function historyTable(db: Database): HistoryTable {
       }
       return text;
     },
+    hasImported: (sessionId) => imported.get(sessionId) !== undefined,
     copy(fromId, toId, seq) {
       copyItems.run({ fromId, toId, seq });
       copyBodies.run({ fromId, toId });

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createActions } from '../../../main/actions/actions.ts';
+import { continuationPrompt } from '../../../main/sessions/launch/continuation.ts';
 import { agentMachine } from '../../support/agents.ts';
 import { CLIS } from '../../support/clis.ts';
 import { ALLOW, startCore, until } from '../../support/core.ts';
@@ -60,9 +61,11 @@ test.each(['claude', 'codex', 'copilot'])(
     await session.stop();
     const archived = Buffer.from(await core.store.tables.continuations.bytes(session.id, 1)).toString();
     expect([archived.includes('Once more'), archived.includes('pelican')]).toEqual([true, false]);
+    const handedOver = await continuationPrompt(core.store, session.current(), 'Go on');
+    expect(handedOver).toEqual({ text: 'Go on', unrecorded: expect.stringContaining('pelican') });
 
     const copy = await takeUp(running);
-    await copy.resume();
+    await actions.launch({ target: { kind: 'resume', sessionId: copy.id } });
     await copy.turn('From here');
     expect(JSON.stringify(model.requests.at(-1))).toMatch(/Watch the heron.*From here/);
     expect(JSON.stringify(model.requests.at(-1))).not.toContain('that you do not have');

@@ -5,7 +5,7 @@ import { opensByType } from '../../../main/repos/open-in.ts';
 import { directionOf } from '../../../renderer/ui/direction.ts';
 import { filePlaceOf, PATH_AND_LINE } from '../../../renderer/ui/file-places.ts';
 import { terminalRows, withoutColours } from '../../../renderer/ui/terminal-lines.ts';
-import { splitMarkdown } from '../../../shared/markdown-parts.ts';
+import { sourceOf, splitMarkdown } from '../../../shared/markdown-parts.ts';
 
 const plain = (output: string) => terminalRows(output).map((row) => withoutColours(row).trimEnd());
 
@@ -96,4 +96,22 @@ test.each([
   const parts = splitMarkdown({ text }, { soft: 2000, hard: 12_000, marks: 600 }).map((part) => part.text);
   expect(parts.join('')).toBe(text);
   expect(parts.filter((part) => part.match(/[\n*[|-]/g)?.length > 601 || !start.test(part))).toEqual([]);
+});
+
+test.each([
+  [
+    'nested items',
+    `- top\n${'    - sub\n'.repeat(200)}- next\n    - its own\n`,
+    /^- sub\n(- sub\n)*- next\n {4}- its own\n$/,
+  ],
+  ['a table without outer pipes', `a | b\n--- | ---\n${'1 | 2\n'.repeat(200)}`, /^a \| b\n--- \| ---\n1 \| 2\n/],
+  [
+    "prose after a fence on a bullet's line",
+    `- \`\`\`sh\n  ls\n  \`\`\`\n\n${'Some words.\n\n'.repeat(200)}`,
+    /^Some words/,
+  ],
+])('%s are drawn as such after a cut', (_, text, last) => {
+  const parts = splitMarkdown({ text }, { soft: 2000, hard: 12_000, marks: 600 });
+  expect(parts.length).toBeGreaterThan(1);
+  expect(sourceOf(parts.at(-1))).toMatch(last);
 });
