@@ -13,7 +13,8 @@ export function realPowerShell() {
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const [folder, bin, home] = ['work', 'bin', 'home'].map((name) => join(root, name));
   for (const each of [folder, bin, home]) mkdirSync(each);
-  const show = `#!/bin/sh\nfor each in "$@"; do printf '%s\\037' "$each"; done >> "$SHOWN"\nprintf '\\036' >> "$SHOWN"\n`;
+  // One write for each run, since those in a pipeline run side by side.
+  const show = `#!/bin/sh\nrun=\nfor each in "$@"; do run="$run$each\x1F"; done\nprintf '%s\x1E' "$run" >> "$SHOWN"\n`;
   writeFileSync(join(bin, 'show'), show, { mode: 0o755 });
 
   /** Runs a script that turns `$items` into results. */
