@@ -2,7 +2,8 @@ import { actionInWords } from './action.ts';
 import { subjectInFull } from './audit.ts';
 import type { Item } from './transcript.ts';
 
-function fenced(text: string, language = ''): string {
+/** In a fence that nothing in the text can close. */
+export function fenced(text: string, language = ''): string {
   let longest = 2;
   for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
   const fence = '`'.repeat(longest + 1);

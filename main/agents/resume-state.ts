@@ -11,19 +11,21 @@ const saved = z.object({
 });
 type Saved = z.infer<typeof saved>;
 
+const parsed = (token: string | undefined): Saved => (token ? saved.parse(JSON.parse(token)) : { totals: NO_USAGE });
+
 /** A resume token for a conversation that the CLI knows by this id. With `fork`, it takes up a copy instead. */
 export const resumeTokenFor = (sessionId: string, fork?: Saved['fork']): string =>
   JSON.stringify({ sessionId, fork } satisfies Saved);
 
 /** The CLI's id for the conversation that a token goes on with. Nothing for one that has yet to be copied. */
 export function sessionIdOf(token: string | undefined): string | undefined {
-  const { sessionId, fork } = token ? saved.parse(JSON.parse(token)) : {};
+  const { sessionId, fork } = parsed(token);
   return fork ? undefined : sessionId;
 }
 
 /** The same, but also for a conversation that is to be copied whole. */
 export function sourceIdOf(token: string | undefined): string | undefined {
-  const { sessionId, fork } = token ? saved.parse(JSON.parse(token)) : {};
+  const { sessionId, fork } = parsed(token);
   return fork?.at ? undefined : sessionId;
 }
 
@@ -39,7 +41,7 @@ export class ResumeState {
   #saved: Saved;
 
   constructor(resumeToken: string | undefined, emit: (event: AgentEvent) => void) {
-    this.#saved = resumeToken ? saved.parse(JSON.parse(resumeToken)) : { totals: NO_USAGE };
+    this.#saved = parsed(resumeToken);
     this.#emit = emit;
   }
 

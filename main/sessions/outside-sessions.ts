@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { OutsideSummary } from '../../shared/calls/outside-sessions.ts';
-import { ProblemError, problemOf } from '../../shared/problem.ts';
+import { messageOf, ProblemError } from '../../shared/problem.ts';
 import { NO_USAGE, type Session } from '../../shared/session.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Batch, OutsideSession } from '../agents/history/history.ts';
@@ -104,7 +104,7 @@ export class OutsideSessions {
       await this.#importSince(supervisor.session(id), inTerminalSince).catch((error) =>
         supervisor.note(
           id,
-          { message: 'What happened in the terminal could not be imported.', detail: problemOf(error).message },
+          { message: 'What happened in the terminal could not be imported.', detail: messageOf(error) },
           'warning',
         ),
       );

@@ -4,8 +4,8 @@ import { invoke, invokeFromForm } from '../state/api.ts';
 import { navigate, shownSession } from '../state/app.ts';
 import { showNotice } from '../state/toasts.ts';
 import { useLoaded } from '../state/useLoaded.ts';
-import { FormDialog, Listing } from '../ui/FormDialog.tsx';
-import { PlainText } from '../ui/PlainText.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
+import { LeftoverLists } from '../worktrees/LeftoverLists.tsx';
 
 export function CleanUpDialog({ session: { id: sessionId } }: { session: Session }): ReactNode {
   const [plan, reload, problem] = useLoaded(useCallback(() => invoke('planCleanUp', sessionId), [sessionId]));
@@ -46,14 +46,7 @@ export function CleanUpDialog({ session: { id: sessionId } }: { session: Session
           <li>{plan.sessions > 1 ? `Its ${plan.sessions} sessions are` : 'The session is'} stopped and archived.</li>
         </ul>
       )}
-      {lists.map(([title, lines]) => (
-        <div key={title} className="labelled">
-          <strong>{title}</strong>
-          <Listing label={title}>
-            <PlainText text={lines.join('\n')} label={title} exact />
-          </Listing>
-        </div>
-      ))}
+      <LeftoverLists lists={lists} />
     </FormDialog>
   );
 }

@@ -2,8 +2,8 @@ import { type ReactNode, useCallback } from 'react';
 import type { Worktree } from '../../shared/changes.ts';
 import { invoke, invokeFromForm } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
-import { FormDialog, Listing } from '../ui/FormDialog.tsx';
-import { PlainText } from '../ui/PlainText.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
+import { LeftoverLists } from './LeftoverLists.tsx';
 
 export function RemoveWorktreeDialog({
   worktree: { path, branch, base, keepsBranch },
@@ -34,14 +34,7 @@ export function RemoveWorktreeDialog({
             : `All of its work is in ${base}, so its branch goes too.`}
         </p>
       )}
-      {lists.map(([title, lines]) => (
-        <div key={title} className="labelled">
-          <strong>{title}</strong>
-          <Listing label={title}>
-            <PlainText text={lines.join('\n')} label={title} exact />
-          </Listing>
-        </div>
-      ))}
+      <LeftoverLists lists={lists} />
     </FormDialog>
   );
 }
