@@ -37,7 +37,9 @@ export function CleanUpDialog({ session: { id: sessionId } }: { session: Session
               <li>The worktree is removed.</li>
               <li>
                 The local branch <code>{worktree.branch}</code> is{' '}
-                {worktree.deletesBranch ? 'deleted.' : 'kept, since it has commits that were not merged.'}
+                {worktree.deletesBranch
+                  ? 'deleted.'
+                  : 'kept, since it is your own or has commits that were not merged.'}
               </li>
             </>
           ) : (
