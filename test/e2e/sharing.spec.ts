@@ -25,10 +25,7 @@ test('the hub launches Claude Code and approves, and the local modal closes', as
 
   model.replies([bash('touch from-the-phone')], [say('Made it.')]);
   hub.start('run', repo, { initial_prompt: 'Make the file' });
-  await app
-    .button(/Make the file/)
-    .first()
-    .click();
+  await app.sessionRow(/Make the file/).click();
   await expect(app.approval).toContainText('touch from-the-phone');
   await expect.poll(() => hub.got('permission_request').length).toBe(1);
   hub.to(repo, {
@@ -51,7 +48,7 @@ test('the relay shows its backlog, its last error and what it refused', async ({
   await expect(card).toContainText('took the token');
 
   relay.fail(() => ({ status: 401 }));
-  await app.button(/New session/).click();
+  await app.sessionRow(/New session/).click();
   await app.send('Hello');
   await app.button(/^Sharing.*2 waiting/).click();
   await expect(card).toContainText('refused the token');
@@ -71,10 +68,7 @@ test('refused records are retried or discarded together, and a token can be remo
   const refused = app.page.getByRole('region', { name: 'Refused records' });
   async function refuseTurn(text: string) {
     relay.fail(() => ({ status: 422 }));
-    await app
-      .button(/New session|First/)
-      .first()
-      .click();
+    await app.sessionRow(/New session|First/).click();
     await app.send(text);
     await expect(app.transcript).toContainText(new RegExp(`${text}.*Finished in`));
     await app.button(/^Sharing/).click();

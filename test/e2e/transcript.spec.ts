@@ -186,7 +186,7 @@ test('each session keeps its own draft, also over a restart', async ({ machine, 
 
   const again = await start();
   await expect(again.message).toHaveValue('draft of two');
-  await again.button(/First session/).click();
+  await again.sessionRow(/First session/).click();
   await expect(again.message).toHaveValue('draft\nof one');
 });
 

@@ -31,6 +31,9 @@ function windowOf(electronApp: ElectronApplication, page: Page) {
     review: page.getByRole('dialog', { name: /^Guardian review/ }),
     needsYou: page.getByRole('region', { name: 'Needs you' }),
     alert: page.getByRole('alert'),
+    /** In the tree. Needs you lists a session too, if its turn ended out of sight. */
+    sessionRow: (title: RegExp) =>
+      page.getByRole('region', { name: 'Repositories', exact: true }).getByRole('button', { name: title }),
     async launch(repoName: string) {
       await button(`Launch ${repoName}`).click();
       await launched(repoName);
