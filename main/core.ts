@@ -57,7 +57,7 @@ import { Backups } from './store/backups.ts';
 import { StoreHealth } from './store/health.ts';
 import { SearchIndex } from './store/search-index.ts';
 import { SettingsFile } from './settings/settings-file.ts';
-import { Store } from './store/store.ts';
+import type { Store } from './store/store.ts';
 import { type Cipher, Tokens } from './settings/tokens.ts';
 import type { StartHost } from './terminal/host-protocol.ts';
 import { Terminals } from './terminal/terminals.ts';
@@ -67,7 +67,8 @@ const LEFTOVER_GRACE_MS = 500;
 export interface CoreOptions {
   /** A real path. */
   dataFolder: string;
-  storeWorker: string | URL;
+  /** The core closes it. */
+  store: Store;
   env: NodeJS.ProcessEnv;
   adapters: (settings: Settings, tools: AdapterTools) => Adapter[];
   spawner: Spawner;
@@ -127,7 +128,7 @@ export interface Core {
 
 export async function openCore({
   dataFolder,
-  storeWorker,
+  store,
   env,
   adapters,
   spawner,
@@ -157,8 +158,7 @@ export async function openCore({
       supervisor.all().some((session) => session.folder === folder && isLive(session.state) && wantsSandbox(session)),
     report: reportOnce,
   });
-  const file = join(dataFolder, 'gatehouse.db');
-  const store = new Store({ file }, storeWorker);
+  const { file } = store;
   const backups = new Backups({ store, file, clock, log, report: (problem) => push({ kind: 'problem', problem }) });
   const health = new StoreHealth(store, clock, (problem) => {
     push({ kind: 'storage', problem });

@@ -10,6 +10,11 @@ const SCHEME = 'gatehouse';
 export const PAGE_ORIGIN = DEV_PAGE_ORIGIN ?? `${SCHEME}://app`;
 export const PAGE_URL = `${PAGE_ORIGIN}/index.html`;
 
+/** This thread also streams a response to the page, and nothing tells when that is done. */
+const DELIVERY_MS = 15;
+/** The page can crash, and in development it gets its script elsewhere. */
+const LONGEST_WAIT_MS = 500;
+
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
@@ -42,8 +47,13 @@ export function restrictPages(): void {
   });
 }
 
-/** Serves the built page from `folder`, and gives it no web permission and no network. */
-export function servePage(folder: string): void {
+/**
+ * Serves the built page from `folder`, and gives it no web permission and no network. Resolves once the page has its
+ * script: until then, any other work on this thread holds the page up.
+ */
+export function servePage(folder: string): Promise<void> {
+  const delivered = Promise.withResolvers<void>();
+  setTimeout(delivered.resolve, LONGEST_WAIT_MS);
   const { defaultSession } = session;
   defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
   defaultSession.setPermissionCheckHandler(() => false);
@@ -58,8 +68,10 @@ export function servePage(folder: string): void {
     const allowed = type && request.url.startsWith(`${PAGE_ORIGIN}/`) && isWithin(folder, file);
     const body = allowed ? await readFile(file).catch(() => undefined) : undefined;
     if (!body) return new Response(null, { status: 404 });
+    if (extname(file) === '.js') setTimeout(delivered.resolve, DELIVERY_MS);
     return new Response(body, {
       headers: { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': POLICY },
     });
   });
+  return delivered.promise;
 }

@@ -43,6 +43,7 @@ function remote<T extends object>(handle: (operation: Operation) => unknown): T 
 export class Store {
   readonly tables = remote<Remote<'promise'>>((operation) => this.#submit([operation]));
   readonly events = new EventEmitter<StoreEvents>();
+  readonly file: string;
   readonly #worker: Worker;
   readonly #openReader: () => Store;
   #reader?: Store;
@@ -52,6 +53,7 @@ export class Store {
   #unavailable?: Error;
 
   constructor(opening: Opening, workerScript: string | URL) {
+    this.file = opening.file;
     this.#worker = new Worker(workerScript, { workerData: opening });
     this.#openReader = () => {
       const reader = new Store({ ...opening, readOnly: true }, workerScript);

@@ -1,7 +1,5 @@
 import type { Usage } from '../../shared/session.ts';
 
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
-
 export const isMac = navigator.userAgent.includes('Mac');
 export const MOD = isMac ? '⌘' : 'Ctrl';
 export const hasMod = (event: { metaKey: boolean; ctrlKey: boolean }): boolean =>
@@ -38,14 +36,15 @@ export function formatWait(ms: number): string {
 export const formatKeys = (accelerator: string): string =>
   accelerator.replace('CmdOrCtrl', MOD).replace('Shift', '⇧').replaceAll('+', ' ');
 
-export const formatCount = (count: number): string => compact.format(count);
+export const formatCount = (count: number): string =>
+  count.toLocaleString('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 
 export const formatCost = (usd: number): string => (usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
 
 /** Empty when nothing was used. */
 export function formatUsage({ inputTokens, outputTokens, costUsd }: Usage): string {
   if (inputTokens + outputTokens === 0) return '';
-  const tokens = `${compact.format(inputTokens)} in · ${compact.format(outputTokens)} out`;
+  const tokens = `${formatCount(inputTokens)} in · ${formatCount(outputTokens)} out`;
   return costUsd > 0 ? `${tokens} · ${formatCost(costUsd)}` : tokens;
 }
 

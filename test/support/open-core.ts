@@ -5,6 +5,7 @@ import { systemClock } from '../../main/common/clock.ts';
 import { Redactor } from '../../main/common/redactor.ts';
 import { openCore } from '../../main/core.ts';
 import { systemSpawner } from '../../main/process/spawner.ts';
+import { Store } from '../../main/store/store.ts';
 import type { Push } from '../../shared/contract.ts';
 import type { TerminalOutput } from '../../shared/terminal.ts';
 import { type Machine, projectRoot } from './machine.ts';
@@ -18,7 +19,7 @@ export async function openTestCore(machine: Pick<Machine, 'data' | 'env'>, optio
   const note = (...parts: unknown[]) => void logged.push(format(...parts));
   const core = await openCore({
     dataFolder: machine.data,
-    storeWorker: join(projectRoot, 'main', 'store', 'worker.ts'),
+    store: new Store({ file: join(machine.data, 'gatehouse.db') }, join(projectRoot, 'main', 'store', 'worker.ts')),
     env: machine.env,
     adapters: builtInAdapters,
     spawner: systemSpawner,
