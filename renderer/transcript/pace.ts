@@ -8,6 +8,8 @@ const SMOOTHING = 0.3;
 const MIN_REPORTED_CHANGE = 0.2;
 /** The longest gap between two keys that counts as typing. */
 const TYPING_MS = 200;
+/** Soon after any other frame, a key waits for the display's next refresh. So unbroken typing gets few others. */
+const PACE_WHILE_TYPING_MS = 1500;
 
 let costMs = FEED_PACE_MS.least / PACE_PER_DRAW_COST;
 let reportedPaceMs: number = FEED_PACE_MS.least;
@@ -38,9 +40,12 @@ function runAndMeasure(update: () => void): void {
 
 const queued: (() => void)[] = [];
 let typingTimer: number | undefined;
+let flushedAt = 0;
 
 function flush(): void {
-  if (queued.length > 0) runAndMeasure(() => queued.splice(0).forEach((update) => update()));
+  if (queued.length === 0) return;
+  flushedAt = performance.now();
+  runAndMeasure(() => queued.splice(0).forEach((update) => update()));
 }
 
 document.addEventListener('input', () => {
@@ -49,10 +54,11 @@ document.addEventListener('input', () => {
     typingTimer = undefined;
     flush();
   }, TYPING_MS);
-  if (queued.length > 0) requestAnimationFrame(() => setTimeout(flush));
+  const isDue = queued.length > 0 && performance.now() - flushedAt > PACE_WHILE_TYPING_MS;
+  if (isDue) requestAnimationFrame(() => setTimeout(flush));
 });
 
-/** Runs `update` at once or, while the person types, just after the next keystroke is drawn, so that it delays none. */
+/** Runs `update` at once. While the person types, it waits for a pause, or runs just after a keystroke is drawn. */
 export function applyBetweenKeystrokes(update: () => void): void {
   queued.push(update);
   if (typingTimer === undefined) flush();
