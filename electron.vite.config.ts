@@ -1,11 +1,21 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
 
 const LICENCES = { fileName: 'third-party-licences.md' };
+
+/** The sandbox's proxy imports this large library to open TLS connections, which Gatehouse never has it do. */
+const withoutForge: Plugin = {
+  name: 'without-node-forge',
+  enforce: 'pre',
+  resolveId: (id) => (id === 'node-forge' ? '\0node-forge' : undefined),
+  load: (id) => (id === '\0node-forge' ? 'export default { asn1: {}, pki: {} };' : undefined),
+};
 
 // Only `dependencies` (SQLite) and the pty stay outside the bundles.
 export default defineConfig({
   main: {
+    plugins: [withoutForge],
     // Only `npm run dev` gives this a value. Every other build drops the code that depends on it.
     define: { DEV_PAGE_ORIGIN: 'undefined' },
     // Plain Node, which runs the same source under test, loads these builds. The others export different names.

@@ -7,6 +7,8 @@ import { spoken, withRealClaude } from './rig/replay.ts';
 import { END, markdown, paced } from './rig/texts.ts';
 
 const [ASKS, CALLS, FRAME_MS] = [7, 100, 1000 / 60];
+/** The end of a turn starts a checkpoint and a look at the repository, which belong to that turn. */
+const SETTLE_MS = 1000;
 
 /** The median time from the model's call to whatever `ask` returns the time of. */
 export async function delay(model, ask: () => Promise<number>) {
@@ -26,65 +28,70 @@ async function hundred(model, turn: () => Promise<unknown>) {
   return now() - started;
 }
 
-async function throughBare({ machine, model, repo }) {
-  const driver = await bareDriver(machine, repo);
+async function bareHundred({ machine, model, repo }, contained: boolean) {
+  const driver = await bareDriver(machine, repo, { contained });
+  model.replies([bash('touch warm')]);
   await driver.turn();
-  const bareAsk = await delay(model, async () => (await driver.turn('ask')).askedAt);
-  const bareCalls = await hundred(model, () => driver.turn());
+  const time = await hundred(model, () => driver.turn());
   driver.close();
-  return { bareAsk, bareCalls };
+  return time;
 }
 
-const throughApp = ({ machine, model, repo }, run: number) =>
+async function bareDelay({ machine, model, repo }) {
+  const driver = await bareDriver(machine, repo);
+  await driver.turn();
+  const time = await delay(model, async () => (await driver.turn('ask')).askedAt);
+  driver.close();
+  return time;
+}
+
+/** A session after its first turn. `seen` starts another turn, and returns when some text was painted. */
+const inSession = ({ machine, model, repo }, sandbox: boolean, work) =>
   withApp(machine, async (app) => {
-    const id = await app.launch({ kind: 'new', repoPath: repo }, `Run ${run}`);
+    const id = await app.launch({ kind: 'new', repoPath: repo, sandbox }, crypto.randomUUID());
     const seen = async (text: string) => (await Promise.all([app.tool('appears', text), app.send(id)]))[0];
+    model.replies([bash('touch warm')]);
     await seen('Finished in');
+    await pause(SETTLE_MS);
+    return work({ app, id, seen });
+  });
+
+const appHundred = (world, sandbox: boolean) =>
+  inSession(world, sandbox, async ({ app, id, seen }) => {
+    const time = await hundred(world.model, () => seen('All touched'));
+    const audited = await app.tool('call', 'auditRows', { filter: { sessionId: id } });
+    const allowed = audited.filter(({ decision }) => decision?.by === (sandbox ? 'sandbox' : 'rule')).length;
+    if (allowed < CALLS) throw new Error(`${allowed} calls were allowed.`);
+    return time;
+  });
+
+const delayAndStream = (world) =>
+  inSession(world, true, async ({ app, seen }) => {
+    const { model } = world;
     const ask = await delay(model, async () => {
       const paintedAt = await seen('Allow once');
       await app.tool('click', 'dialog button[aria-disabled="false"]', 'Allow once');
       await app.idle();
       return paintedAt;
     });
-    const calls = await hundred(model, () => seen('All touched'));
-    const audited = await app.tool('call', 'auditRows', { filter: { sessionId: id, by: 'rule' } });
-    if (audited.length !== CALLS) throw new Error(`${audited.length} calls were audited.`);
-
-    await app.idle();
     let before;
     model.replies([
       { ...spoken(paced(markdown(14_000, 2000), 5))[0], before: () => pause(4000).then(() => (before = app.cpuMs())) },
     ]);
     await seen(END);
     await pause(1000);
-    return { ask, calls, stream: (app.cpuMs() - before) / 1000 };
+    return { ask, stream: (app.cpuMs() - before) / 1000 };
   });
-
-async function contained({ machine, model, repo }, run: number) {
-  const driver = await bareDriver(machine, repo, { contained: true });
-  model.replies([bash('touch warm')]);
-  await driver.turn();
-  const bareContained = await hundred(model, () => driver.turn());
-  driver.close();
-  return withApp(machine, async (app) => {
-    const id = await app.launch({ kind: 'new', repoPath: repo, sandbox: true }, `Contained ${run}`);
-    const seen = (text: string) => Promise.all([app.tool('appears', text), app.send(id)]);
-    model.replies([bash('touch warm')]);
-    await seen('Finished in');
-    const inSandbox = await hundred(model, () => seen('All touched'));
-    const audited = await app.tool('call', 'auditRows', { filter: { sessionId: id, by: 'sandbox' } });
-    if (audited.length < CALLS) throw new Error(`${audited.length} calls were contained.`);
-    return { bareContained, inSandbox };
-  });
-}
 
 export const measure = () =>
   withRealClaude(async (world) => {
-    world.machine.settings({ rules: { allow: ['Bash(touch *)'] } });
-    const all = await repeat(async (run) => ({
-      ...(await throughBare(world)),
-      ...(await throughApp(world, run)),
-      ...(await contained(world, run)),
+    const all = await repeat(async () => ({
+      bareAsk: await bareDelay(world),
+      ...(await delayAndStream(world)),
+      bareCalls: await bareHundred(world, false),
+      calls: await appHundred(world, false),
+      bareContained: await bareHundred(world, true),
+      contained: await appHundred(world, true),
     }));
     return [
       excess("Model's tool call to a painted modal, against the bare driver", 'ms', all.ask, all.bareAsk, 2 * FRAME_MS),
@@ -92,7 +99,7 @@ export const measure = () =>
       ratio(
         'The same in the sandbox, against the driver with bare bubblewrap',
         'ms',
-        all.inSandbox,
+        all.contained,
         all.bareContained,
         1.1,
       ),

@@ -79,7 +79,12 @@ export async function measure() {
       await withApp(
         machine,
         async (app) => {
-          const id = await app.launch({ kind: 'new', repoPath: repos[run % repos.length] }, `Large ${name} ${run}`);
+          // A replayed command never starts in the sandbox, which the app would take for an escape.
+          const sandbox = name !== 'tool result';
+          const id = await app.launch(
+            { kind: 'new', repoPath: repos[run % repos.length], sandbox },
+            `Large ${name} ${run}`,
+          );
           const longest = await app.watchStalls();
           await app.send(id, name);
           if (name === 'tool result') await app.tool('click', 'dialog button[aria-disabled="false"]', 'Allow once');

@@ -28,9 +28,12 @@ test('text comes at the pace that the window asked for, and a burst of calls at 
   expect(flood(callItem).batches).toHaveLength(11);
 });
 
-test('the end of a burst is not held back, and nothing in it is lost', () => {
+test.each([
+  ['the end of the turn', 400, (feed) => feed.sessionChanged(storedSession('s', { state: 'idle' }))],
+  ['a reply', 401, (feed) => feed.itemChanged('s', replyItem(400, 'Done'), true)],
+])('%s is not held back by a burst, and nothing in that is lost', (_, count, end) => {
   const { clock, feed, batches } = flood(callItem);
-  feed.sessionChanged(storedSession('s', { state: 'idle' }));
-  clock.advance(100);
-  expect(batches.flat()).toEqual([...Array(400).keys()]);
+  end(feed);
+  clock.advance(16);
+  expect(batches.flat()).toEqual([...Array(count).keys()]);
 });

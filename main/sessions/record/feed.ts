@@ -60,11 +60,7 @@ export class Feed {
   sessionChanged(session: Session): void {
     for (const listener of this.#listeners) listener.session(session);
     this.#sessions.set(session.id, session);
-    if (this.#inBurst && session.state !== 'working') {
-      this.#cancel?.();
-      this.#cancel = undefined;
-      this.#inBurst = false;
-    }
+    if (session.state !== 'working') this.#endBurst();
     this.#request();
   }
 
@@ -78,8 +74,18 @@ export class Feed {
     if (sessionId !== this.#watched) return;
     if (isNew) this.#firstUnsent = Math.min(this.#firstUnsent, item.seq);
     if (isNew && item.kind === 'tool') this.#added++;
+    if (isNew && item.kind === 'reply') this.#endBurst();
     this.#items.set(item.seq, item);
     this.#request();
+  }
+
+  /** What follows a burst is worth reading, so it is sent as after a lull. */
+  #endBurst(): void {
+    if (!this.#inBurst) return;
+    this.#cancel?.();
+    this.#cancel = undefined;
+    this.#inBurst = false;
+    this.#sentAt = -Infinity;
   }
 
   #request(): void {

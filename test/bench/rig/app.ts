@@ -126,6 +126,7 @@ export async function withApp(machine, work, { inspect = false } = {}) {
   const app = await openWindow(machine, projectRoot, inspect);
   const { tool } = app;
   const idle = () => tool('until', '[aria-label="Session state"]', 'Idle');
+  const sessions = async () => JSON.parse(await tool('call', 'snapshot')).sessions;
   async function show(title: string) {
     await tool('click', '.brand');
     await tool('click', '.overview-row', title);
@@ -135,15 +136,15 @@ export async function withApp(machine, work, { inspect = false } = {}) {
     idle,
     show,
     send: (sessionId: string, text = 'Go') => tool('call', 'send', { sessionId, text }),
-    /** Starts or resumes a session beside any others, and shows it. */
+    /** Starts or resumes a session beside any others, and shows it. It must be sandboxed, unless told otherwise. */
     async launch(target, title: string) {
-      const alongside = JSON.parse(await tool('call', 'snapshot'))
-        .sessions.filter(({ state }) => state !== 'stopped')
-        .map(({ id }) => id);
+      const alongside = (await sessions()).filter(({ state }) => state !== 'stopped').map(({ id }) => id);
       const { sessionId } = await tool('call', 'launch', { target, alongside });
       await tool('call', 'renameSession', { sessionId, title });
       await show(title);
       await idle();
+      const { sandbox = false } = (await sessions()).find(({ id }) => id === sessionId);
+      if (sandbox !== (target.sandbox ?? true)) throw new Error(`${title} has its sandbox ${sandbox ? 'on' : 'off'}.`);
       return sessionId;
     },
     /**

@@ -9,6 +9,8 @@ import { createMachine } from '../../support/machine.ts';
 import { withApp } from './app.ts';
 
 export const TERMS = { common: 'function', rare: 'zanzibar-ferry', absent: 'the queue function of nothing' };
+/** The calls that a section wants a request for, which the sandbox would spare. */
+const ASKED = ['Bash(make *)', 'Edit(large.js)'];
 const WORDS =
   'the queue lease batch retry commit cursor buffer schema token parser worker socket index of render cache'.split(' ');
 
@@ -46,7 +48,7 @@ function itemAt(seq: number, serial: number, folder: string, mark: string) {
 async function build(repoCount: number, sessions: [id: string, items: number][]) {
   const machine = createMachine();
   process.on('exit', () => machine.remove());
-  machine.settings({ maxConcurrent: 30 });
+  machine.settings({ maxConcurrent: 30, sandbox: { enabled: true }, rules: { ask: ASKED } });
   const repos = [machine.repo('repo-0')];
   for (let n = 1; n < repoCount; n++)
     cpSync(repos[0], (repos[n] = join(machine.code, `repo-${n}`)), {
@@ -58,7 +60,9 @@ async function build(repoCount: number, sessions: [id: string, items: number][])
   for (const [index, [id, count]] of sessions.entries()) {
     const folder = repos[index % repoCount];
     db.transaction(() => {
-      tables.sessions.put(storedSession(id, { repoPath: folder, folder, agentId: 'claude', createdAt: index }));
+      tables.sessions.put(
+        storedSession(id, { repoPath: folder, folder, agentId: 'claude', createdAt: index, sandbox: true }),
+      );
       for (let seq = 0; seq < count; seq++, serial++)
         tables.items.put(
           id,

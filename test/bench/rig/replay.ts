@@ -4,14 +4,19 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { fingerprintOf } from '../../../main/agents/trial/proofs.ts';
+import { openDatabase } from '../../../main/store/database.ts';
 import { CLIS } from '../../support/clis.ts';
 import { createMachine } from '../../support/machine.ts';
 import { startModel } from '../../support/model.ts';
 import { bareDriver, PROMPT_ID } from './bare-driver.ts';
 
+const VERSION = '99.0.0';
+
 export async function withRealClaude(work) {
   const [machine, model] = [createMachine(), await startModel()];
   CLIS.claude.install(machine, model.url);
+  machine.settings({ sandbox: { enabled: true }, rules: { allow: ['Bash(touch *)'], ask: ['Bash(mkdir *)'] } });
   try {
     return await work({ machine, model, repo: machine.repo('shop') });
   } finally {
@@ -58,7 +63,7 @@ export async function installReplay(machine, hello, play: (text: string) => Iter
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const script = `#!/bin/bash
-[ "$1" = --version ] && echo 99.0.0 && exit
+[ "$1" = --version ] && echo ${VERSION} && exit
 exec 3<>/dev/tcp/127.0.0.1/${server.address().port}
 pwd >&3
 cat <&3 &
@@ -66,4 +71,9 @@ cat >&3
 kill $!
 `;
   writeFileSync(join(machine.bin, 'claude'), script, { mode: 0o755 });
+  // It runs no commands, so it would fail the sandbox's trial.
+  const proof = await fingerprintOf(join(machine.bin, 'claude'), VERSION);
+  const { db, tables } = openDatabase({ file: join(machine.data, 'gatehouse.db') });
+  tables.appState.put('sandbox-proof:claude', proof);
+  db.close();
 }
