@@ -2,9 +2,11 @@
 // stored, so one that the system has reused is never touched.
 import { execFile } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { mapInBatches } from '../common/batches.ts';
+import { readProcFile } from './proc-file.ts';
 
 type Environment = Record<string, string>;
 
@@ -31,7 +33,7 @@ const markPrefix = (env: Environment): string => `GATEHOUSE_MARK_${env[OWNER] ??
 export const newMark = (env: Environment): string => markPrefix(env) + randomBytes(6).toString('hex');
 
 async function linuxProcess(pid: number): Promise<Found[]> {
-  const read = (name: string): Promise<string> => readFile(`/proc/${pid}/${name}`, 'latin1').catch(() => '');
+  const read = (name: string): Promise<string> => readProcFile(`/proc/${pid}/${name}`).catch(() => '');
   const stat = await read('stat');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   if (!stat || fields[0] === 'Z') return [];
@@ -43,7 +45,7 @@ async function linuxProcess(pid: number): Promise<Found[]> {
 async function allProcesses(): Promise<Found[]> {
   if (process.platform === 'win32') return [];
   if (process.platform === 'linux')
-    return (await Promise.all((await readdir('/proc')).map(Number).filter(Boolean).map(linuxProcess))).flat();
+    return (await mapInBatches((await readdir('/proc')).map(Number).filter(Boolean), linuxProcess)).flat();
   const { stdout } = await promisify(execFile)('/bin/ps', ['-xEww', '-o', 'pid=,ppid=,stat=,lstart=,command='], {
     env: { LC_ALL: 'C' },
     timeout: 10_000,

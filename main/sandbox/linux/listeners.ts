@@ -1,5 +1,5 @@
 // Reads which TCP ports listen on loopback, from the kernel's tables.
-import { open } from 'node:fs/promises';
+import { readProcFile } from '../../process/proc-file.ts';
 
 /** The addresses that loopback reaches, as the tables spell them, and how to connect to each. */
 const REACHABLE: Record<string, string> = {
@@ -20,19 +20,8 @@ export function listenersIn(table: string): [port: number, address: string][] {
 }
 
 /** Listeners come first. The rest of a table takes the kernel several milliseconds to list, even when it is empty. */
-async function startOfTable(path: string): Promise<string> {
-  const file = await open(path);
-  let text = '';
-  try {
-    for (let chunk = 'unread'; chunk !== '' && !NOT_LISTENING.test(text); text += chunk) {
-      const { buffer, bytesRead } = await file.read(Buffer.alloc(CHUNK_BYTES));
-      chunk = buffer.toString('latin1', 0, bytesRead);
-    }
-    return text;
-  } finally {
-    await file.close();
-  }
-}
+const startOfTable = (path: string): Promise<string> =>
+  readProcFile(path, { chunkBytes: CHUNK_BYTES, isEnough: (text) => NOT_LISTENING.test(text) });
 
 /** The listening ports of a process's network, each with its address. */
 export async function listeningPorts(pid: number | 'self'): Promise<Map<number, string>> {
