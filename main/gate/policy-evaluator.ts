@@ -71,7 +71,7 @@ export class PolicyEvaluator {
     return planning ? holdToReading(action, ruling, context) : ruling;
   }
 
-  /** What would happen to a command in a new session. Nothing is run or recorded. */
+  /** What would happen to a command in a new session, in the system's usual shell. Nothing is run or recorded. */
   async explain(
     command: string,
     repoPath: string,
@@ -79,7 +79,7 @@ export class PolicyEvaluator {
     sandbox?: SandboxFacts,
   ): Promise<Explanation> {
     const ruling = await this.judge(
-      { kind: 'shell', command, cwd: repoPath },
+      { kind: 'shell', command, cwd: repoPath, dialect: process.platform === 'win32' ? 'powershell' : undefined },
       { id: '', repoPath, folder: repoPath, mode },
       { sandbox },
     );

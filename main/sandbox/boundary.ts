@@ -1,8 +1,8 @@
 // Which paths a session's commands may write, read or not see. The gate holds agents' file tools to the same answer.
 import { lstatSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Settings } from '../../shared/settings.ts';
-import { expandHome, isWithin, realPathOrSelf } from '../common/paths.ts';
+import { expandHome, isWithin, pathsOn, realPathOrSelf } from '../common/paths.ts';
 import type { Environment } from '../process/run-program.ts';
 import { homeOf } from '../process/user-environment.ts';
 import { AGENT_FOLDERS, HIDDEN, READABLE_IN_AGENT_FOLDERS, SHELL_START_UP } from './home-paths.ts';
@@ -63,16 +63,17 @@ export function exists(path: string): boolean {
 }
 
 /** The real paths of entries that are written as in Settings. An entry in an XDG folder is also sought where that has moved. */
-export function locate(entries: string[], env: Environment): string[] {
+export function locate(entries: string[], env: Environment, platform = process.platform): string[] {
+  const paths = pathsOn(platform);
   const home = realPathOrSelf(homeOf(env));
   const moved = (entry: string): string[] =>
     Object.entries(XDG_FOLDERS).flatMap(([usual, variable]) => {
       const folder = env[variable];
-      return folder && entry.startsWith(usual) ? [join(folder, entry.slice(usual.length))] : [];
+      return folder && entry.startsWith(usual) ? [paths.join(folder, entry.slice(usual.length))] : [];
     });
   return entries
     .flatMap((entry) => [entry, ...moved(entry)])
-    .map((entry) => resolve(home, expandHome(entry, home)))
+    .map((entry) => paths.resolve(home, expandHome(entry, home)))
     .map((path) => (exists(path) ? realPathOrSelf(path) : path));
 }
 

@@ -150,3 +150,23 @@ test("an ACP agent's command on Windows must pass as PowerShell, as bash and as 
   expect(await strays('denied', callOn('win32'), hazards, 'unattended')).toEqual([]);
   for (const platform of ['darwin', 'linux'] as const) expect(callOn(platform)('ls').dialect).toBeUndefined();
 });
+
+test.each([
+  ['win32', 'C:\\Users\\me\\.claude\\', 'D--code-app'],
+  ['win32', '/c/users/ME/.claude/', 'D--code-app'],
+  ['darwin', '/Users/me/.claude/', '-Users-me-app'],
+  ['linux', '/home/nobody/.claude/', '-home-nobody-app'],
+])(
+  'on %s an agent reads its skills and memory in %s unasked, but not its settings',
+  async (platform, folder, project) => {
+    const { outcome, read } = gateOn(platform);
+    const names = [
+      'skills/review/SKILL.md',
+      `projects/${project}/memory/notes.md`,
+      'settings.json',
+      '.credentials.json',
+    ];
+    const outcomes = await Promise.all(names.map((name) => outcome(read(folder + name))));
+    expect(outcomes).toEqual(['allowed', 'allowed', 'insists', 'insists']);
+  },
+);

@@ -1,9 +1,9 @@
 // The files that an agent keeps for its own use. They grant nothing, unlike the settings and sign-ins next to them.
-import { relative } from 'node:path';
-import { isWithin, withForwardSlashes } from '../../common/paths.ts';
+import { withForwardSlashes } from '../../common/paths.ts';
 import type { Environment } from '../../process/run-program.ts';
 import { locate } from '../../sandbox/boundary.ts';
 import { AGENT_FOLDERS } from '../../sandbox/home-paths.ts';
+import type { DiskPaths } from './disk-paths.ts';
 import { matchesAny, type PatternRow } from './shell/pattern-table.ts';
 
 /** Matched against a path inside an agent's folder. */
@@ -36,20 +36,22 @@ export const isReferenceInRepository = (spelling: string): boolean =>
 export class AgentFolders {
   readonly #folders: string[];
   readonly #projects: string[];
+  readonly #paths: DiskPaths;
 
-  constructor(env: Environment, repositories: string[]) {
+  constructor(env: Environment, repositories: string[], paths: DiskPaths) {
+    this.#paths = paths;
     const moved = AGENT_FOLDERS.flatMap(({ variable }) => (variable && env[variable]) || []);
-    this.#folders = locate([...AGENT_FOLDERS.map(({ path }) => path), '~/.agents', ...moved], env);
+    this.#folders = locate([...AGENT_FOLDERS.map(({ path }) => path), '~/.agents', ...moved], env, paths.platform);
     this.#projects = repositories.map(projectNameOf);
   }
 
   folderOf(real: string): string | undefined {
-    return this.#folders.find((folder) => isWithin(folder, real));
+    return this.#folders.find((folder) => this.#paths.isWithin(folder, real));
   }
 
   kindOf(real: string): AgentFile | undefined {
     const folder = this.folderOf(real);
-    const route = folder ? withForwardSlashes(relative(folder, real)) : '';
+    const route = folder ? this.#paths.route(folder, real) : '';
     const project = /^projects\/([^/]+)\/memory(\/.+\.md)?$/.exec(route)?.[1];
     if (project) return this.#projects.includes(project) ? 'memory' : 'other-memory';
     return matchesAny(AGENT_REFERENCE, route) ? 'reference' : undefined;

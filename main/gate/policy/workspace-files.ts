@@ -160,7 +160,7 @@ export class WorkspaceFiles {
     const { env, folder, repoPath, home } = this.#places;
     const temporary = this.#temporary().folderOf(real);
     const saved = temporary !== undefined && matchesAny(SAVED_OUTPUT, this.paths.route(temporary, real));
-    const agents = (this.#agentFolders ??= new AgentFolders({ ...env, HOME: home }, [folder, repoPath]));
+    const agents = (this.#agentFolders ??= new AgentFolders({ ...env, HOME: home }, [folder, repoPath], this.paths));
     // The sandbox hides an agent's whole folder. Anything else that it hides here is the user's choice.
     const hiding = this.#boundary?.regions.findLast(({ path, access }) => access === 'none' && isWithin(path, real));
     if (hiding && hiding.path !== agents.folderOf(real)) return undefined;
