@@ -18,22 +18,30 @@ test('an update runs at once when nobody types', async () => {
   expect(update).toHaveBeenCalledOnce();
 });
 
-test('during typing, updates wait in order until the next key has been drawn, or typing stops', async () => {
+test('during typing, updates wait in order for a pause, or follow a key every second and a half', async () => {
   const ui = await openWindow();
   const applied = [];
-  pressKey();
+  async function type(keys: number) {
+    for (let key = 0; key < keys; key++) {
+      pressKey();
+      await vi.advanceTimersByTimeAsync(100);
+    }
+  }
+  ui.applyBetweenKeystrokes(() => applied.push(0));
+  await type(1);
   ui.applyBetweenKeystrokes(() => applied.push(1));
   ui.applyBetweenKeystrokes(() => applied.push(2));
-  await vi.advanceTimersByTimeAsync(100);
+  await type(15);
   pressKey();
-  expect(applied).toEqual([]);
+  expect(applied).toEqual([0]);
   await vi.advanceTimersByTimeAsync(20);
-  expect(applied).toEqual([1, 2]);
+  expect(applied).toEqual([0, 1, 2]);
 
   ui.applyBetweenKeystrokes(() => applied.push(3));
-  expect(applied).toEqual([1, 2]);
-  await vi.advanceTimersByTimeAsync(200);
-  expect(applied).toEqual([1, 2, 3]);
+  await type(1);
+  expect(applied).toEqual([0, 1, 2]);
+  await vi.advanceTimersByTimeAsync(100);
+  expect(applied).toEqual([0, 1, 2, 3]);
 });
 
 test('main is asked for fewer batches while drawing is slow, and hears only of real changes', async () => {
