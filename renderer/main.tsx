@@ -1,6 +1,8 @@
 import './ui/tokens.css';
 import './ui/base.css';
 import './ui/controls.css';
+import './ui/notes.css';
+import './ui/menu.css';
 import './ui/dialog.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';

@@ -3,6 +3,7 @@ import { type Checkpoint, MAX_CHECKPOINT_FILE_BYTES, type Reach } from '../../sh
 import { plural } from '../../shared/text.ts';
 import { useIsRewound } from '../session/Rewound.tsx';
 import { invokeFromForm } from '../state/api.ts';
+import { Choice } from '../ui/Choice.tsx';
 import { FormDialog, type SubmitResult } from '../ui/FormDialog.tsx';
 import { useChanges } from './changes.ts';
 import { RestoreList, useRestore } from './RestoreList.tsx';
@@ -29,13 +30,16 @@ function ReachChoice({
   return (
     <div className="field-pair" role="radiogroup" aria-label="How much to take back">
       {choices.map(([value, label, detail]) => (
-        <label key={value} className="choice">
-          <input type="radio" name="reach" checked={reach === value} onChange={() => choose(value)} />
-          <span>
-            {label}
-            <small>{detail}</small>
-          </span>
-        </label>
+        <Choice
+          key={value}
+          type="radio"
+          name="reach"
+          checked={reach === value}
+          onChange={() => choose(value)}
+          detail={detail}
+        >
+          {label}
+        </Choice>
       ))}
     </div>
   );
@@ -67,13 +71,14 @@ export function UndoDialog({ sessionId, checkpoint }: Props): ReactNode {
       <ReachChoice checkpoint={checkpoint} reach={reach} choose={setReach} />
       <RestoreList {...restore} />
       {seq !== undefined && (
-        <label className="choice">
-          <input type="checkbox" checked={forgets} onChange={({ target }) => setForgets(target.checked)} />
-          <span>
-            Rewind the conversation too
-            <small>The agent forgets this message and all that followed it.</small>
-          </span>
-        </label>
+        <Choice
+          type="checkbox"
+          checked={forgets}
+          onChange={setForgets}
+          detail="The agent forgets this message and all that followed it."
+        >
+          Rewind the conversation too
+        </Choice>
       )}
       <small>
         Only the ticked files change. You can take that back, and the agent is told. Not covered: ignored files, files

@@ -1,5 +1,6 @@
 import { type ReactNode, useId, useState } from 'react';
 import type { Field, FieldValue } from '../../shared/question.ts';
+import { Choice } from '../ui/Choice.tsx';
 
 interface Props<F extends Field = Field> {
   field: F;
@@ -23,24 +24,19 @@ function Choices({ field, value, onChange }: Props<Extract<Field, { type: 'choic
   return (
     <>
       {field.choices.map((choice, index) => (
-        <label key={index} className="choice">
-          <input
-            type={field.multiple ? 'checkbox' : 'radio'}
-            name={name}
-            checked={picked.includes(choice.value)}
-            onChange={({ target }) => {
-              if (!field.multiple) return change([choice.value], '');
-              change(
-                target.checked ? [...picked, choice.value] : picked.filter((entry) => entry !== choice.value),
-                other,
-              );
-            }}
-          />
-          <span>
-            {choice.label}
-            {choice.description && <small>{choice.description}</small>}
-          </span>
-        </label>
+        <Choice
+          key={index}
+          type={field.multiple ? 'checkbox' : 'radio'}
+          name={name}
+          checked={picked.includes(choice.value)}
+          detail={choice.description}
+          onChange={(checked) => {
+            if (!field.multiple) return change([choice.value], '');
+            change(checked ? [...picked, choice.value] : picked.filter((entry) => entry !== choice.value), other);
+          }}
+        >
+          {choice.label}
+        </Choice>
       ))}
       {field.allowOther && (
         <input
@@ -81,13 +77,9 @@ export function FieldInput({ field, value, fault, onChange }: Props): ReactNode 
   }
   if (field.type === 'boolean') {
     return (
-      <label className="choice">
-        <input type="checkbox" checked={value === true} onChange={({ target }) => onChange(target.checked)} />
-        <span>
-          {label}
-          {description}
-        </span>
-      </label>
+      <Choice type="checkbox" checked={value === true} onChange={onChange} detail={field.description}>
+        {label}
+      </Choice>
     );
   }
   return (

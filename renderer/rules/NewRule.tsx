@@ -43,8 +43,8 @@ export function NewRule(): ReactNode {
           setText(target.value);
           setFault(undefined);
         }}
-        onKeyDown={({ key }) => {
-          if (key === 'Enter') void add();
+        onKeyDown={({ key, nativeEvent }) => {
+          if (key === 'Enter' && !nativeEvent.isComposing) void add();
         }}
       />
       <Select

@@ -9,6 +9,7 @@ import { putInComposer } from '../composer/drafts.ts';
 import { sendMessage } from '../composer/send.ts';
 import { invoke, invokeFromForm } from '../state/api.ts';
 import { useLoaded } from '../state/useLoaded.ts';
+import { Choice } from '../ui/Choice.tsx';
 import { FormDialog, type SubmitResult } from '../ui/FormDialog.tsx';
 
 export function EditMessageDialog({ session, seq }: { session: Session; seq: number }): ReactNode {
@@ -56,15 +57,14 @@ export function EditMessageDialog({ session, seq }: { session: Session; seq: num
         {!!original.images && ` Attach the ${plural(original.images, 'image')} again after Rewind only.`}
       </small>
       {differing > 0 && (
-        <label className="choice">
-          <input type="checkbox" checked={restores} onChange={({ target }) => setRestores(target.checked)} />
-          <span>
-            Put the files back too
-            <small>
-              {plural(differing, 'file')} changed since then, your own edits included. Redo takes this back.
-            </small>
-          </span>
-        </label>
+        <Choice
+          type="checkbox"
+          checked={restores}
+          onChange={setRestores}
+          detail={`${plural(differing, 'file')} changed since then, your own edits included. Redo takes this back.`}
+        >
+          Put the files back too
+        </Choice>
       )}
       {differing > 0 && restores && <RestoreList {...restore} />}
       {restore.problem && <small>The files stay as they are. {restore.problem.message}</small>}

@@ -8,6 +8,7 @@ import { invoke } from '../state/api.ts';
 import { showWarnings } from '../state/toasts.ts';
 import { useLoaded } from '../state/useLoaded.ts';
 import { branchNameFor } from '../task/branch-name.ts';
+import { Choice } from '../ui/Choice.tsx';
 import { FormDialog, LabelledField, type SubmitResult } from '../ui/FormDialog.tsx';
 
 export function ForkDialog({ session, seq }: { session: Session; seq: number }): ReactNode {
@@ -47,19 +48,17 @@ export function ForkDialog({ session, seq }: { session: Session; seq: number }):
       <p className="muted">A new session goes on from here, knowing all that came before. This one stays as it is.</p>
       <div className="field-pair" role="radiogroup" aria-label="Where">
         {places.map(([value, label, detail]) => (
-          <label key={label} className="choice">
-            <input
-              type="radio"
-              name="where"
-              checked={inWorktree === value}
-              disabled={value && !canBranch}
-              onChange={() => setWantsWorktree(value)}
-            />
-            <span>
-              {label}
-              <small>{detail}</small>
-            </span>
-          </label>
+          <Choice
+            key={label}
+            type="radio"
+            name="where"
+            checked={inWorktree === value}
+            disabled={value && !canBranch}
+            onChange={() => setWantsWorktree(value)}
+            detail={detail}
+          >
+            {label}
+          </Choice>
         ))}
       </div>
       {inWorktree && (

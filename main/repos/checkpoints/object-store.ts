@@ -48,6 +48,11 @@ export class ObjectStore {
     await rm(join(this.folder, 'scratch'), { recursive: true, force: true });
   }
 
+  /** The repository's own git, which keeps the objects that it writes here. */
+  collecting(git: Git): Git {
+    return git.with({ GIT_OBJECT_DIRECTORY: join(this.folder, 'objects') });
+  }
+
   /** The same store, which also reads another one's objects. No snapshot may be taken through it. */
   alsoReading(folder: string): ObjectStore {
     return existsSync(folder) ? new ObjectStore(this.#git, this.folder, join(folder, 'objects')) : this;

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { relative } from 'node:path';
 import type { ChangedFile, Checkpoint, Reach, RestoredFile, RestorePreview } from '../../../shared/changes.ts';
 import { type Problem, ProblemError } from '../../../shared/problem.ts';
-import { plural } from '../../../shared/text.ts';
+import { plural, someOf } from '../../../shared/text.ts';
 import { forEachYielding } from '../../common/batches.ts';
 import type { Clock } from '../../common/clock.ts';
 import { withForwardSlashes } from '../../common/paths.ts';
@@ -222,7 +222,7 @@ export class Restores {
         .filter(({ path }) => !left.has(path))
         .map(({ path, change }) => ({ path: shownPath(path), change }));
       await this.#deps.onRestored({ ...intent, files });
-      const names = [...left].slice(0, MOST_NAMED).map(shownPath).join(', ');
+      const names = someOf([...left].map(shownPath));
       return {
         message: `Gatehouse ended in the middle of an undo in ${place.folder}, and has now finished it.`,
         hint: `${names && `These have changed since, and were left alone: ${names}. `}Redo, in Changes, takes it back.`,

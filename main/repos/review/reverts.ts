@@ -47,11 +47,7 @@ function asOnDisk(
   const plain = (present && present.kind !== 'link' ? present.permissions : now.usual) & ~0o111;
   const permissions = mode === '100755' ? executable(plain) : plain;
   return store.inScratch(async (scratch) => {
-    const index = new IndexFile(
-      git.with({ GIT_OBJECT_DIRECTORY: join(store.folder, 'objects') }),
-      tree.top,
-      join(scratch, 'index'),
-    );
+    const index = new IndexFile(store.collecting(git), tree.top, join(scratch, 'index'));
     await index.run(['update-index', '-z', '--index-info'], `${mode} ${id}\t${path}\0`);
     await index.run(['checkout-index', '--all', `--prefix=${join(scratch, 'out')}/`]);
     const file = join(scratch, 'out', path);

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { ObjectStore } from '../checkpoints/object-store.ts';
 import { positionOf, stage } from '../commit-preview.ts';
 import type { Git } from '../git.ts';
@@ -6,18 +5,14 @@ import { IndexFile } from '../index-file.ts';
 
 const CONFLICTED = /U|AA|DD/;
 
-/** A git that runs no filter which needs the person's say, and that keeps the objects it writes in our store. */
-async function gitWritingTo(git: Git, top: string, store: ObjectStore): Promise<Git> {
-  return (await git.unasked(top)).with({ GIT_OBJECT_DIRECTORY: join(store.folder, 'objects') });
-}
-
 /** The tree that a commit of everything would have, and the one that it would follow. */
 export async function uncommittedTree(
   git: Git,
   top: string,
   store: ObjectStore,
 ): Promise<{ base: string; tree: string }> {
-  const writing = await gitWritingTo(git, top, store);
+  // It runs no filter that needs the person's say.
+  const writing = store.collecting(await git.unasked(top));
   const [checkout, { base }, found] = await Promise.all([
     git.checkout(top),
     positionOf(git, top),
