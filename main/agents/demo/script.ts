@@ -32,7 +32,7 @@ export const LINES = {
   containedWork: 'Now an edit and a commit. They stay inside the **sandbox**, so they run without asking.',
   openWork: 'Now an edit and a commit. This session has no sandbox, so each of them is judged.',
   beforeCrossing:
-    "Last, I'll **push**, to a folder that stands for your team's server. That crosses the boundary. The guardian looks first, and asks you if it has doubts. Here it is a script too.",
+    "Last, I'll push, to a folder that stands for your team's server. That crosses the boundary. The guardian looks first, and asks you if it has doubts. Here it is a script too.",
   denied: (reason: string) => `You stopped that, so nothing happened. A real agent would now read this:\n\n> ${reason}`,
   closing:
     'That is the whole loop:\n\n- Work inside the boundary runs, and is recorded.\n- A crossing goes to the guardian or to you, shown in full.\n' +
