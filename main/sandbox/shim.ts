@@ -1,5 +1,6 @@
 // The program that an agent runs in place of its shell. It asks the broker how to start each command.
 import { quote } from 'shlex';
+import { closingAbove } from '../process/inherited-files.ts';
 import type { Environment } from '../process/run-program.ts';
 
 export const UNAVAILABLE = 'Gatehouse: the sandbox is not available, so the command did not run.';
@@ -43,6 +44,7 @@ export const refusalScript = (reason: string): string => `printf '%s\\n' ${quote
  */
 export function shimScript({ port, token, folder, programs }: ShimOptions): string {
   return `#!${programs.bash} -p
+${closingAbove(2)}
 _gh_fail() { echo ${quote(UNAVAILABLE)} >&2; exit 126; }
 { command exec 9<>/dev/tcp/127.0.0.1/${port}; } 2>/dev/null || _gh_fail
 _gh_env=()

@@ -1,7 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { expect, test } from '../support/app.ts';
+import { CLIS } from '../support/clis.ts';
 import { startService } from '../support/local-service.ts';
 import { writeFiles } from '../support/machine.ts';
 import { bash, sayInTwo, tool } from '../support/model.ts';
@@ -222,4 +224,26 @@ test('Settings change the boundary, and the rule tester follows them', async ({ 
 
   await expect(await tried('make build')).toContainText(/Would run.*Contained/);
   await expect(await tried('git push')).toContainText(/Would ask you.*Outside the sandbox/);
+});
+
+// Each process that the app starts is handed Chromium's sockets and caches, and Copilot passes them on.
+test("none of the app's open files reaches a command, or the sandbox's helpers", async ({ machine, model, start }) => {
+  CLIS.copilot.install(machine, model.url);
+  machine.settings({ ...ENABLED, defaultAgent: 'copilot' });
+  const repo = machine.repo('shop', { 'list.sh': 'exec ls /proc/self/fd > open' });
+  const app = await start();
+  await app.launch('shop');
+  model.replies([CLIS.copilot.shell('sh list.sh')]);
+  await app.send('Go');
+  await finishedTurns(app, 1);
+  expect(read(repo, 'open'), 'the last is the listing itself').toBe('0\n1\n2\n3\n');
+
+  // Forwarders come and go with this computer's ports.
+  const listing = (pid: number) => spawnSync('ls', ['-l', `/proc/${pid}/exe`, `/proc/${pid}/fd`]).stdout.toString();
+  const helpers = machine
+    .agentProcesses()
+    .map(listing)
+    .filter((text) => /exe -> \S+\/(socat|bwrap)/.test(text));
+  expect(helpers.length).toBeGreaterThan(1);
+  expect(helpers.filter((text) => text.includes(machine.data))).toEqual([]);
 });

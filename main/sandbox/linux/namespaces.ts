@@ -6,6 +6,7 @@ import { closeSync, openSync, readdirSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { withoutInheritedFiles } from '../../process/inherited-files.ts';
 import type { Environment } from '../../process/run-program.ts';
 import type { Programs } from '../backend.ts';
 
@@ -30,8 +31,9 @@ function childPidIn(information: Readable): Promise<number> {
 }
 
 /** Starts bubblewrap with a shell in it that waits. Rejects with bubblewrap's own words. */
-async function startWaiting([program = '', ...args]: string[], bash: string, env: Environment): Promise<Waiting> {
-  const child = spawn(program, [...args, '--info-fd', '3', bash, '--norc', '-c', WAIT], {
+async function startWaiting(argv: string[], bash: string, env: Environment): Promise<Waiting> {
+  const [program = '', ...args] = withoutInheritedFiles([...argv, '--info-fd', '3', bash, '--norc', '-c', WAIT], 3);
+  const child = spawn(program, args, {
     env,
     cwd: '/',
     detached: true,
@@ -43,7 +45,7 @@ async function startWaiting([program = '', ...args]: string[], bash: string, env
   const complaint = text(child.stderr).catch(() => '');
   const pid = childPidIn(child.stdio[3] as Readable);
   const ready = await Promise.race([once(child.stdout, 'data').then(() => true), gone.then(() => false)]);
-  if (!ready) throw new Error((await complaint).trim() || `${program} ended at once.`);
+  if (!ready) throw new Error((await complaint).trim() || `${argv[0]} ended at once.`);
   return { child, gone, pid: await pid };
 }
 
@@ -84,8 +86,8 @@ export class Namespaces {
 
   /** Starts a helper in the sandbox's network. Commands can neither see it nor end it. */
   spawnInNetwork(argv: string[], options: SpawnOptions): ChildProcess {
-    const [program = '', ...entering] = this.#enter('--net');
-    return spawn(program, [...entering, ...argv], { ...options, env: this.#env, detached: true });
+    const [program = '', ...args] = withoutInheritedFiles([...this.#enter('--net'), ...argv]);
+    return spawn(program, args, { ...options, env: this.#env, detached: true });
   }
 
   /** The words that start a program in the namespaces, with these mounts as its file system. */

@@ -1,8 +1,8 @@
 import type { IPty, spawn } from 'node-pty';
 import type { TerminalSize } from '../../../shared/terminal.ts';
 import { systemClock } from '../../common/clock.ts';
+import { withoutInheritedFiles } from '../../process/inherited-files.ts';
 import type { FromHost, Program, ToHost } from '../host-protocol.ts';
-import { withoutInheritedFiles } from './clean-start.ts';
 import { ForegroundWatch } from './foreground.ts';
 import { Screen } from './screen.ts';
 import { ViewFeed } from './view-feed.ts';
@@ -33,7 +33,8 @@ export class HostedTab {
   constructor(id: string, program: Program, spawnPty: typeof spawn, send: (message: FromHost) => void) {
     this.#id = id;
     this.#send = send;
-    const { path, args, env, cwd } = withoutInheritedFiles(program);
+    const { env, cwd } = program;
+    const [path = '', ...args] = withoutInheritedFiles([program.path, ...program.args]);
     this.#pty = spawnPty(path, args, { ...FIRST_SIZE, env, cwd });
     this.#screen = new Screen(FIRST_SIZE, (reply) => this.#write(reply));
     this.#foreground = new ForegroundWatch(this.#pty, program.path, (command) =>

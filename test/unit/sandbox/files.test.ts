@@ -1,6 +1,7 @@
 /** @module-tag slow */
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -179,4 +180,19 @@ test('the listing names the boundary in force', async () => {
     variables: ['NPM_TOKEN'],
   });
   expect(listing.hidden).toEqual(expect.arrayContaining([join(machine.home, '.ssh'), machine.data]));
+});
+
+test('a command gets none of the files that its agent had open', async () => {
+  const { machine, folder, agent, read } = await containedSession({ home: { '.ssh/key': 'secret' } });
+  const key = openSync(join(machine.home, '.ssh/key'), 'r');
+  onTestFinished(() => closeSync(key));
+  // Bash reads a script from the highest free descriptor up to 255, and the shim uses some low ones.
+  const stdio = Array.from({ length: 300 }, (_, number) => (number < 3 ? 'ignore' : key));
+  const child = spawn(agent.entrance.bash, ['-c', 'exec ls /proc/self/fd > open'], {
+    cwd: folder,
+    env: machine.env,
+    stdio,
+  });
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect(read('open'), 'the last is the listing itself').toBe('0\n1\n2\n3\n');
 });
