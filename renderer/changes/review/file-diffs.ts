@@ -26,7 +26,7 @@ export interface LoadedDiff extends FileDiff {
 }
 
 export const useFileDiffs = create<Record<string, LoadedDiff | undefined>>(() => ({}));
-const loading = new Set<string>();
+const loading = new Map<string, Promise<void>>();
 const layouts = new WeakMap<LoadedDiff, { split: boolean; rows: ReviewRow[] }>();
 
 export const keyOf = ({ path, ids, mode }: ReviewFile): string => `${ids.join()} ${mode} ${path}`;
@@ -37,10 +37,14 @@ export function inputFor({ sessionId, comparison: { from, to, converted }, file 
   return { sessionId, from, to, converted, path: file.path, oldPath: file.oldPath };
 }
 
+/** Resolves once the diff is there, also when an earlier call is still loading it. */
 export async function loadDiff(target: FileInReview): Promise<void> {
   const key = keyOf(target.file);
-  if (useFileDiffs.getState()[key] || loading.has(key)) return;
-  loading.add(key);
+  if (!useFileDiffs.getState()[key] && !loading.has(key)) loading.set(key, fetchDiff(target, key));
+  await loading.get(key);
+}
+
+async function fetchDiff(target: FileInReview, key: string): Promise<void> {
   const result = await invoke('fileDiff', inputFor(target));
   loading.delete(key);
   if (!result.ok) return useFileDiffs.setState({ [key]: { hunks: '', problem: result.problem } });
