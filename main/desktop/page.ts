@@ -12,8 +12,8 @@ export const PAGE_URL = `${PAGE_ORIGIN}/index.html`;
 
 /** This thread also streams a response to the page, and nothing tells when that is done. */
 const DELIVERY_MS = 15;
-/** The page can crash, and in development it gets its script elsewhere. */
-const LONGEST_WAIT_MS = 500;
+/** The page can crash. In development it gets its script elsewhere. */
+const LONGEST_WAIT_MS = DEV_PAGE_ORIGIN ? 0 : 500;
 
 const POLICY = [
   "default-src 'none'",

@@ -53,9 +53,12 @@ test.describe('npm run dev', () => {
   test('restarts the app when main or preload changes, and leaves no agent behind', async ({ machine, model }) => {
     const checkout = copyCheckout(machine);
     const dev = startDev(machine, checkout.folder, machine.repo('shop'));
-    const first = await dev.nextWindow();
-    await first.getByRole('button', { name: 'Launch shop' }).first().click();
-    await expect(first.getByRole('status', { name: 'Session state' })).toHaveText('Idle');
+    const first = await dev.nextPage();
+    const launch = '[aria-label="Launch shop"]';
+    const textOf = (selector: string) => first.run((wanted) => document.querySelector(wanted)?.textContent, selector);
+    await expect.poll(() => textOf(launch)).toBeDefined();
+    await first.run((wanted) => document.querySelector(wanted).click(), launch);
+    await expect.poll(() => textOf('[aria-label="Session state"]')).toBe('Idle');
     const agents = machine.agentProcesses();
     expect(agents).not.toEqual([]);
     expect(machine.processes('', 'NODE_ENV='), "Vite's variables reach no agent").toEqual([]);
@@ -66,13 +69,13 @@ test.describe('npm run dev', () => {
     expect(agents.some(isAlive), 'code that does not compile stops nothing').toBe(true);
 
     checkout.edit('main/desktop/page.ts', (source) => source.replace(mistake, "console.error(new Error('Traced'));\n"));
-    await dev.nextWindow();
+    await dev.nextPage();
     expect(agents.filter(isAlive)).toEqual([]);
     expect(dev.output()).toMatch(/Error: Traced\n.*main\/desktop\/page\.ts:\d+/);
 
     checkout.edit('preload/index.ts', (source) => `${source}\nsessionStorage.setItem('preload', 'edited');\n`);
-    const third = await dev.nextWindow();
-    expect(await third.evaluate(() => sessionStorage.getItem('preload'))).toBe('edited');
+    const third = await dev.nextPage();
+    expect(await third.run(() => sessionStorage.getItem('preload'))).toBe('edited');
 
     dev.child.kill('SIGTERM');
     expect(await dev.exited).toEqual([0, null]);

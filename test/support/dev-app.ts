@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, readFileSync, renameSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { connect } from './devtools.ts';
 import { appEnvironment, electron } from './electron.ts';
 import { type Machine, projectRoot } from './machine.ts';
 
@@ -41,24 +42,38 @@ export function startDev(machine: Machine, folder: string, ...args: string[]) {
   let starts = 0;
   const addresses = () => output.match(/ws:\S+\/devtools\/\S+(?=\n)/g) ?? [];
 
+  /** Waits until a page of the latest start has this element. */
+  async function pageWith(scheme: string, selector: string) {
+    const find = async () => {
+      const targets = await (await fetch(`http://${new URL(addresses()[starts - 1]).host}/json/list`)).json();
+      return targets.find(({ type, url }) => type === 'page' && url.startsWith(scheme));
+    };
+    await expect.poll(find, { timeout: DEV_START_LIMIT_MS }).toBeDefined();
+    const page = await connect((await find()).webSocketDebuggerUrl);
+    // A question fails if the page navigates meanwhile.
+    const isThere = () => page.run((wanted) => !!document.querySelector(wanted), selector).catch(() => false);
+    await expect.poll(isThere, { timeout: DEV_START_LIMIT_MS }).toBe(true);
+    return page;
+  }
+
+  /** Waits for the app to start once more, and connects to its page alone. */
+  async function nextPage() {
+    await expect.poll(() => addresses().length, { timeout: DEV_START_LIMIT_MS }).toBeGreaterThan(starts);
+    starts++;
+    return pageWith('http:', 'main');
+  }
+
   return {
     child,
     exited: once(child, 'exit'),
     output: () => output,
-    /** Waits for the app to start once more, and returns its window. */
+    nextPage,
+    /** The same through Playwright. That attaches to DevTools too, which must have loaded by then. */
     async nextWindow() {
-      await expect.poll(() => addresses().length, { timeout: DEV_START_LIMIT_MS }).toBeGreaterThan(starts);
-      const address = addresses()[starts++];
-      const titles = async () => {
-        const response = await fetch(`http://${new URL(address).host}/json/list`);
-        return (await response.json()).map(({ title }) => title);
-      };
-      // DevTools gets this title only once its own page has loaded.
-      await expect.poll(titles, { timeout: DEV_START_LIMIT_MS }).toContainEqual(expect.stringMatching(/^DevTools/));
-      const [context] = (await chromium.connectOverCDP(address)).contexts();
-      const page = context.pages().find((each) => each.url().startsWith('http:'));
-      await page.getByRole('main').waitFor();
-      return page;
+      (await nextPage()).close();
+      (await pageWith('devtools:', '.root-view')).close();
+      const [context] = (await chromium.connectOverCDP(addresses()[starts - 1])).contexts();
+      return context.pages().find((each) => each.url().startsWith('http:'));
     },
   };
 }

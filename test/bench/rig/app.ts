@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { connect } from '../../support/devtools.ts';
 import { appEnvironment, electron } from '../../support/electron.ts';
 import { projectRoot } from '../../support/machine.ts';
-import { connect } from './devtools.ts';
 import { pageTools } from './page-tools.ts';
 
 export { pause };
