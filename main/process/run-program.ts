@@ -2,6 +2,7 @@ import { spawn } from 'cross-spawn';
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ProcessTree, signal } from './process-tree.ts';
 
 export type Environment = Record<string, string>;
@@ -29,6 +30,7 @@ const END_GRACE_MS = 1000;
 /** Starts the name of a variable in every program that this run of the app has started here. */
 export const RUN_MARK = `GATEHOUSE_RUN_${randomBytes(4).toString('hex')}_`;
 let started = 0;
+let nextStart = Promise.resolve();
 
 /** Makes sure that `close` follows `exit`: a program's own children can hold its pipes open after it has gone. */
 export function closePipesAfterExit(child: ChildProcess): void {
@@ -54,7 +56,15 @@ async function endTree(pid: number, mark: string): Promise<void> {
 }
 
 /** Runs a short-lived program without a shell. Rejects if it cannot start, or once its time is up and all of it has ended. */
-export function runProgram(command: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
+export async function runProgram(command: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
+  // On Linux each start forks the whole app, which holds this thread for 10 to 20 ms. So other work gets in between.
+  const turn = nextStart;
+  nextStart = turn.then(() => nextTurn());
+  await turn;
+  return runNow(command, args, options);
+}
+
+function runNow(command: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   return new Promise((resolve, reject) => {
     options.signal?.throwIfAborted();
     const mark = `${RUN_MARK}${++started}_`;
