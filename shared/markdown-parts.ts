@@ -20,6 +20,8 @@ const FENCE = /^\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const TABLE_RULE = /^(?=.*\|)[ |:]*-[ |:-]*\r?\n$/;
 const MAX_LEAD_IN = 1000;
 const MARKS_PER_LINE = 3;
+/** Marks in one line cost more, since the parser tries to pair each with the others. */
+const SHARE_OF_ONE_LINE = 0.5;
 const IS_MARK = Uint8Array.from({ length: 128 }, (_, code) =>
   Number('*_[]<>|`~&@+-:\\'.includes(String.fromCharCode(code))),
 );
@@ -45,11 +47,12 @@ function firstCut(
   let spare = marks;
   for (const [line] of source.matchAll(/[^\n]*\n|[^\n]+/g)) {
     if (at > 0 && at >= soft && !fence && previous.trim() === '' && /^\S/.test(line)) return { at };
-    const { count, end } = fence || at < 0 ? { count: 0, end: line.length } : marksIn(line, spare);
+    const most = Math.min(spare, marks * SHARE_OF_ONE_LINE);
+    const { count, end } = fence || at < 0 ? { count: 0, end: line.length } : marksIn(line, most);
     if (at >= 0) spare -= count + (fence ? 1 : MARKS_PER_LINE);
     // A list is best cut before one of its outer items, so those are taken somewhat early.
     const nearlyFull = at > 0 && spare < marks / 4 && !fence && /^([-*+]|\d+[.)]) /.test(line);
-    if (at + line.length > hard || nearlyFull || (spare < 0 && (at > 0 || end < line.length))) {
+    if (at + line.length > hard || nearlyFull || end < line.length || (spare < 0 && at > 0)) {
       const carried = opening && opening.length <= MAX_LEAD_IN ? opening : undefined;
       return {
         at: at > 0 ? at : safeCut(text, Math.min(hard, end)),

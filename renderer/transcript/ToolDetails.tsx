@@ -4,7 +4,8 @@ import type { ToolItem, ToolStatus } from '../../shared/transcript.ts';
 import { ActionView } from '../action/ActionView.tsx';
 import { Checklist } from '../progress/Checklist.tsx';
 import { CommandOutput } from '../ui/CommandOutput.tsx';
-import { terminalRows } from '../ui/terminal-lines.ts';
+import { parseOutput, terminalRows } from '../ui/terminal-lines.ts';
+import { useParsed } from '../ui/useParsed.ts';
 import { useToggle } from './items.ts';
 import { exceedsLines, ShowAll } from './ShowAll.tsx';
 import { useFullItem } from './useFullItem.ts';
@@ -24,6 +25,18 @@ function textsOf(action: Action): string[] {
   return 'args' in action ? [action.args] : [];
 }
 
+/** A file or a page is read from its start. What a command has to say is at its end. */
+const isReadFromEnd = ({ call, status }: ToolItem): boolean => call.action.kind === 'shell' || status === 'failed';
+
+function outputToShow(item: ToolItem): string {
+  const { call, status, output = '', outputEnd = output } = item;
+  // "The file was updated" adds nothing to a diff, and what a call in the background has returned is only a receipt.
+  const isReceipt =
+    status === 'background' || (call.action.kind === 'write' && status === 'done') || output === NO_OUTPUT;
+  if (isReceipt) return '';
+  return isReadFromEnd(item) ? outputEnd : output;
+}
+
 /** `opened` is true once the person has asked for them. Until then, they leave out what the row nearly says. */
 export function ToolDetails({
   item: preview,
@@ -38,14 +51,12 @@ export function ToolDetails({
   const isCommand = preview.call.action.kind === 'shell';
   // The first release's previews hold only the start of an output.
   const lacksEnd = isCommand && !preview.outputEnd && !!preview.output;
-  const { call, output, outputEnd, status, todos } = useFullItem(preview, all || lacksEnd);
+  const item = useFullItem(preview, all || lacksEnd);
+  const { call, status, todos } = item;
   const { action } = call;
-  // A file or a page is read from its start. What a command has to say is at its end.
-  const showsEnd = isCommand || status === 'failed';
-  // "The file was updated" adds nothing to a diff, and what a call in the background has returned is only a receipt.
-  const isReceipt = status === 'background' || (action.kind === 'write' && status === 'done') || output === NO_OUTPUT;
-  const text = isReceipt ? '' : ((showsEnd ? outputEnd : undefined) ?? output ?? '');
-  const rows = useMemo(() => terminalRows(text), [text]);
+  const showsEnd = isReadFromEnd(item);
+  const parsed = useParsed(outputToShow(item), parseOutput);
+  const rows = useMemo(() => parsed?.result ?? terminalRows(outputToShow(preview)), [parsed, preview]);
   const few = showsEnd ? rows.slice(-OUTPUT_ROWS) : rows.slice(0, OUTPUT_ROWS);
   const isOneLine = action.kind === 'shell' && !action.command.includes('\n');
   const inRow = isOneLine ? !opened || action.command.length <= MAX_ROW_COMMAND_CHARS : !opened && !isCommand;

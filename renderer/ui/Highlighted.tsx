@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode, useEffect, useMemo } from 'react';
+import { Fragment, type ReactNode, useDeferredValue, useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import type { Span } from '../../shared/action.ts';
 import { EscapedText } from './EscapedText.tsx';
@@ -35,7 +35,8 @@ interface Props {
 
 /** Code, plain at first and coloured once the highlighter has loaded. */
 export function Highlighted({ code, language, marks, exact }: Props): ReactNode {
-  const tokenize = useHighlighter((state) => state.tokenize);
+  // Deferred, or all the code on screen would be coloured in the task that loads the highlighter.
+  const tokenize = useDeferredValue(useHighlighter((state) => state.tokenize));
   const wanted = code.length <= MAX_HIGHLIGHTED_CHARS ? language : undefined;
   useEffect(() => {
     if (wanted)

@@ -1,6 +1,7 @@
 // Works out what a terminal would be left showing. xterm could too, but it would keep 12 bytes for each cell of 5 MB.
 /* eslint-disable no-control-regex */
 import { splitLongLine } from './lines.ts';
+import { finish, type Steps } from './steps.ts';
 
 const TOKEN =
   /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b[\]P_^X][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b[ -/]*[0-~]?|[\0-\x08\x0b-\x1f\x7f]|([^\0-\x08\x0b-\x1f\x7f]+)/g;
@@ -26,14 +27,12 @@ function styleAfter(style: string, code: string): string {
   return all.length > MOST_STYLE_CHARS ? all.slice(all.indexOf('\x1b', 1)) : all;
 }
 
-function runsOf(row: string): Run[] {
-  const runs: Run[] = [];
+function* runsOf(row: string): Generator<Run> {
   let style = '';
   for (const [token, , , text] of row.matchAll(TOKEN)) {
-    if (text) runs.push({ text, style });
+    if (text) yield { text, style };
     else style = styleAfter(style, token);
   }
-  return runs;
 }
 
 function slice(runs: Run[], from: number, to = Infinity): Run[] {
@@ -56,20 +55,24 @@ class Screen {
   #width = 0;
   #style = '';
 
-  writeLine(line: string): void {
+  *writeLine(line: string): Steps<void> {
     if (this.#row >= this.lines.length && !MOVES.test(line)) {
       this.lines[this.#row] = this.#style + line;
-      if (line.includes('\x1b'))
-        for (const [code] of line.matchAll(COLOUR)) this.#style = styleAfter(this.#style, code);
+      for (const [code] of line.includes('\x1b') ? line.matchAll(COLOUR) : []) {
+        this.#style = styleAfter(this.#style, code);
+        yield;
+      }
     } else {
       this.#goTo(this.#row);
       for (const [token, count = '', command, text] of line.matchAll(TOKEN)) {
         if (text) this.#print(text);
         else this.#obey(command ?? (token.length === 1 ? token : ''), parseInt(count) || 0, token);
+        yield;
       }
     }
     this.#row++;
     this.#column = 0;
+    yield;
   }
 
   get #runs(): Run[] {
@@ -82,7 +85,7 @@ class Screen {
     this.#replace(typeof line === 'string' ? runsOf(line) : line);
   }
 
-  #replace(runs: Run[]): void {
+  #replace(runs: Iterable<Run>): void {
     this.lines[this.#row] = [];
     this.#width = 0;
     for (const run of runs) this.#append(run);
@@ -138,24 +141,37 @@ class Screen {
   }
 }
 
-function cut(runs: Run[]): string[] {
-  const rows = [''];
+function* cut(runs: Iterable<Run>): Generator<string> {
+  let row = '';
   for (const { text, style } of runs) {
     for (const piece of splitLongLine(text)) {
-      if ((rows.at(-1)?.length ?? 0) >= LONG_LINE) rows.push('');
-      rows[rows.length - 1] += written({ text: piece, style });
+      if (row.length >= LONG_LINE) {
+        yield row;
+        row = '';
+      }
+      row += written({ text: piece, style });
     }
   }
-  return rows;
+  yield row;
+}
+
+function rowsOf(line: string | Run[]): Iterable<string> {
+  if (typeof line !== 'string') return cut(line);
+  return line.length > LONG_LINE ? cut(runsOf(line)) : [line];
 }
 
 /** Rows short enough to lay out quickly. The only codes left are colours, and each row has all that it needs. */
-export function terminalRows(output: string): string[] {
+export function* parseOutput(output: string): Steps<string[]> {
   const screen = new Screen();
-  for (const line of output.split(/\r?\n/)) screen.writeLine(line);
-  const rows = screen.lines.flatMap((line) => {
-    if (typeof line !== 'string') return cut(line);
-    return line.length > LONG_LINE ? cut(runsOf(line)) : line;
-  });
+  for (const line of output.split(/\r?\n/)) yield* screen.writeLine(line);
+  const rows: string[] = [];
+  for (const line of screen.lines) {
+    for (const row of rowsOf(line)) {
+      rows.push(row);
+      yield;
+    }
+  }
   return rows.slice(0, rows.findLastIndex((row) => withoutColours(row).trim() !== '') + 1);
 }
+
+export const terminalRows = (output: string): string[] => finish(parseOutput(output));

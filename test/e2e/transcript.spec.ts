@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { bash, say, sayInTwo, think, tool } from '../support/model.ts';
 import { expect, test } from '../support/app.ts';
-import { storeReplies } from '../support/history.ts';
+import { storeOutput, storeReplies } from '../support/history.ts';
 import { writeFiles } from '../support/machine.ts';
 import { openTestCore } from '../support/open-core.ts';
 
@@ -10,9 +10,10 @@ const paragraphs = (from: number, to: number) =>
     '',
   );
 
-async function openHistory(machine, start, replies: string[]) {
+async function openHistory(machine, start, replies: string[], output?: string) {
   const core = await openTestCore(machine);
   await storeReplies(core.store, 'long', replies);
+  if (output) await storeOutput(core.store, 'long', output);
   await core.close();
   const app = await start();
   await app.page.keyboard.press('ControlOrMeta+k');
@@ -170,6 +171,17 @@ test('long output is folded and still reachable', async ({ app, model }) => {
     await output.evaluate((box) => box.scrollTo(0, box.scrollHeight));
     await expect(output.getByText('4000')).toBeVisible({ timeout: 500 });
   }).toPass();
+});
+
+test('an output that is too large to parse at once is shown whole', async ({ machine, start }) => {
+  const lines = Array.from({ length: 30_000 }, (_, index) => `0%\r\x1b[32mbuilt ${index}.\x1b[0m`);
+  const app = await openHistory(machine, start, ['Building.'], lines.join('\n'));
+  await expect(app.transcript).toContainText('built 29999.');
+  await app.button('Show all').click();
+  const output = app.transcript.getByRole('group', { name: 'Output' });
+  await expect(output.getByText('built 0.', { exact: true })).toBeVisible();
+  await output.press('End');
+  await expect(output.getByText('built 29999.', { exact: true })).toBeVisible();
 });
 
 test('each session keeps its own draft, also over a restart', async ({ machine, model, start }) => {

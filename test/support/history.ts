@@ -23,3 +23,11 @@ export async function storeReplies(store, sessionId: string, texts: string[]) {
     texts.forEach((text, index) => tx.items.put(sessionId, toStored(replyItem(from + index, text))));
   });
 }
+
+/** Adds a failed command to the end of a session. */
+export async function storeOutput(store, sessionId: string, output: string) {
+  const seq = await store.tables.items.count(sessionId);
+  const call = { id: 'build', tool: 'Bash', action: { kind: 'shell', command: 'make' } };
+  const item = { kind: 'tool', seq, at: 1000 + seq, call, status: 'failed', output };
+  await store.commit((tx) => tx.items.put(sessionId, toStored(item)));
+}

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { opensByType } from '../../../main/repos/open-in.ts';
 import { directionOf } from '../../../renderer/ui/direction.ts';
 import { filePlaceOf, PATH_AND_LINE } from '../../../renderer/ui/file-places.ts';
-import { terminalRows, withoutColours } from '../../../renderer/ui/terminal-lines.ts';
+import { parseOutput, terminalRows, withoutColours } from '../../../renderer/ui/terminal-lines.ts';
 import { sourceOf, splitMarkdown } from '../../../shared/markdown-parts.ts';
 
 const plain = (output: string) => terminalRows(output).map((row) => withoutColours(row).trimEnd());
@@ -46,6 +46,14 @@ test('a colour goes on over the end of a line, and over the cut in a long one', 
   const rows = terminalRows(`\x1b[31mone\n${'x'.repeat(2500)}\n\x1b[0mplain\nstill plain`);
   expect(rows.map((row) => row.startsWith('\x1b[31m'))).toEqual([true, true, true, true, true, false]);
   expect(rows.map((row) => withoutColours(row).length)).toEqual([3, 1000, 1000, 500, 5, 11]);
+});
+
+test.each([
+  ['lines', 'one line\n'],
+  ['a progress bar', '50%\r'],
+  ['colours in one line', '\x1b[31mred\x1b[0m '],
+])('parsing an output of %s can pause after each piece', (_, piece) => {
+  expect([...parseOutput(piece.repeat(3000))].length).toBeGreaterThanOrEqual(3000);
 });
 
 test.each([
@@ -96,6 +104,11 @@ test.each([
   const parts = splitMarkdown({ text }, { soft: 2000, hard: 12_000, marks: 600 }).map((part) => part.text);
   expect(parts.join('')).toBe(text);
   expect(parts.filter((part) => part.match(/[\n*[|-]/g)?.length > 601 || !start.test(part))).toEqual([]);
+});
+
+test('one line gets half the marks of a part, and a table gets them all', () => {
+  const partsOf = (text) => splitMarkdown({ text }, { soft: 2000, hard: 12_000, marks: 600 }).length;
+  expect(['*a* '.repeat(150), '*a* '.repeat(200), '| 1 | 2 |\n'.repeat(90)].map(partsOf)).toEqual([1, 2, 1]);
 });
 
 test.each([
