@@ -15,16 +15,16 @@ test('a notification opens its request, and the icon counts what waits', async (
   const inMain = (read: () => unknown) => app.electronApp.evaluate(read);
   model.replies([bash('touch seen')], [bash('touch unseen')]);
   await app.send('Tidy up');
-  await app.approval.waitFor();
+  // The icon and the notifications follow a moment after the window.
+  await expect.poll(() => inMain(() => globalThis.badge)).toBe(1);
   await inMain(() => (globalThis.inFront = false));
   await app.button('Allow once').click();
   await expect(app.approval).toContainText('unseen');
   await app.page.keyboard.press('Escape');
   await app.button('Settings').click();
-  expect(await inMain(() => [globalThis.badge, globalThis.notes.map(({ title, body }) => [title, body])])).toEqual([
-    1,
-    [['shop: Tidy up', 'Waits for your approval']],
-  ]);
+  await expect
+    .poll(() => inMain(() => [globalThis.badge, globalThis.notes.map(({ title, body }) => [title, body])]))
+    .toEqual([1, [['shop: Tidy up', 'Waits for your approval']]]);
   await inMain(() => globalThis.notes[0].emit('click'));
   await expect(app.approval).toContainText('touch unseen');
   await app.button('Allow once').click();

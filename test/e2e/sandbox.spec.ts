@@ -187,7 +187,7 @@ test("a server's link leads to the host's port, and an unattended turn reports i
   await app.button('Settings').click();
   finish.resolve(null);
   await expect(app.needsYou).toContainText('Denied: git push origin main');
-  expect(await app.electronApp.evaluate(() => globalThis.notified)).toBe('Denied: git push');
+  await expect.poll(() => app.electronApp.evaluate(() => globalThis.notified)).toBe('Denied: git push');
 });
 
 test('Settings change the boundary, and the rule tester follows them', async ({ machine, start }) => {
