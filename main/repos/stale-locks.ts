@@ -1,7 +1,8 @@
 // A git that is killed outright leaves its lock files, and every later git command then refuses to run.
-import { lstat, readdir, readFile, readlink, rm } from 'node:fs/promises';
+import { lstat, readdir, readlink, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isWithin } from '../common/paths.ts';
+import { readProcFile } from '../process/proc-file.ts';
 import { RUN_MARK, runProgram } from '../process/run-program.ts';
 import type { Checkout } from './git.ts';
 
@@ -21,9 +22,9 @@ interface Scope {
 
 async function isOtherGitIn(pid: string, folders: string[]): Promise<boolean> {
   try {
-    if ((await readFile(`/proc/${pid}/comm`, 'utf8')) !== 'git\n') return false;
+    if ((await readProcFile(`/proc/${pid}/comm`)) !== 'git\n') return false;
     const cwd = await readlink(`/proc/${pid}/cwd`);
-    const ours = (await readFile(`/proc/${pid}/environ`, 'latin1')).includes(RUN_MARK);
+    const ours = (await readProcFile(`/proc/${pid}/environ`)).includes(RUN_MARK);
     return !ours && folders.some((folder) => isWithin(folder, cwd));
   } catch {
     return false;

@@ -1,14 +1,13 @@
 import { FEED_PACE_MS } from '../../shared/limits.ts';
 import { fireAndForget } from '../state/api.ts';
+import { isTyping, onTypingPause } from '../ui/typing.ts';
 
 /** Batches come this many times further apart than one takes to draw, so streaming uses about 5% of the thread. */
 const PACE_PER_DRAW_COST = 22;
 const SMOOTHING = 0.3;
 /** Main is told of a new pace only when it differs from the last by more than this share. */
 const MIN_REPORTED_CHANGE = 0.2;
-/** The longest gap between two keys that counts as typing. */
-const TYPING_MS = 200;
-/** Soon after any other frame, a key waits for the display's next refresh. So unbroken typing gets few others. */
+/** Unbroken typing still lets a batch through this often. */
 const PACE_WHILE_TYPING_MS = 1500;
 
 let costMs = FEED_PACE_MS.least / PACE_PER_DRAW_COST;
@@ -39,7 +38,6 @@ function runAndMeasure(update: () => void): void {
 }
 
 const queued: (() => void)[] = [];
-let typingTimer: number | undefined;
 let flushedAt = 0;
 
 function flush(): void {
@@ -48,12 +46,8 @@ function flush(): void {
   runAndMeasure(() => queued.splice(0).forEach((update) => update()));
 }
 
+onTypingPause(flush);
 document.addEventListener('input', () => {
-  clearTimeout(typingTimer);
-  typingTimer = window.setTimeout(() => {
-    typingTimer = undefined;
-    flush();
-  }, TYPING_MS);
   const isDue = queued.length > 0 && performance.now() - flushedAt > PACE_WHILE_TYPING_MS;
   if (isDue) requestAnimationFrame(() => setTimeout(flush));
 });
@@ -61,5 +55,5 @@ document.addEventListener('input', () => {
 /** Runs `update` at once. While the person types, it waits for a pause, or runs just after a keystroke is drawn. */
 export function applyBetweenKeystrokes(update: () => void): void {
   queued.push(update);
-  if (typingTimer === undefined) flush();
+  if (!isTyping()) flush();
 }

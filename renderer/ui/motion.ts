@@ -1,29 +1,25 @@
 // A running CSS animation or a blinking caret keeps the compositor busy, which is most of what a waiting window costs.
+import { isTyping } from './typing.ts';
 
 const STEP_MS = 125;
 const FAST_PHASE_MS = 1500;
 const SLOW_STEP_MS = 1000;
-/** A step's frame would make the next key wait for the display's refresh. */
-const REST_AFTER_KEY_MS = 200;
 const CARET_IDLE_MS = 4000;
 
 /** Spinners are paused in CSS, and stepped from here: quickly at first, then slowly. */
 function stepSpinners(): void {
   let step = 0;
   let fastUntil = 0;
-  let typedAt = 0;
   let timer: number | undefined;
   function tick(): void {
     const spinners = document.getAnimations();
     step++;
-    if (performance.now() - typedAt > REST_AFTER_KEY_MS)
-      for (const spinner of spinners) spinner.currentTime = step * STEP_MS;
+    if (!isTyping()) for (const spinner of spinners) spinner.currentTime = step * STEP_MS;
     timer =
       spinners.length === 0
         ? undefined
         : window.setTimeout(tick, performance.now() < fastUntil ? STEP_MS : SLOW_STEP_MS);
   }
-  document.addEventListener('input', ({ timeStamp }) => (typedAt = timeStamp));
   document.addEventListener('animationstart', () => {
     if (timer !== undefined) return;
     fastUntil = performance.now() + FAST_PHASE_MS;
