@@ -18,6 +18,7 @@ import { Button } from '../ui/Button.tsx';
 import { jumpToEdge } from '../ui/edge-keys.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { LinkedFolder } from '../ui/FileLink.tsx';
+import { isParserCold } from '../ui/Markdown.tsx';
 import { loadPageOf, useTranscript } from './items.ts';
 import { ItemView } from './ItemView.tsx';
 import { useFolding } from './RunLine.tsx';
@@ -25,7 +26,8 @@ import { exceedsLines } from './ShowAll.tsx';
 import { useItemRange } from './useItemRange.ts';
 
 const MAX_IMMEDIATE = { chars: 500, lines: 20 };
-const isHeavy = (text: string): boolean => text.length > MAX_IMMEDIATE.chars || exceedsLines(text, MAX_IMMEDIATE.lines);
+const isHeavy = (text: string): boolean =>
+  isParserCold() || text.length > MAX_IMMEDIATE.chars || exceedsLines(text, MAX_IMMEDIATE.lines);
 const guessedHeight = (text: string): number => 20 * (text.split('\n').length + text.length / 200);
 
 interface RowProps {

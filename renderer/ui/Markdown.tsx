@@ -1,5 +1,5 @@
 import './markdown.css';
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, useEffect } from 'react';
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkBreaks from 'remark-breaks';
 import remarkGfm from 'remark-gfm';
@@ -43,8 +43,15 @@ const COMPONENTS: Components = {
   },
 };
 
+let hasParsed = false;
+/** The parser's first run is slow however short the text is, since its code is compiled then. */
+export const isParserCold = (): boolean => !hasParsed;
+
 /** Untrusted Markdown. Raw HTML is shown as the text that it is. */
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+  useEffect(() => {
+    hasParsed = true;
+  }, []);
   return (
     <div className="markdown">
       <ErrorBoundary fallback={<pre>{text}</pre>}>
