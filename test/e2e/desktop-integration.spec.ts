@@ -54,6 +54,6 @@ test('the window, its panes, zoom and theme are remembered, and the menu runs co
     });
   await app.electronApp.close();
   const next = await start();
-  expect(await looks(next)).toEqual([1000, 700, '0.5', true]);
+  await expect.poll(() => looks(next)).toEqual([1000, 700, '0.5', true]);
   await expect(next.page.getByRole('separator')).toHaveAttribute('aria-valuenow', '288');
 });

@@ -194,10 +194,12 @@ test('a command outlives Stop, is named on quitting, and ends with the app or at
     next.electronApp.evaluate(({ Menu }) => Menu.getApplicationMenu().items[0].submenu.items.at(-1).click());
   await next.answerDialogs('Cancel');
   await quit();
-  expect(await next.electronApp.evaluate(() => globalThis.asked)).toMatchObject({
-    message: '1 terminal command is running.',
-    detail: expect.stringContaining('shop: sleep (in a terminal)'),
-  });
+  await expect
+    .poll(() => next.electronApp.evaluate(() => globalThis.asked))
+    .toMatchObject({
+      message: '1 terminal command is running.',
+      detail: expect.stringContaining('shop: sleep (in a terminal)'),
+    });
   await next.answerDialogs('Quit');
   await Promise.all([next.electronApp.waitForEvent('close'), quit().catch(() => {})]);
   await expect.poll(() => machine.processes()).toEqual([]);
