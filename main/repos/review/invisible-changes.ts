@@ -17,8 +17,7 @@ function lineEndsOf(lines: string[]): string | undefined {
 }
 
 /** The lines on one side of some hunks. A last line that has no end is `unended`. */
-function sideOf(hunks: string, sign: '+' | '-'): { lines: string[]; unended: string[] } {
-  const all = hunks.split('\n');
+function sideOf(all: string[], sign: '+' | '-'): { lines: string[]; unended: string[] } {
   const side = { lines: [] as string[], unended: [] as string[] };
   for (const [index, line] of all.entries())
     if (line.startsWith(sign)) side[all[index + 1]?.startsWith('\\') ? 'unended' : 'lines'].push(line.slice(1));
@@ -27,8 +26,11 @@ function sideOf(hunks: string, sign: '+' | '-'): { lines: string[]; unended: str
 
 /** `only` when the lines would look the same on both sides. */
 export function invisibleChanges(hunks: string): { sentences: string[]; only: boolean } {
-  const before = sideOf(hunks, '-');
-  const after = sideOf(hunks, '+');
+  // ASCII with LF has none, and taking megabytes of it apart would hold main up.
+  if (!/[\r\x80-\xFF]/.test(hunks)) return { sentences: [], only: false };
+  const all = hunks.split('\n');
+  const before = sideOf(all, '-');
+  const after = sideOf(all, '+');
   const [was, is] = [before, after].map(({ lines, unended }) => [...lines, ...unended].join('\n')) as [string, string];
   if (!was || !is) return { sentences: [], only: false };
   const sentences: string[] = [];
