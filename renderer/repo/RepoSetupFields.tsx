@@ -38,6 +38,7 @@ export function RepoSetupFields({ setup, edits = {}, onChange }: Props): ReactNo
           className="field code"
           spellCheck={false}
           placeholder="None"
+          readOnly={!setup}
           value={edits[key] ?? stored[key]}
           onChange={({ target }) => edit(target.value)}
         />

@@ -48,6 +48,7 @@ export function EditMessageDialog({ session, seq }: { session: Session; seq: num
         className="field text"
         aria-label="What to send instead"
         data-autofocus
+        readOnly={!item}
         maxLength={MAX_PROMPT_CHARS}
         value={text}
         onChange={({ target }) => setEdited(target.value)}

@@ -1,5 +1,5 @@
 import { Sparkles } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useCallback, useLayoutEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import type { Problem, Result } from '../../shared/problem.ts';
 import type { Drafted } from '../../shared/ship.ts';
@@ -39,6 +39,12 @@ export function MessageFields({ sessionId, labels, placeholders, value, onChange
   );
   const [problem, setProblem] = useState<Problem>();
   const [own, setOwn] = useState<Drafted>();
+  const titleField = useRef<HTMLInputElement>(null);
+  const [beganEmpty] = useState(value.title === '');
+  // A suggestion can arrive just as the person begins to type. Selected, it is replaced and not added to.
+  useLayoutEffect(() => {
+    if (beganEmpty && !own) titleField.current?.setSelectionRange(0, value.title.length);
+  }, [beganEmpty, own, value.title]);
   function edit(change: Partial<Drafted>): void {
     setOwn({ ...value, ...change });
     onChange({ ...value, ...change });
@@ -55,6 +61,7 @@ export function MessageFields({ sessionId, labels, placeholders, value, onChange
   return (
     <>
       <input
+        ref={titleField}
         className="field"
         aria-label={labels.title}
         placeholder={placeholders.title}

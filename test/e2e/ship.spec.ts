@@ -97,7 +97,10 @@ test('a task goes from its set-up, through review and a failed check, to its mer
   await expect(page.getByText('Everything is committed.')).toBeVisible();
   await button('Close Changes').click();
   await app.command('Pull request');
-  await page.getByRole('textbox', { name: 'Title' }).fill('Price the tea');
+  const title = page.getByRole('textbox', { name: 'Title' });
+  await expect(title).toHaveValue('Price the tea');
+  await page.keyboard.type('Tea costs 4');
+  await expect(title, 'typing replaces the suggestion').toHaveValue('Tea costs 4');
   await button('Push and open').click();
   await button(/^#1 Open/).waitFor();
 
@@ -123,7 +126,7 @@ test('a task goes from its set-up, through review and a failed check, to its mer
   await button('Clean up…').click();
   await button(/^Clean up(?!…)/).click();
   await expect(page.getByText(/^Cleaned up/)).toBeVisible();
-  expect(machine.git(github.remote, 'log', '-1', '--format=%s', 'main')).toBe('Price the tea (#1)\n');
+  expect(machine.git(github.remote, 'log', '-1', '--format=%s', 'main')).toBe('Tea costs 4 (#1)\n');
   expect([existsSync(worktree), machine.git(repo, 'branch', '--list', 'price-tea')]).toEqual([false, '']);
   expect(machine.git(github.remote, 'show', 'main:prices.txt')).toBe(prices({ 2: 'tea 4' }));
   github.close();
