@@ -1,9 +1,10 @@
-import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import Sqlite from 'better-sqlite3';
 import { once } from 'node:events';
 import { basename, join } from 'node:path';
 import { CLIS } from './clis.ts';
 import { appEnvironment, electron } from './electron.ts';
+import { launchElectron } from './launch-electron.ts';
 import { startModel } from './model.ts';
 import { createMachine, type Machine, projectRoot } from './machine.ts';
 
@@ -119,7 +120,7 @@ export const test = base.extend<Fixtures>({
     const started: AppWindow[] = [];
     const faults: string[] = [];
     await use(async (...args) => {
-      const electronApp = await _electron.launch({
+      const electronApp = await launchElectron({
         executablePath: electron.binary,
         args: [...electron.flags, projectRoot, ...args],
         env: appEnvironment(machine),
