@@ -58,10 +58,7 @@ class Screen {
   *writeLine(line: string): Steps<void> {
     if (this.#row >= this.lines.length && !MOVES.test(line)) {
       this.lines[this.#row] = this.#style + line;
-      for (const [code] of line.includes('\x1b') ? line.matchAll(COLOUR) : []) {
-        this.#style = styleAfter(this.#style, code);
-        yield;
-      }
+      if (line.includes('\x1b')) yield* this.#followColours(line);
     } else {
       this.#goTo(this.#row);
       for (const [token, count = '', command, text] of line.matchAll(TOKEN)) {
@@ -73,6 +70,13 @@ class Screen {
     this.#row++;
     this.#column = 0;
     yield;
+  }
+
+  *#followColours(line: string): Steps<void> {
+    for (const [code] of line.matchAll(COLOUR)) {
+      this.#style = styleAfter(this.#style, code);
+      yield;
+    }
   }
 
   get #runs(): Run[] {
@@ -155,7 +159,7 @@ function* cut(runs: Iterable<Run>): Generator<string> {
   yield row;
 }
 
-function rowsOf(line: string | Run[]): Iterable<string> {
+function splitIntoRows(line: string | Run[]): Iterable<string> {
   if (typeof line !== 'string') return cut(line);
   return line.length > LONG_LINE ? cut(runsOf(line)) : [line];
 }
@@ -166,7 +170,7 @@ export function* parseOutput(output: string): Steps<string[]> {
   for (const line of output.split(/\r?\n/)) yield* screen.writeLine(line);
   const rows: string[] = [];
   for (const line of screen.lines) {
-    for (const row of rowsOf(line)) {
+    for (const row of splitIntoRows(line)) {
       rows.push(row);
       yield;
     }
