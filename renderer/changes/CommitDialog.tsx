@@ -22,7 +22,7 @@ export function CommitDialog({ session, only, part }: { session: Session } & Com
   );
   const files = (preview?.files ?? []).filter(({ path }) => !part || path === part.path);
   const { branch, whole = false, warnings = [], fingerprint = '' } = preview ?? {};
-  const [text = { title: '', body: '' }, setText] = useKeptText(`commit ${sessionId}`);
+  const { text, change: changeText, forget: forgetText } = useKeptText(`commit ${sessionId}`);
   const message = `${text.title.trim()}\n\n${text.body}`.trim();
   const [toggled, setToggled] = useState(new Set<string>());
   const isTicked = (path: string): boolean => whole || (only?.includes(path) ?? true) !== toggled.has(path);
@@ -34,7 +34,7 @@ export function CommitDialog({ session, only, part }: { session: Session } & Com
       reload();
       return result.problem;
     }
-    setText(undefined);
+    forgetText();
     refreshChanges();
     showNotice(`Committed ${result.value.id}.`);
     showWarnings(result.value.warnings);
@@ -55,7 +55,7 @@ export function CommitDialog({ session, only, part }: { session: Session } & Com
         labels={{ title: 'Summary of the commit', body: 'Description of the commit' }}
         placeholders={{ title: 'Summary', body: 'Why, if the summary does not say' }}
         value={text}
-        onChange={setText}
+        onChange={changeText}
         draft={part || paths.length === 0 ? undefined : () => invoke('draftCommit', { sessionId, paths })}
       />
       <HooksNote session={session} step="commit" />

@@ -22,15 +22,15 @@ function missingPrerequisite({ hasGh, hasRemote, branch }: BranchStatus, base?: 
 export function PullRequestDialog({ session }: { session: Session }): ReactNode {
   const { id: sessionId, work } = session;
   const [branchStatus, problem] = useBranchStatus(sessionId);
-  const [typed, setText] = useKeptText(`pull request ${sessionId}`);
   const [draft, setDraft] = useState(false);
   const { lastSubject = '', lastBody = '' } = branchStatus ?? {};
-  const text = typed ?? { title: lastSubject, body: work?.commits === 1 ? lastBody : '' };
+  const suggestion = { title: lastSubject, body: work?.commits === 1 ? lastBody : '' };
+  const { text, change: changeText, forget: forgetText } = useKeptText(`pull request ${sessionId}`, suggestion);
   const missing = branchStatus && missingPrerequisite(branchStatus, work?.base);
   async function open(): Promise<SubmitResult> {
     const result = await withTrustedFilters(() => invoke('pullRequest', { sessionId, ...text, draft }));
     if (!result.ok) return result.problem.behind ? offerPull(sessionId, result.problem) : result.problem;
-    setText(undefined);
+    forgetText();
     showNotice(`Opened ${result.value}`);
   }
   return (
@@ -46,7 +46,7 @@ export function PullRequestDialog({ session }: { session: Session }): ReactNode 
         labels={{ title: 'Title', body: 'Description' }}
         placeholders={{ title: 'Title', body: 'What changes, and why' }}
         value={text}
-        onChange={setText}
+        onChange={changeText}
         draft={() => invoke('draftPullRequest', sessionId)}
       >
         <label className="inline-choice">

@@ -10,11 +10,25 @@ import { AsyncButton } from '../ui/AsyncButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 
-const useKept = create<Record<string, Drafted | undefined>>(() => ({}));
+const useKept = create<Record<string, Partial<Drafted> | undefined>>(() => ({}));
 
-/** Text that outlasts its dialog, so that it need not be typed again after a hook or the remote has refused. */
-export function useKeptText(key: string): [Drafted | undefined, (text: Drafted | undefined) => void] {
-  return [useKept((all) => all[key]), (text) => useKept.setState({ [key]: text })];
+interface KeptText {
+  text: Drafted;
+  change: (fields: Partial<Drafted>) => void;
+  forget: () => void;
+}
+
+/**
+ * Text that outlasts its dialog, so that it need not be typed again after a hook or the remote has refused.
+ * A field shows its suggestion until that field is changed.
+ */
+export function useKeptText(key: string, suggestion: Drafted = { title: '', body: '' }): KeptText {
+  const changed = useKept((all) => all[key]);
+  return {
+    text: { ...suggestion, ...changed },
+    change: (fields) => useKept.setState((all) => ({ [key]: { ...all[key], ...fields } })),
+    forget: () => useKept.setState({ [key]: undefined }),
+  };
 }
 
 interface Props {
@@ -22,7 +36,7 @@ interface Props {
   labels: Drafted;
   placeholders: Drafted;
   value: Drafted;
-  onChange: (value: Drafted) => void;
+  onChange: (fields: Partial<Drafted>) => void;
   /** Absent while there is nothing to draft from. */
   draft?: () => Promise<Result<Drafted>>;
   /** Shown beside the button that drafts. */
@@ -39,6 +53,7 @@ export function MessageFields({ sessionId, labels, placeholders, value, onChange
   );
   const [problem, setProblem] = useState<Problem>();
   const [own, setOwn] = useState<Drafted>();
+  const [showsDraft, setShowsDraft] = useState(false);
   const titleField = useRef<HTMLInputElement>(null);
   const [beganEmpty] = useState(value.title === '');
   // A suggestion can arrive just as the person begins to type. Selected, it is replaced and not added to.
@@ -47,7 +62,8 @@ export function MessageFields({ sessionId, labels, placeholders, value, onChange
   }, [beganEmpty, own, value.title]);
   function edit(change: Partial<Drafted>): void {
     setOwn({ ...value, ...change });
-    onChange({ ...value, ...change });
+    setShowsDraft(false);
+    onChange(change);
   }
   async function ask(): Promise<void> {
     const { open } = useDialog.getState();
@@ -55,9 +71,11 @@ export function MessageFields({ sessionId, labels, placeholders, value, onChange
     // The person may have committed meanwhile, and this is no message for the next commit.
     if (useDialog.getState().open !== open) return;
     setProblem(result?.ok ? undefined : result?.problem);
-    if (result?.ok) onChange(result.value);
+    if (!result?.ok) return;
+    setShowsDraft(true);
+    onChange(result.value);
   }
-  const wasReplaced = own && own.title + own.body !== '' && (own.title !== value.title || own.body !== value.body);
+  const wasReplaced = showsDraft && own && own.title + own.body !== '';
   return (
     <>
       <input
@@ -86,7 +104,7 @@ export function MessageFields({ sessionId, labels, placeholders, value, onChange
         )}
         {drafter && !drafter.name && <small>Claude Code or Codex can draft this, once one is signed in.</small>}
         {wasReplaced && (
-          <Button variant="quiet" onClick={() => onChange(own)}>
+          <Button variant="quiet" onClick={() => edit(own)}>
             Back to my text
           </Button>
         )}
