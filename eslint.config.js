@@ -16,7 +16,7 @@ const LAYERS = [
   'main/sharing/hub/',
   'main/sharing/relay/',
   'main/sharing/outbox/',
-  'main/sessions/shipping/',
+  'main/sessions/branches/',
   'main/sessions/',
   'main/sessions/launch/',
   'main/sessions/run/',

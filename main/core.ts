@@ -51,7 +51,7 @@ import { RepoCommands } from './sessions/launch/repo-commands.ts';
 import { SetUps } from './sessions/launch/set-ups.ts';
 import { isMoveTrusted } from './sessions/launch/trust.ts';
 import { tellOfRestore } from './sessions/restore-notices.ts';
-import { WorkTracker } from './sessions/shipping/work-tracker.ts';
+import { WorkTracker } from './sessions/branches/work-tracker.ts';
 import { Supervisor } from './sessions/supervisor.ts';
 import { Backups } from './store/backups.ts';
 import { StoreHealth } from './store/health.ts';

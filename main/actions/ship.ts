@@ -4,7 +4,7 @@ import type { Session } from '../../shared/session.ts';
 import type { PullRequest } from '../../shared/ship.ts';
 import type { Core } from '../core.ts';
 import { hooksFor } from '../repos/hooks.ts';
-import { conflictMessage, pullNewsMessage } from '../sessions/shipping/handover.ts';
+import { conflictMessage, pullNewsMessage } from '../sessions/branches/handover.ts';
 import { cleanUp, planCleanUp } from './clean-up.ts';
 import type { Desktop } from './desktop.ts';
 import { draftCommit, drafterFor, draftPullRequest } from './draft.ts';

@@ -33,7 +33,7 @@ const WITHOUT_EXEC: Record<string, (script: string) => string[]> = {
   ],
 };
 
-interface Attempt {
+interface ShellLaunch {
   args: string[];
   variables?: Environment;
   input?: string;
@@ -47,7 +47,7 @@ export interface ShellAnswer {
   problem?: Problem;
 }
 
-function attemptsFor(shell: string, script: string, platform: NodeJS.Platform): Attempt[] {
+function launchesToTry(shell: string, script: string, platform: NodeJS.Platform): ShellLaunch[] {
   const name = basename(shell);
   // These take `-l` only by itself, and then read their commands from the input.
   const isCsh = name === 'csh' || name === 'tcsh';
@@ -79,7 +79,7 @@ export async function askLoginShell(shell: string, env: Environment, platform: N
   const script = `/bin/sh -c 'echo ${marker}; /usr/bin/env -0; echo ${marker}'`;
   let complaint = '';
   let hangs = false;
-  for (const { args, variables = {}, input, loginOnly } of attemptsFor(shell, script, platform)) {
+  for (const { args, variables = {}, input, loginOnly } of launchesToTry(shell, script, platform)) {
     if (hangs && !loginOnly) continue;
     // Node's own pipes are sockets, which fish does not read commands from.
     const [program, words] = input ? ['/bin/sh', ['-c', PIPED, shell, ...args]] : [shell, args];

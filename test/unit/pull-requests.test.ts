@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { pollDelay } from '../../main/sessions/shipping/poll-pace.ts';
+import { pollDelay } from '../../main/sessions/branches/poll-pace.ts';
 import { needsOf } from '../../shared/needs.ts';
 import { stageOf } from '../../shared/ship.ts';
 import { systemClock } from '../../main/common/clock.ts';
 import { until } from '../support/core.ts';
 import { writeFiles } from '../support/machine.ts';
 import { says } from '../support/scripted-agent.ts';
-import { shippingSession } from '../support/shipping.ts';
+import { gitHubSession } from '../support/github-session.ts';
 
 const slow = { tags: ['slow'] };
 const HOUR = 3_600_000;
@@ -25,7 +25,7 @@ function clockWithPolls() {
 
 test('a failed check and a comment are found by polling, and reach the agent once, as quoted data', slow, async () => {
   const { clock, polls } = clockWithPolls();
-  const { actions, id, github, commit, session, agent, core } = await shippingSession({ clock });
+  const { actions, id, github, commit, session, agent, core } = await gitHubSession({ clock });
   const needs = () => needsOf(core.supervisor.byId(), []).filter(({ kind }) => kind === 'pull');
   commit({ 'a.txt': 'two\n' });
   const request = { sessionId: id, title: '--web', body: 'Why' };
@@ -71,7 +71,7 @@ test(
   'a pull request opened elsewhere is found, and after a squash only a branch that is all merged goes',
   slow,
   async () => {
-    const { actions, id, github, commit, git, session, core, folder, repo, machine } = await shippingSession();
+    const { actions, id, github, commit, git, session, core, folder, repo, machine } = await gitHubSession();
     commit({ 'a.txt': 'two\n' });
     git('push', '-qu', 'origin', 'fix');
     github.openPull({ branch: 'fix', files: { 'c.txt': 'from a reviewer\n' } });
@@ -104,7 +104,7 @@ test(
 );
 
 test("a fork's pull request is followed and pulled, but not pushed to the wrong place", slow, async () => {
-  const { actions, id, github, git, session, core } = await shippingSession();
+  const { actions, id, github, git, session, core } = await gitHubSession();
   github.openPull({ branch: 'typo', files: { 'c.txt': 'c\n' }, fork: true });
   git('config', 'branch.fix.remote', 'origin');
   git('config', 'branch.fix.merge', 'refs/pull/1/head');
@@ -115,7 +115,7 @@ test("a fork's pull request is followed and pulled, but not pushed to the wrong 
 });
 
 test('a draft is made from the chosen files, and a secret is only named', slow, async () => {
-  const { actions, id, folder, agent, commit } = await shippingSession();
+  const { actions, id, folder, agent, commit } = await gitHubSession();
   writeFiles(folder, { 'a.txt': 'chosen\n', 'b.txt': 'unticked\n', '.env': 'KEY=secret\n' });
   const draft = () => actions.draftCommit({ sessionId: id, paths: ['a.txt', '.env'] });
   await expect(draft()).rejects.toThrow('No agent can draft');
@@ -130,7 +130,7 @@ test('a draft is made from the chosen files, and a secret is only named', slow, 
 });
 
 test('last words and the time of the last activity outlast a stop, a resume and a restart', slow, async () => {
-  const { core, open, session, agent, id } = await shippingSession();
+  const { core, open, session, agent, id } = await gitHubSession();
   agent.plays(says('The totals are rounded.'));
   await session.turn();
   const { updatedAt } = session.current();

@@ -6,12 +6,12 @@ import { until } from '../support/core.ts';
 import { hook, shellScript } from '../support/git.ts';
 import { contentsOf, writeFiles } from '../support/machine.ts';
 import { hangs } from '../support/scripted-agent.ts';
-import { shippingSession } from '../support/shipping.ts';
+import { gitHubSession } from '../support/github-session.ts';
 
 const slow = { tags: ['slow'] };
 
 test('a refused push is cured by Pull, which leaves uncommitted work alone', slow, async () => {
-  const { actions, id, github, folder, git, commit, session, agent } = await shippingSession();
+  const { actions, id, github, folder, git, commit, session, agent } = await gitHubSession();
   const pull = () => actions.update({ sessionId: id, from: 'remote' });
   await expect(pull()).rejects.toThrow('nothing to pull');
   commit({ 'mine.txt': 'one\n' });
@@ -47,7 +47,7 @@ test('a refused push is cured by Pull, which leaves uncommitted work alone', slo
 });
 
 test('Update from base takes a conflict back, and the agent can be given it', slow, async () => {
-  const { actions, id, github, folder, git, commit, agent, core, session } = await shippingSession();
+  const { actions, id, github, folder, git, commit, agent, core, session } = await gitHubSession();
   const update = () => actions.update({ sessionId: id, from: 'base' });
   commit({ 'a.txt': 'mine\n' });
   github.push('main', { 'c.txt': 'new\n' });
@@ -72,7 +72,7 @@ test(
   'work goes from uncommitted to merged, and a new or reset branch is not taken for a merged one',
   slow,
   async () => {
-    const { actions, id, core, session, folder, repo, machine, git, commit } = await shippingSession();
+    const { actions, id, core, session, folder, repo, machine, git, commit } = await gitHubSession();
     async function stage() {
       await core.tracker.readWork(id);
       return stageOf(session.current());

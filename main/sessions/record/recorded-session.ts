@@ -68,7 +68,7 @@ export class RecordedSession implements GatedSession {
     this.#turn = undefined;
   }
 
-  /** While a recap is still owed, the agent's own copy is not the whole conversation, and gets no mark. */
+  /** Until the recap is sent, the agent's own copy is not the whole conversation, and gets no mark. */
   markTurn(token: string): void {
     if (this.#turn && !this.session.recap) this.#turn.mark = token;
   }

@@ -15,7 +15,7 @@ export class Recap {
   readonly #record: RecordedSession;
   readonly #store: Store;
   /** `whole` is read ahead, since it is only as the agent starts that its fork can fail. */
-  #texts = { owed: '', whole: '' };
+  #texts = { missing: '', whole: '' };
 
   constructor(record: RecordedSession, store: Store) {
     this.#record = record;
@@ -27,13 +27,13 @@ export class Recap {
     if (!recap) return;
     const read = (stretch: Stretch): Promise<string> =>
       this.#store.reader.history.asText(id, stretch, rewound, CONTINUATION_CHARS);
-    const [owed, whole] = await Promise.all([read(recap), read({ ...recap, from: 0 })]);
-    this.#texts = { owed, whole };
+    const [missing, whole] = await Promise.all([read(recap), read({ ...recap, from: 0 })]);
+    this.#texts = { missing, whole };
   }
 
   forkFailed(agentName: string, detail: string | undefined): void {
     const { journal, timeline, session } = this.#record;
-    this.#texts.owed = this.#texts.whole;
+    this.#texts.missing = this.#texts.whole;
     journal.patch({ recap: session.recap && { ...session.recap, from: 0 } });
     timeline.notice('info', {
       message: `${agentName} could not copy its own record of the conversation.`,
@@ -45,10 +45,12 @@ export class Recap {
   /** A slash command counts only at the very start of a message, so the recap waits for the next one. */
   addTo(prompt: Prompt): Prompt {
     const { journal, session } = this.#record;
-    const { owed } = this.#texts;
-    if (!session.recap || (owed && isSlashCommand(prompt.text))) return prompt;
+    const { missing } = this.#texts;
+    if (!session.recap || (missing && isSlashCommand(prompt.text))) return prompt;
     journal.patch({ recap: undefined });
     // An agent wrote much of it, so no @file in it may be read.
-    return owed ? { ...prompt, literal: true, text: `${FRAME}\n\n${earlierSession(owed)}\n\n${prompt.text}` } : prompt;
+    return missing
+      ? { ...prompt, literal: true, text: `${FRAME}\n\n${earlierSession(missing)}\n\n${prompt.text}` }
+      : prompt;
   }
 }

@@ -11,7 +11,7 @@ import { routineIndex } from '../rules/rule-index.ts';
 import { type Coverage, type Findings, type Ruling, Rulings, type SandboxedContext } from '../ruling.ts';
 import { uncoveredCrossing } from './crossing.ts';
 import { isChange, isWritable } from './file-access.ts';
-import type { Surroundings } from './git-command.ts';
+import type { CommandContext } from './git-command.ts';
 import { Leaving } from './leaving.ts';
 import { needOfOutside } from './needs-outside.ts';
 import { Repositories } from './repositories.ts';
@@ -42,14 +42,14 @@ function requestIn({ command, leaveSandbox }: Command): string | undefined {
     : 'The agent asks to leave the sandbox, and gives no reason.';
 }
 
-async function knownNeed({ parts }: Analysis, around: Surroundings): Promise<string | undefined> {
+async function knownNeed({ parts }: Analysis, context: CommandContext): Promise<string | undefined> {
   for (const [index, part] of parts.entries()) {
-    const need = part.kind === 'command' && (await needOfOutside(part, parts.slice(0, index), around));
+    const need = part.kind === 'command' && (await needOfOutside(part, parts.slice(0, index), context));
     if (need) return need;
   }
   const stray = parts
     .flatMap(({ files }) => files.filter(isChange))
-    .find(({ target }) => !isWritable(around.boundary, target.real) && !OWN_DEVICE.test(target.path));
+    .find(({ target }) => !isWritable(context.boundary, target.real) && !OWN_DEVICE.test(target.path));
   return stray && `It changes ${firstLine(stray.target.real, 200)}, which cannot be written in the sandbox.`;
 }
 

@@ -3,7 +3,7 @@ import { isWithin, kindOfPath } from '../../../common/paths.ts';
 import { INERT_GIT_SETTINGS } from '../shell/git-reads.ts';
 import { matchesAny, oneOf } from '../shell/pattern-table.ts';
 import { isWritable } from './file-access.ts';
-import { type GitCommand, isNetworkUrl, isWritableRemote, type Surroundings } from './git-command.ts';
+import { type GitCommand, isNetworkUrl, isWritableRemote, type CommandContext } from './git-command.ts';
 import type { Repository } from './repositories.ts';
 
 const REFS = ['reference-transaction'];
@@ -51,7 +51,11 @@ const PROGRAM_SETTING =
 /** Programs that find the repository's code by themselves. */
 const FINDS_CODE = oneOf('npm npx pnpm yarn bun bunx deno make just task uv poetry pipenv bundle cargo go mise -m');
 
-async function mentionsWritable(command: string, top: string, { boundary, workspace }: Surroundings): Promise<boolean> {
+async function mentionsWritable(
+  command: string,
+  top: string,
+  { boundary, workspace }: CommandContext,
+): Promise<boolean> {
   for (const word of command.split(/[\s"'!=;|&()]+/).filter(Boolean)) {
     if (FINDS_CODE.test(word)) return true;
     const { real } = await workspace.target(top, word);
@@ -64,9 +68,9 @@ async function mentionsWritable(command: string, top: string, { boundary, worksp
 export async function codeInRepository(
   repository: Repository,
   hooks: string[],
-  around: Surroundings,
+  context: CommandContext,
 ): Promise<string | undefined> {
-  const { boundary } = around;
+  const { boundary } = context;
   const { top, common } = repository;
   if (!top || !common) return 'the settings of a repository that Gatehouse cannot read';
   if (common !== boundary.git?.common && isWritable(boundary, common)) return 'the settings of another repository';
@@ -76,26 +80,26 @@ export async function codeInRepository(
   if (hooks.includes('post-checkout') && folder && isWithin(top, folder) && !isWithin(common, folder))
     return 'a hook that it checks out';
   for (const [key, value] of repository.config)
-    if (PROGRAM_SETTING.test(key) && (await mentionsWritable(value, top, around))) return `the program in ${key}`;
+    if (PROGRAM_SETTING.test(key) && (await mentionsWritable(value, top, context))) return `the program in ${key}`;
   // What looks at the index or fetches also runs git in each submodule, with the settings and hooks that it finds there.
   const descends = hooks.some((name) => INDEX.includes(name) || name === 'pre-auto-gc');
   const recurses = repository.values(/^(submodule\.recurse|push\.recursesubmodules)$/).length > 0;
-  if ((descends || recurses) && (await around.repositories.holdsNested(top))) return 'the settings of a submodule';
+  if ((descends || recurses) && (await context.repositories.holdsNested(top))) return 'the settings of a submodule';
   return undefined;
 }
 
-async function reachesWritableRemote(git: GitCommand, around: Surroundings): Promise<boolean> {
+async function reachesWritableRemote(git: GitCommand, context: CommandContext): Promise<boolean> {
   const stored = git.subcommand === 'remote' && /^(add|set-url)$/.test(git.verb) ? git.options.texts.slice(2) : [];
   for (const url of [...git.urls, ...stored]) {
     // What is neither an address nor a path is a helper program, or a name that only running it resolves.
     const isPath = /^(\.{0,2}\/|file:\/\/)/.test(url);
-    if (!isNetworkUrl(url) && (!isPath || (await isWritableRemote(url, git, around)))) return true;
+    if (!isNetworkUrl(url) && (!isPath || (await isWritableRemote(url, git, context)))) return true;
   }
   return false;
 }
 
 /** What of the repository's a git command that needs the outside could run there. */
-export async function codeRunByGit(git: GitCommand, around: Surroundings): Promise<string | undefined> {
+export async function codeRunByGit(git: GitCommand, context: CommandContext): Promise<string | undefined> {
   const { global, subcommand, options } = git;
   const hooks = Object.entries<string[]>(HOOKS).find(([name]) => name === subcommand)?.[1];
   if (!hooks) return `what git ${subcommand} finds in the repository`;
@@ -106,6 +110,6 @@ export async function codeRunByGit(git: GitCommand, around: Surroundings): Promi
   if (!plain) return 'a program that its options name';
   if (subcommand === 'config' && !PLAIN_SETTING.test(options.texts.find((text) => text.includes('.')) ?? ''))
     return 'a program that the setting names';
-  if (await reachesWritableRemote(git, around)) return 'the hooks of a remote that may be a writable folder';
-  return codeInRepository(git.repository, hooks, around);
+  if (await reachesWritableRemote(git, context)) return 'the hooks of a remote that may be a writable folder';
+  return codeInRepository(git.repository, hooks, context);
 }

@@ -6,8 +6,8 @@ import type { WorkspaceFiles } from '../workspace-files.ts';
 import { isWritable } from './file-access.ts';
 import type { Repositories, Repository } from './repositories.ts';
 
-/** What a line's commands find around them. */
-export interface Surroundings {
+/** The sandbox, files and repositories that a command is judged against. */
+export interface CommandContext {
   boundary: Boundary;
   workspace: WorkspaceFiles;
   repositories: Repositories;
@@ -82,7 +82,7 @@ export class GitCommand {
 
 export async function gitCommandsOf(
   invocation: Invocation,
-  { boundary, workspace, repositories }: Surroundings,
+  { boundary, workspace, repositories }: CommandContext,
 ): Promise<GitCommand[]> {
   const moves = splitGit(invocation.words).global.values('-C');
   return Promise.all(
@@ -98,7 +98,7 @@ export async function gitCommandsOf(
 export async function isWritableRemote(
   url: string,
   { folder, repository }: GitCommand,
-  { boundary, workspace }: Surroundings,
+  { boundary, workspace }: CommandContext,
 ): Promise<boolean> {
   if (isNetworkUrl(url) || !/^\.|\//.test(url)) return false;
   const { real } = await workspace.target(repository.top ?? folder, url.replace(/^file:\/\//, ''));

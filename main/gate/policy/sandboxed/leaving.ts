@@ -10,7 +10,7 @@ import type { Coverage } from '../ruling.ts';
 import { readsEnvironment } from '../shell/harmless.ts';
 import { isChange, isContainedRead, isContainedWrite, reachesHidden } from './file-access.ts';
 import { needOfOutside } from './needs-outside.ts';
-import { type OutsideSurroundings, repositoryCodeIn } from './repository-code.ts';
+import { type OutsideContext, repositoryCodeIn } from './repository-code.ts';
 
 /** What one part takes to run outside. An `Outside` rule is always enough. */
 interface Requirement {
@@ -33,22 +33,22 @@ function mayTakeWithheld({ invocation, filesUnknown }: CommandPart): boolean {
   );
 }
 
-async function requirementOf(part: Part, earlier: Part[], around: OutsideSurroundings): Promise<Requirement> {
-  const { boundary } = around;
+async function requirementOf(part: Part, earlier: Part[], context: OutsideContext): Promise<Requirement> {
+  const { boundary } = context;
   if (part.kind === 'write') return { part, takes: isContainedWrite(boundary, part.target.real) ? 'reads' : 'outside' };
   const needed =
     part.kind === 'command' &&
     !part.harmless &&
-    (readsGitHub(part.invocation) || (await needOfOutside(part, earlier, around)));
+    (readsGitHub(part.invocation) || (await needOfOutside(part, earlier, context)));
   if (!needed && !onlyReads(part)) return { part, takes: 'outside' };
-  const code = part.kind === 'command' ? await repositoryCodeIn(part, around) : undefined;
+  const code = part.kind === 'command' ? await repositoryCodeIn(part, context) : undefined;
   if (code) return { part, takes: 'outside', code };
   if (!needed) {
     // Entering a folder reads nothing under it, and neither does the look that git takes at where it is.
     const deep = !(part.kind === 'command' && /^(cd|git)$/.test(part.invocation.words[0]?.text ?? ''));
     const beyond = part.files.filter(
       ({ target, reached }) =>
-        !isContainedRead(boundary, target.real, deep && !reached) && !around.workspace.agentFile(target),
+        !isContainedRead(boundary, target.real, deep && !reached) && !context.workspace.agentFile(target),
     );
     return { part, takes: 'reads', beyond };
   }
@@ -64,23 +64,23 @@ async function requirementOf(part: Part, earlier: Part[], around: OutsideSurroun
 export class Leaving {
   readonly #call: Call;
   readonly #requirements: Requirement[];
-  readonly #around: OutsideSurroundings;
+  readonly #context: OutsideContext;
 
-  private constructor(call: Call, requirements: Requirement[], around: OutsideSurroundings) {
+  private constructor(call: Call, requirements: Requirement[], context: OutsideContext) {
     this.#call = call;
     this.#requirements = requirements;
-    this.#around = around;
+    this.#context = context;
   }
 
-  static async of(call: Call, around: OutsideSurroundings): Promise<Leaving> {
+  static async of(call: Call, context: OutsideContext): Promise<Leaving> {
     const parts = call.parts.filter((part) => !part.coveredByWrapper);
     const requirements = parts.map(async (part, index): Promise<Requirement> =>
       // PowerShell loads profiles and modules that the gate has not seen.
       call.unclear || isPowerShell(call.action) || (part.kind === 'command' && part.invocation.shell)
         ? { part, takes: 'outside' }
-        : requirementOf(part, parts.slice(0, index), around),
+        : requirementOf(part, parts.slice(0, index), context),
     );
-    return new Leaving(call, await Promise.all(requirements), around);
+    return new Leaving(call, await Promise.all(requirements), context);
   }
 
   /** True when rules that are not about leaving can be enough. */
@@ -105,7 +105,7 @@ export class Leaving {
 
   /** The narrowest rules that, added to these, are sure to cover it next time. Empty if there are none. */
   proposals(indexes: RuleIndex[]): string[] {
-    const { workspace } = this.#around;
+    const { workspace } = this.#context;
     const covers = (rules: string[]): boolean => this.isCovered([...indexes, trialIndex(rules, workspace)]);
     const byPart = this.#requirements
       .filter((each) => !this.#cover(each, indexes))
@@ -126,7 +126,7 @@ export class Leaving {
   }
 
   #cover({ part, takes, beyond = [] }: Requirement, indexes: RuleIndex[]): Coverage['by'] {
-    const { folder } = this.#around.workspace;
+    const { folder } = this.#context.workspace;
     if (this.#call.unclear) return undefined;
     if (takes === 'reads') {
       const rules = beyond.map((file) => findAllowingFileRule(indexes, file, folder));

@@ -10,7 +10,7 @@ import {
   isNetworkUrl,
   isSshUrl,
   isWritableRemote,
-  type Surroundings,
+  type CommandContext,
 } from './git-command.ts';
 
 /** Each pattern is matched against the program's name and its arguments, joined by spaces. */
@@ -27,17 +27,17 @@ export const OUTSIDE_PROGRAMS: { row: PatternRow; why: string }[] = [
 interface GitRow {
   example: string;
   subcommands: RegExp;
-  applies: (git: GitCommand, around: Surroundings) => boolean | Promise<boolean>;
+  applies: (git: GitCommand, context: CommandContext) => boolean | Promise<boolean>;
   why: string;
 }
 
 const SIGNS = 'signs with your key';
 const WRITES_CONFIG = "writes the repository's git config";
 
-async function pushesAway(git: GitCommand, around: Surroundings): Promise<boolean> {
+async function pushesAway(git: GitCommand, context: CommandContext): Promise<boolean> {
   // Outside, a repository in the scratch folder is not where the line looks for it.
-  if (isWithin(around.boundary.scratch, git.folder)) return isNetworkUrl(git.verb);
-  const local = await Promise.all(git.urls.map((url) => isWritableRemote(url, git, around)));
+  if (isWithin(context.boundary.scratch, git.folder)) return isNetworkUrl(git.verb);
+  const local = await Promise.all(git.urls.map((url) => isWritableRemote(url, git, context)));
   return !local.every(Boolean);
 }
 
@@ -153,17 +153,17 @@ const gitSubcommandOf = (part: Part): string | undefined =>
     ? splitGit(part.invocation.words).subcommand
     : undefined;
 
-async function gitNeed(part: CommandPart, earlier: Part[], around: Surroundings): Promise<string | undefined> {
+async function gitNeed(part: CommandPart, earlier: Part[], context: CommandContext): Promise<string | undefined> {
   const subcommand = gitSubcommandOf(part) ?? '';
   const rows = OUTSIDE_GIT.filter(({ subcommands }) => subcommands.test(subcommand));
   if (rows.length === 0 || part.harmless) return undefined;
-  const commands = await gitCommandsOf(part.invocation, around);
+  const commands = await gitCommandsOf(part.invocation, context);
   // After `git init` in a subfolder, the repository there is no longer the session's.
   const inNewRepository = commands.some(({ folder, repository }) => folder !== repository.top);
   if (inNewRepository && earlier.some((each) => gitSubcommandOf(each) === 'init')) return undefined;
   for (const { applies, why } of rows) {
     // If the folder is in doubt it stays inside, where the worst that can happen is that it fails.
-    const answers = await Promise.all(commands.map(async (git) => applies(git, around)));
+    const answers = await Promise.all(commands.map(async (git) => applies(git, context)));
     if (answers.every(Boolean)) return `git ${subcommand} ${why}, so it cannot work in the sandbox.`;
   }
   return undefined;
@@ -173,12 +173,12 @@ async function gitNeed(part: CommandPart, earlier: Part[], around: Surroundings)
 export async function needOfOutside(
   part: CommandPart,
   earlier: Part[],
-  around: Surroundings,
+  context: CommandContext,
 ): Promise<string | undefined> {
   const { words } = part.invocation;
   const program = programOf(words);
   if (onlyExplainsItself(part.invocation)) return undefined;
-  if (program === 'git') return gitNeed(part, earlier, around);
+  if (program === 'git') return gitNeed(part, earlier, context);
   const line = [program, ...words.slice(1, 200).map(({ text }) => text.slice(0, 300).replace(/\s+/g, '_'))].join(' ');
   const found = OUTSIDE_PROGRAMS.find(({ row: [, pattern] }) => pattern.test(line));
   return found && `${program} ${found.why}, so it cannot work in the sandbox.`;

@@ -8,10 +8,10 @@ import { isSystemProgram, programOf } from '../shell/options.ts';
 import type { Word } from '../shell/words.ts';
 import { isWritable } from './file-access.ts';
 import { codeInRepository, codeRunByGit, HOOKS, HOOKS_OF_READS } from './git-code.ts';
-import { gitCommandsOf, type Surroundings } from './git-command.ts';
+import { gitCommandsOf, type CommandContext } from './git-command.ts';
 import { isPlainCommand } from './plain-commands.ts';
 
-export interface OutsideSurroundings extends Surroundings {
+export interface OutsideContext extends CommandContext {
   /** The folders of the user's PATH, as they are written there. */
   path: string[];
   /** True when the line redirects a file into a command. */
@@ -32,7 +32,7 @@ function hooksOfForge(words: Word[]): string[] {
 /** A writable folder counts whatever it holds now, since programs start others and a background command can add one. */
 async function codeOnPath(
   { words, wrappers }: Invocation,
-  { path, boundary }: OutsideSurroundings,
+  { path, boundary }: OutsideContext,
 ): Promise<string | undefined> {
   for (const folder of path) {
     if (!isAbsolute(folder) || isWritable(boundary, await realTarget(folder)))
@@ -55,7 +55,7 @@ async function firstOf<T>(items: T[], find: (item: T) => Promise<string | undefi
 /** For a harmless read, or a command that is known to need the outside: what it could run, in words for the person. */
 export async function repositoryCodeIn(
   { invocation, harmless }: CommandPart,
-  around: OutsideSurroundings,
+  context: OutsideContext,
 ): Promise<string | undefined> {
   const { words, assignments, cwds, piped, input } = invocation;
   const program = programOf(words);
@@ -63,21 +63,21 @@ export async function repositoryCodeIn(
   if (!isSystemProgram(words)) return words[0]?.text;
   const variable = assignments.find((word) => !isSafeAssignment(word) && (word.unknown ?? !QUIETING.test(word.text)));
   if (variable) return `a program that ${variable.text.split('=')[0]} names`;
-  const onPath = await codeOnPath(invocation, around);
+  const onPath = await codeOnPath(invocation, context);
   if (onPath) return onPath;
 
   if (program === 'git') {
     if (!harmless && words.some(({ unknown, glob }) => unknown ?? glob)) return 'a program that its options name';
-    return firstOf(await gitCommandsOf(invocation, around), (git) =>
-      harmless ? codeInRepository(git.repository, HOOKS_OF_READS, around) : codeRunByGit(git, around),
+    return firstOf(await gitCommandsOf(invocation, context), (git) =>
+      harmless ? codeInRepository(git.repository, HOOKS_OF_READS, context) : codeRunByGit(git, context),
     );
   }
   if (harmless) return undefined;
-  if (!isPlainCommand(words, piped || input !== undefined || around.redirectsInput)) return `what ${program} is given`;
+  if (!isPlainCommand(words, piped || input !== undefined || context.redirectsInput)) return `what ${program} is given`;
   if (program !== 'gh' && program !== 'glab') return undefined;
   const hooks = hooksOfForge(words);
   if (hooks.length === 0) return undefined;
   return firstOf(cwds, async (cwd) =>
-    codeInRepository(await around.repositories.at(await realTarget(cwd)), hooks, around),
+    codeInRepository(await context.repositories.at(await realTarget(cwd)), hooks, context),
   );
 }

@@ -34,7 +34,7 @@ export interface Position {
 /** Each reads a script of its shell into the walker. */
 export type OtherShells = Record<Dialect, (walker: Walker, source: string, at: Position) => void>;
 
-interface Surroundings {
+interface WalkerOptions {
   view?: DiskView;
   paths?: DiskPaths;
   others?: OtherShells;
@@ -53,7 +53,7 @@ export class Walker {
   #wordCount = 0;
   #characters = 0;
 
-  constructor(home: string, { view, paths = new DiskPaths(), others }: Surroundings) {
+  constructor(home: string, { view, paths = new DiskPaths(), others }: WalkerOptions) {
     this.paths = paths;
     this.#others = others;
     this.home = home;
@@ -379,9 +379,9 @@ export function parseShell(
   command: string,
   cwd: string,
   home: string,
-  { dialect, ...around }: Surroundings & { dialect?: Dialect } = {},
+  { dialect, ...options }: WalkerOptions & { dialect?: Dialect } = {},
 ): ShellLine {
-  const walker = new Walker(home, around);
+  const walker = new Walker(home, options);
   try {
     if (command.length > LONGEST_LINE) throw new TooMuch();
     if (command.trim() === '') walker.giveUp('the command is missing');

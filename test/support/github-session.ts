@@ -6,7 +6,7 @@ import { startGitHub } from './github.ts';
 import { scriptedAgent } from './scripted-agent.ts';
 
 /** A session of the scripted agent in a worktree on the branch `fix`, whose repository is on the stand-in GitHub. */
-export async function shippingSession(options = {}) {
+export async function gitHubSession(options = {}) {
   const machine = testMachine();
   machine.settings({ defaultAgent: 'scripted' });
   const repo = machine.repo('shop', { 'a.txt': 'one\n', 'b.txt': 'one\n' });
