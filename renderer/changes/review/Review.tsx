@@ -1,5 +1,5 @@
 import './review.css';
-import { Check, Columns2, List, Rows2 } from 'lucide-react';
+import { Columns2, List, Rows2 } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { VListHandle } from 'virtua';
 import type { Comparison, ReviewFile } from '../../../shared/changes.ts';
@@ -8,15 +8,15 @@ import { plural } from '../../../shared/text.ts';
 import { setPanes, useApp } from '../../state/app.ts';
 import { Button } from '../../ui/Button.tsx';
 import { VirtualList } from '../../ui/VirtualList.tsx';
-import { FileLine } from '../FileLine.tsx';
 import { DiffSlice } from './DiffSlice.tsx';
 import { keepOnly, useFileDiffs } from './file-diffs.ts';
 import { FileHeading } from './FileHeading.tsx';
-import { reviewItems } from './review-items.ts';
+import { FileList } from './FileList.tsx';
+import { itemIndexAt, type Position, reviewItems } from './review-items.ts';
 import { useReviewKeys } from './useReviewKeys.ts';
+import { useReviewPosition } from './useReviewPosition.ts';
 import { isViewed, useViewed } from './viewed.ts';
 
-const FILE_ROW_PX = 26;
 /** Fewer files are seen at a glance without a list. */
 const FEWEST_LISTED = 3;
 
@@ -56,22 +56,10 @@ export function Review({
   const list = useRef<VListHandle>(null);
   const frame = useRef<HTMLDivElement>(null);
   const [listed, setListed] = useState(files.length >= FEWEST_LISTED);
-  const [currentPath, setCurrentPath] = useState<string>();
-  const current = files.find(({ path }) => path === currentPath) ?? first;
-  function showFile(file: ReviewFile | undefined): void {
-    if (!file) return;
-    // What has the focus may be scrolled away, and the keys need it to stay here.
-    frame.current?.focus();
-    list.current?.scrollToIndex(items.findIndex((item) => item.file === file));
-    setCurrentPath(file.path);
-  }
-  function onScroll(offset: number): void {
-    const { scrollSize = 0, viewportSize = 0 } = list.current ?? {};
-    // The last files cannot reach the top, so there the chosen one stays.
-    if (offset + viewportSize < scrollSize - 1)
-      setCurrentPath(items[list.current?.findItemIndex(offset + 1) ?? 0]?.file.path);
-  }
-  const onKeyDown = useReviewKeys({ sessionId, comparison, items, list, current, split, showFile });
+  const indexOf = (wanted: Position): number => itemIndexAt(items, wanted, diffs, split);
+  const position = useReviewPosition({ files, first, items, indexOf, list, frame });
+  const current = files.find(({ path }) => path === position.currentPath) ?? first;
+  const onKeyDown = useReviewKeys(sessionId, comparison, position);
 
   return (
     <div ref={frame} className="review-frame" tabIndex={-1} onKeyDown={onKeyDown}>
@@ -91,28 +79,7 @@ export function Review({
           onClick={() => setPanes({ split: !split })}
         />
       </div>
-      {listed && (
-        <VirtualList
-          data={files}
-          className="changed-files"
-          style={{ height: files.length * FILE_ROW_PX + 8 }}
-          role="group"
-          aria-label="Changed files"
-        >
-          {(file) => (
-            <button
-              key={file.path}
-              type="button"
-              className="file-line"
-              aria-current={file === current || undefined}
-              onClick={() => showFile(file)}
-            >
-              <FileLine file={file} />
-              {isViewed(marks, file) && <Check role="img" aria-label="viewed" />}
-            </button>
-          )}
-        </VirtualList>
-      )}
+      {listed && <FileList files={files} current={current} onChoose={({ path }) => position.goTo({ path })} />}
       <VirtualList
         ref={list}
         data={items}
@@ -122,7 +89,10 @@ export function Review({
         tabIndex={0}
         role="group"
         aria-label="Diffs"
-        onScroll={onScroll}
+        keepMounted={position.keepMounted}
+        onScroll={position.onScroll}
+        onWheel={position.followScroll}
+        onPointerDown={position.followScroll}
       >
         {({ file, part }) =>
           part ? (

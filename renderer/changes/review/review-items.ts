@@ -10,6 +10,12 @@ export interface ReviewItem {
   part?: { slice: number; slices: number };
 }
 
+/** A file of the review, or one of its hunks. */
+export interface Position {
+  path: string;
+  hunk?: number;
+}
+
 /** The number is known before the diff is loaded, and seldom changes with it, so the list keeps its place. */
 function slicesOf(file: ReviewFile, diff: LoadedDiff | undefined, split: boolean): number {
   if (isLong(file)) return 1;
@@ -32,4 +38,20 @@ export function reviewItems(
 export function rowsInSlice<T>(rows: T[], slice: number, slices: number): T[] {
   const size = Math.ceil(rows.length / slices);
   return rows.slice(slice * size, (slice + 1) * size);
+}
+
+/** The item that holds a file's heading, or a hunk's bar. -1 if there is none. */
+export function itemIndexAt(
+  items: ReviewItem[],
+  { path, hunk }: Position,
+  diffs: Record<string, LoadedDiff | undefined>,
+  split: boolean,
+): number {
+  return items.findIndex(({ file, part }) => {
+    if (file.path !== path) return false;
+    if (hunk === undefined) return true;
+    const diff = diffs[keyOf(file)];
+    const rows = diff && part ? rowsInSlice(rowsOf(diff, split), part.slice, part.slices) : [];
+    return rows.some((row) => row.kind === 'hunk' && row.index === hunk);
+  });
 }
