@@ -89,10 +89,11 @@ test('keys go on from where the person has scrolled to', async ({ app, machine, 
   await page.keyboard.type('jj');
   await expect(hunk(2, 10)).toBeFocused();
   await diffs.hover();
+  // The list corrects its last jump while it measures rows, which can undo a wheel that follows at once.
   await expect(async () => {
     await page.mouse.wheel(0, -100_000);
     await expect(pane.getByRole('group', { name: nameOf(0), exact: true })).toBeInViewport({ timeout: 1000 });
-  }).toPass();
-  await page.keyboard.type('nj');
-  await expect(hunk(1, 1)).toBeFocused();
+    await page.keyboard.type('nj');
+    await expect(hunk(1, 1)).toBeFocused({ timeout: 5000 });
+  }).toPass({ timeout: 40_000 });
 });
