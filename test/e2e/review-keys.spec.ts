@@ -97,3 +97,13 @@ test('keys go on from where the person has scrolled to', async ({ app, machine, 
     await expect(hunk(1, 1)).toBeFocused({ timeout: 5000 });
   }).toPass({ timeout: 40_000 });
 });
+
+test('before any move, keys start at the first file, also when it is a new one', async ({ app, machine, repo }) => {
+  const { pane, current } = await openReview(app, machine, repo, { count: 3, length: 1 });
+  writeFiles(repo, { 'added.txt': 'new\n' });
+  await app.page.evaluate(() => dispatchEvent(new Event('focus')));
+  await expect(pane).toContainText('4 files +');
+  await expect(current).toContainText('added.txt');
+  await app.page.keyboard.press('v');
+  await expect(pane.getByRole('group', { name: 'added.txt', exact: true }).getByRole('checkbox')).toBeChecked();
+});

@@ -57,7 +57,7 @@ export function Review({
   const frame = useRef<HTMLDivElement>(null);
   const [listed, setListed] = useState(files.length >= FEWEST_LISTED);
   const indexOf = (wanted: Position): number => itemIndexAt(items, wanted, diffs, split);
-  const position = useReviewPosition({ files, first, items, indexOf, list, frame });
+  const position = useReviewPosition({ files, items, indexOf, list, frame });
   const current = files.find(({ path }) => path === position.currentPath) ?? first;
   const onKeyDown = useReviewKeys(sessionId, comparison, position);
 

@@ -33,12 +33,12 @@ export function useReviewKeys(
 
   async function act(key: string): Promise<void> {
     const from = read();
-    // The file may have left the review, and then the first one is shown as current.
-    const found = files.findIndex(({ path }) => path === from.path);
+    // The first file is current before any move, and when the chosen one has left the review.
+    const found = files.findIndex(({ path }) => path === from?.path);
     const at = Math.max(0, found);
     if (key === 'j' || key === 'k') {
-      const next = await nextHunk(at, found < 0 ? undefined : from.hunk, key === 'j' ? 1 : -1);
-      // A click or a scroll during the wait is the later wish.
+      const next = await nextHunk(at, found < 0 ? undefined : from?.hunk, key === 'j' ? 1 : -1);
+      // Stay where a click or a scroll led while the diff loaded.
       if (next && read() === from) goTo(next);
       return;
     }

@@ -4,11 +4,12 @@ import type { ReviewFile } from '../../../shared/changes.ts';
 import type { Position, ReviewItem } from './review-items.ts';
 
 export interface ReviewPosition {
-  currentPath: string;
+  /** Absent until the first move or scroll. */
+  currentPath: string | undefined;
   /** The row to keep drawn, since it may hold the focus and the keys would be lost with it. */
   keepMounted: number[];
   /** Up to date before the next render, for a key that follows another at once. */
-  read: () => Position;
+  read: () => Position | undefined;
   goTo: (position: Position) => void;
   /** The person may scroll now, so the position goes with the top of the screen until the next `goTo`. */
   followScroll: () => void;
@@ -17,7 +18,6 @@ export interface ReviewPosition {
 
 interface Parts {
   files: ReviewFile[];
-  first: ReviewFile;
   items: ReviewItem[];
   indexOf: (position: Position) => number;
   list: RefObject<VListHandle | null>;
@@ -27,10 +27,10 @@ interface Parts {
 const topOf = (element?: Element | null): number => element?.getBoundingClientRect().top ?? 0;
 
 /** Scroll events come a frame late, and the last files cannot reach the top, so a move sets the position itself. */
-export function useReviewPosition({ files, first, items, indexOf, list, frame }: Parts): ReviewPosition {
-  const position = useRef<Position>({ path: first.path });
+export function useReviewPosition({ files, items, indexOf, list, frame }: Parts): ReviewPosition {
+  const position = useRef<Position>(undefined);
   const followsScroll = useRef(true);
-  const [currentPath, setCurrentPath] = useState(first.path);
+  const [currentPath, setCurrentPath] = useState<string>();
   const [target, setTarget] = useState<Position>();
   const targetIndex = target ? indexOf(target) : -1;
   const scroller = (): HTMLElement | null | undefined => frame.current?.querySelector<HTMLElement>('.review-scroll');
@@ -62,8 +62,9 @@ export function useReviewPosition({ files, first, items, indexOf, list, frame }:
   }
   function onScroll(offset: number): void {
     if (!followsScroll.current || !list.current) return;
-    const topFile = items[list.current.findItemIndex(offset + 1)]?.file ?? first;
-    const filesBelow = files.findIndex(({ path }) => path === position.current.path) - files.indexOf(topFile);
+    const topFile = items[list.current.findItemIndex(offset + 1)]?.file;
+    if (!topFile) return;
+    const filesBelow = files.findIndex(({ path }) => path === position.current?.path) - files.indexOf(topFile);
     const isAtEnd = offset + list.current.viewportSize >= list.current.scrollSize - 1;
     if (filesBelow < 0 || (filesBelow > 0 && !isAtEnd)) moveTo({ path: topFile.path });
   }
